@@ -1,0 +1,7 @@
+//! See and measure integrated information (Φ) in small recurrent systems.
+
+mod error;
+pub mod math;
+pub mod settings;
+
+pub use error::{Error, Result};

@@ -1,0 +1,8 @@
+//! Numerics that know nothing of any model.
+
+pub mod dense;
+pub mod moments;
+pub mod radius;
+pub mod random;
+pub mod ridge;
+pub mod simd;

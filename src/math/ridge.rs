@@ -1,0 +1,116 @@
+//! Ridge regression from summed moments, with a check that the sums were precise enough for it.
+
+use faer::{
+    Mat, Par,
+    dyn_stack::{MemBuffer, MemStack},
+    linalg::{
+        cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch},
+        triangular_solve::{solve_lower_triangular_in_place, solve_upper_triangular_in_place},
+    },
+};
+
+use super::{
+    moments::{FIXED_SCALE, Moments, Precision},
+    random::Stream,
+};
+
+/// Rounding to fixed point acts as a further ridge penalty. This is the most that it may shrink
+/// the fit, averaged over directions; `docs/science.md` has what that costs in bits.
+const MOST_SHRINKAGE: f64 = 0.002;
+/// An eigenvalue this small beside the mean one is f64 rounding.
+const SINGULAR: f64 = 1e-13;
+const PROBES: usize = 8;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Unsolved {
+    /// Rounding would show in the fit: sum again with [`Precision::Double`].
+    TooCoarse,
+    /// The features are linearly dependent, and the penalty is too small to make up for it.
+    Singular,
+}
+
+/// The mean of the Gram matrix's diagonal: the scale against which a penalty is large or small.
+pub fn mean_diagonal(moments: &Moments) -> f64 {
+    (0..moments.features()).map(|i| moments.get(i, i)).sum::<f64>() / moments.features() as f64
+}
+
+/// The weights, features × targets, that minimize the squared error over `samples` samples plus
+/// `penalty` times their squared norm.
+pub fn solve(moments: &Moments, samples: usize, penalty: f64) -> Result<Mat<f64>, Unsolved> {
+    let size = moments.features();
+    let failure = match moments.precision() {
+        Precision::Fixed => Unsolved::TooCoarse,
+        Precision::Double => Unsolved::Singular,
+    };
+
+    // Factored in place: at the largest size a second copy would be 2 GB.
+    let mut factor = moments.gram();
+    (0..size).for_each(|i| factor[(i, i)] += penalty);
+    let mut scratch =
+        MemBuffer::new(cholesky_in_place_scratch::<f64>(size, Par::Seq, Default::default()));
+    let stack = MemStack::new(&mut scratch);
+    cholesky_in_place(factor.as_mut(), Default::default(), Par::Seq, stack, Default::default())
+        .map_err(|_| failure)?;
+    let divide = |mut columns: Mat<f64>| {
+        solve_lower_triangular_in_place(factor.as_ref(), columns.as_mut(), Par::Seq);
+        solve_upper_triangular_in_place(factor.transpose(), columns.as_mut(), Par::Seq);
+        columns
+    };
+
+    let mut stream = Stream::new(0, "ridge probes");
+    let probes = Mat::from_fn(size, PROBES, |_, _| stream.normal());
+    let divided = divide(probes.clone());
+    let sound = match moments.precision() {
+        Precision::Fixed => {
+            // Hutchinson's estimate of the mean of 1/eigenvalue.
+            let trace: f64 = (0..PROBES).map(|p| probes.col(p).transpose() * divided.col(p)).sum();
+            let rounding = samples as f64 / (12.0 * f64::from(FIXED_SCALE).powi(2));
+            rounding * trace / ((PROBES * size) as f64) < MOST_SHRINKAGE
+        }
+        Precision::Double => {
+            // One step of inverse iteration finds the smallest eigenvalue well enough.
+            let smallest = divided.norm_l2() / divide(divided).norm_l2();
+            smallest > SINGULAR * mean_diagonal(moments)
+        }
+    };
+    if sound { Ok(divide(moments.cross())) } else { Err(failure) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::{moments::Accumulator, simd::Lanes};
+
+    /// Two features that differ by noise of size `gap`, and a target that is 0.5 a − 0.25 b.
+    fn fit(gap: f32, penalty: f64, precision: Precision) -> Result<Mat<f64>, Unsolved> {
+        let mut stream = Stream::new(3, "test");
+        let mut sums = Accumulator::new(2, 1, precision);
+        for _ in 0..100 {
+            let a = [0; 16].map(|_| stream.symmetric() as f32 / 2.0);
+            let b = a.map(|a| a + gap * stream.symmetric() as f32);
+            let target = std::array::from_fn(|lane| 0.5 * a[lane] - 0.25 * b[lane]);
+            sums.push(&[&[a, b, target].map(Lanes)], &Lanes::ONE);
+        }
+        solve(&sums.finish(), 1600, penalty)
+    }
+
+    #[test]
+    fn recovers_planted_weights() {
+        for (gap, precision) in [(0.5, Precision::Fixed), (1e-4, Precision::Double)] {
+            let weights = fit(gap, 0.0, precision).unwrap();
+            assert!((weights[(0, 0)] - 0.5).abs() < 1e-3 && (weights[(1, 0)] + 0.25).abs() < 1e-3);
+        }
+    }
+
+    #[test]
+    fn detail_under_the_rounding_asks_for_f64() {
+        assert_eq!(fit(1e-4, 0.0, Precision::Fixed), Err(Unsolved::TooCoarse));
+    }
+
+    #[test]
+    fn a_duplicated_variable_needs_a_penalty() {
+        assert_eq!(fit(0.0, 0.0, Precision::Double), Err(Unsolved::Singular));
+        let shared = fit(0.0, 1e-6, Precision::Double).unwrap();
+        assert!((shared[(0, 0)] - 0.125).abs() < 1e-6 && (shared[(1, 0)] - 0.125).abs() < 1e-6);
+    }
+}

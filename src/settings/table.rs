@@ -1,0 +1,185 @@
+//! What a row of a settings table holds, and the macro that writes a table.
+
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::{Error, Result};
+
+/// A struct whose fields are described by rows.
+pub trait Table {
+    fn table() -> Vec<Setting>;
+}
+
+/// One row of a settings table.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Setting {
+    /// The flag's name, and the key in links and files.
+    pub name: String,
+    pub label: &'static str,
+    pub help: &'static str,
+    /// The default, as a flag would spell it.
+    pub default: String,
+    pub kind: Kind,
+    pub placement: Placement,
+    /// The values a slider steps through. Without any, a number gets a plain field.
+    pub stops: Vec<f64>,
+}
+
+/// The values that a setting allows.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum Kind {
+    Whole { min: u32, max: u32 },
+    Real { min: f64, max: f64 },
+    OneOf { options: Vec<&'static str> },
+    SomeOf { options: Vec<&'static str> },
+    Text,
+}
+
+/// Where the page puts a setting's control.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Placement {
+    Main,
+    More,
+    /// The view has a control of its own for it, or none.
+    Custom,
+}
+
+impl Setting {
+    fn new(label: &'static str, kind: Kind) -> Self {
+        let (name, default) = Default::default();
+        Self { name, label, help: "", default, kind, placement: Placement::More, stops: vec![] }
+    }
+
+    pub(super) fn whole(label: &'static str, range: RangeInclusive<u32>) -> Self {
+        Self::new(label, Kind::Whole { min: *range.start(), max: *range.end() })
+    }
+
+    pub(super) fn real(label: &'static str, range: RangeInclusive<f64>) -> Self {
+        Self::new(label, Kind::Real { min: *range.start(), max: *range.end() })
+    }
+
+    pub(super) fn one_of(label: &'static str, options: &[&'static str]) -> Self {
+        Self::new(label, Kind::OneOf { options: options.to_vec() })
+    }
+
+    pub(super) fn some_of(label: &'static str, options: &[&'static str]) -> Self {
+        Self::new(label, Kind::SomeOf { options: options.to_vec() })
+    }
+
+    pub(super) fn text(label: &'static str) -> Self {
+        Self::new(label, Kind::Text).placed(Placement::Custom)
+    }
+
+    pub(super) fn seed() -> Self {
+        Self::whole("Seed", 0..=u32::MAX)
+    }
+
+    pub(super) fn placed(self, placement: Placement) -> Self {
+        Self { placement, ..self }
+    }
+
+    pub(super) fn stops<T: Into<f64>>(self, stops: impl IntoIterator<Item = T>) -> Self {
+        Self { stops: stops.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Stops at each multiple of 0.05 in the range.
+    pub(super) fn twentieths(self, range: RangeInclusive<f64>) -> Self {
+        let [first, last] = [range.start(), range.end()].map(|end| (end * 20.0).round() as i32);
+        self.stops((first..=last).map(|step| f64::from(step) / 20.0))
+    }
+
+    /// What the setting allows, as a phrase.
+    pub fn allowed(&self) -> String {
+        let count = |count: &u32| crate::error::grouped(*count as usize);
+        match &self.kind {
+            Kind::Whole { min, max } => {
+                format!("a whole number from {} to {}", count(min), count(max))
+            }
+            Kind::Real { min, max } => format!("a number from {min} to {max}"),
+            Kind::OneOf { options } => format!("one of {}", options.join(", ")),
+            Kind::SomeOf { options } => format!("one or more of {}", options.join(", ")),
+            Kind::Text => "text".into(),
+        }
+    }
+
+    pub(super) fn parse(&self, text: &str) -> Result<Value> {
+        let number = |min: f64, max: f64| {
+            // Adding zero turns -0 into 0.
+            let value = text.trim().replace('_', "").parse::<f64>().ok()? + 0.0;
+            (min..=max).contains(&value).then_some(value)
+        };
+        let option = |options: &[&'static str], word: &str| {
+            options.iter().copied().find(|option| option.eq_ignore_ascii_case(word.trim()))
+        };
+        let value = match &self.kind {
+            Kind::Whole { min, max } => number(f64::from(*min), f64::from(*max))
+                .filter(|value| value.fract() == 0.0)
+                .map(|value| Value::from(value as u32)),
+            Kind::Real { min, max } => number(*min, *max).map(Value::from),
+            Kind::OneOf { options } => option(options, text).map(Value::from),
+            Kind::SomeOf { options } => {
+                let chosen: Option<Vec<_>> = text.split(',').map(|w| option(options, w)).collect();
+                chosen
+                    .map(|chosen| options.iter().copied().filter(|o| chosen.contains(o)).collect())
+            }
+            Kind::Text => Some(Value::from(text)),
+        };
+        value.ok_or_else(|| {
+            Error::Input(format!("{} must be {}, not {}", self.name, self.allowed(), quoted(text)))
+        })
+    }
+}
+
+/// Users' text inside a message: short, and with no control characters.
+pub(super) fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(60).collect();
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    format!("{:?}", shown + ellipsis)
+}
+
+/// Declares a settings struct, its defaults and its table. A row is a doc comment, which is also
+/// the help, then `field: type = default => Setting;`. An `include` adds another table's rows.
+macro_rules! settings {
+    (
+        $(#[$attribute:meta])*
+        pub struct $name:ident {
+            $($(#[doc = $help:literal])+ $field:ident: $type:ty = $default:expr => $row:expr;)*
+        }
+        $(include $part:ident: $part_type:ty;)*
+    ) => {
+        $(#[$attribute])*
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+        #[serde(rename_all = "kebab-case")]
+        pub struct $name {
+            $($(#[doc = $help])+ pub $field: $type,)*
+            $(#[serde(flatten)] pub $part: $part_type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* $($part: Default::default(),)* }
+            }
+        }
+
+        impl $crate::settings::Table for $name {
+            fn table() -> Vec<$crate::settings::Setting> {
+                let defaults = Self::default();
+                let own = vec![$($crate::settings::Setting {
+                    name: stringify!($field).replace('_', "-"),
+                    help: concat!($($help),+).trim(),
+                    default: $crate::settings::text_of(&serde_json::json!(defaults.$field)),
+                    ..$row
+                }),*];
+                [own, $(<$part_type as $crate::settings::Table>::table()),*].concat()
+            }
+        }
+    };
+}
