@@ -2,6 +2,7 @@
 
 mod error;
 pub mod math;
+pub mod nn;
 pub mod settings;
 
 pub use error::{Error, Result};

@@ -1,0 +1,111 @@
+//! Softmax and log-softmax over the classes of `[class][sample]`.
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::{Real, load_padded, store_clipped};
+
+/// Sets `probabilities` to the softmax of `logits`.
+pub fn forward<T: Real>(logits: &[T], samples: usize, probabilities: &mut [T]) {
+    assert_eq!(logits.len(), probabilities.len());
+    dispatch!(Level::new(), simd => for first in (0..samples).step_by(T::WIDE) {
+        normalize(simd, logits, first, samples, probabilities);
+    });
+}
+
+/// Replaces `logits` by their log-softmax, and sets `probabilities` to their softmax.
+pub fn log_forward<T: Real>(logits: &mut [T], samples: usize, probabilities: &mut [T]) {
+    assert_eq!(logits.len(), probabilities.len());
+    dispatch!(Level::new(), simd => for first in (0..samples).step_by(T::WIDE) {
+        let (largest, mut total) = normalize(simd, logits, first, samples, probabilities);
+        total.as_mut_slice().iter_mut().for_each(|total| *total = T::of(libm::log(total.to_f64())));
+        for row in logits.chunks_exact_mut(samples) {
+            store_clipped(load::<_, T>(simd, &row[first..]) - largest - total, &mut row[first..]);
+        }
+    });
+}
+
+/// Turns the probabilities' gradient into the logits'.
+pub fn backward<T: Real>(probabilities: &[T], samples: usize, gradient: &mut [T]) {
+    gradient.iter_mut().zip(probabilities).for_each(|(d, &probability)| *d *= probability);
+    log_backward(probabilities, samples, gradient);
+}
+
+/// Turns the log-probabilities' gradient into the logits'.
+pub fn log_backward<T: Real>(probabilities: &[T], samples: usize, gradient: &mut [T]) {
+    assert_eq!(probabilities.len(), gradient.len());
+    dispatch!(Level::new(), simd => for first in (0..samples).step_by(T::WIDE) {
+        let mut total = load::<_, T>(simd, &[]);
+        for row in gradient.chunks_exact(samples) {
+            total += load::<_, T>(simd, &row[first..]);
+        }
+        for (row, shares) in gradient.chunks_exact_mut(samples).zip(probabilities.chunks(samples)) {
+            let share = load::<_, T>(simd, &shares[first..]) * total;
+            store_clipped(load::<_, T>(simd, &row[first..]) - share, &mut row[first..]);
+        }
+    });
+}
+
+#[inline(always)]
+fn load<S: Simd, T: Real>(simd: S, values: &[T]) -> T::Wide<S> {
+    load_padded(simd, values)
+}
+
+/// The softmax of one vector of samples. Returns their largest logits m, and Σ exp(logit − m).
+#[inline(always)]
+fn normalize<S: Simd, T: Real>(
+    simd: S,
+    logits: &[T],
+    first: usize,
+    samples: usize,
+    probabilities: &mut [T],
+) -> (T::Wide<S>, T::Wide<S>) {
+    let mut largest = load(simd, &logits[first..samples]);
+    for row in logits.chunks_exact(samples) {
+        largest = largest.max(load(simd, &row[first..]));
+    }
+    let mut total = load::<S, T>(simd, &[]);
+    for (row, shares) in logits.chunks_exact(samples).zip(probabilities.chunks_mut(samples)) {
+        let share = T::exp(simd, load(simd, &row[first..]) - largest);
+        store_clipped(share, &mut shares[first..]);
+        total += share;
+    }
+    let scale = total.recip();
+    for shares in probabilities.chunks_exact_mut(samples) {
+        store_clipped(load::<S, T>(simd, &shares[first..]) * scale, &mut shares[first..]);
+    }
+    (largest, total)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::nn::check::{assert_close, assert_gradient, dot, random};
+
+    #[test]
+    fn huge_logits_stay_finite() {
+        let (mut logits, mut probabilities) = ([1000.0, 0.0, -1000.0, 3f32.ln()], [0.0; 4]);
+        log_forward(&mut logits, 2, &mut probabilities);
+        assert_close(&probabilities, &[1.0, 0.25, 0.0, 0.75], 1e-6);
+        assert_close(&logits, &[0.0, 0.25f64.ln(), -2000.0, 0.75f64.ln()], 1e-6);
+    }
+
+    #[test]
+    fn backward_passes_match_finite_differences() {
+        let (logits, d_output) = (random::<f64>(5 * 11), random(5 * 11 + 1).split_off(1));
+        let mut probabilities = vec![0.0; logits.len()];
+        forward(&logits, 11, &mut probabilities);
+        let (mut gradient, mut log_gradient) = (d_output.clone(), d_output.clone());
+        backward(&probabilities, 11, &mut gradient);
+        log_backward(&probabilities, 11, &mut log_gradient);
+
+        assert_gradient(&logits, &gradient, |logits| {
+            forward(logits, 11, &mut probabilities);
+            dot(&probabilities, &d_output)
+        });
+        assert_gradient(&logits, &log_gradient, |logits| {
+            let mut values = logits.to_vec();
+            log_forward(&mut values, 11, &mut probabilities);
+            dot(&values, &d_output)
+        });
+    }
+}
