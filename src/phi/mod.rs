@@ -1,0 +1,3 @@
+//! Proxies for integrated information.
+
+pub mod gaussian;

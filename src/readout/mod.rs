@@ -1,0 +1,4 @@
+//! Linear readouts of a reservoir's state.
+
+pub mod depth;
+pub mod prediction;

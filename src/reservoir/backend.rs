@@ -1,0 +1,64 @@
+//! What a back end does: it drives the reservoir, and consumes the states where they are made.
+
+use futures::{FutureExt, future::LocalBoxFuture};
+
+use super::{Segments, Weights};
+use crate::{
+    Result,
+    math::{
+        dense::Dense,
+        moments::{Moments, Precision},
+        simd::Lanes,
+    },
+};
+
+/// Awaited every few steps. It lets the host do other work, and stops the run by failing.
+pub type Pause<'a> = &'a dyn Fn() -> LocalBoxFuture<'static, Result<()>>;
+
+pub fn never_pause() -> LocalBoxFuture<'static, Result<()>> {
+    std::future::ready(Ok(())).boxed_local()
+}
+
+/// A reservoir and the text that it is to read.
+#[derive(Clone, Copy)]
+pub struct Rollout<'a> {
+    pub weights: &'a Weights,
+    pub segments: &'a Segments,
+    pub pause: Pause<'a>,
+}
+
+/// What to hand back of a projection.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Output {
+    Values,
+    /// For each run of 27 values, the index of the first largest.
+    Winners,
+}
+
+/// One step of one group of segments. A group's steps come in order.
+pub struct Step<'a> {
+    pub group: usize,
+    pub index: usize,
+    pub rows: &'a [Lanes],
+}
+
+#[allow(async_fn_in_trait, reason = "futures stay on the thread that made them")]
+pub trait Backend {
+    /// The moments of the features [h; 1], with the one-hot symbol at each offset as targets.
+    /// Offset 0 is the symbol just read; the others lie between minus the warm-up and 1.
+    async fn moments(
+        &self,
+        rollout: Rollout<'_>,
+        offsets: &[isize],
+        precision: Precision,
+    ) -> Result<Moments>;
+
+    /// Hands `map` · [h; 1] to `sink` at every step. A map with one column fewer reads h alone.
+    async fn project(
+        &self,
+        rollout: Rollout<'_>,
+        map: &Dense,
+        output: Output,
+        sink: impl FnMut(Step),
+    ) -> Result<()>;
+}

@@ -1,0 +1,104 @@
+//! The CPU back end: one group of 16 segments at a time, a segment to a SIMD lane.
+
+mod attention;
+mod probe;
+mod state;
+
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+pub use probe::{Probe, probe};
+pub use state::State;
+
+use super::{Backend, Output, Rollout, Step};
+use crate::{
+    Result,
+    corpus::SYMBOLS,
+    math::{
+        dense::Dense,
+        moments::{Accumulator, Moments, Precision},
+        simd::Lanes,
+    },
+};
+
+const STEPS_BETWEEN_PAUSES: isize = 8;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Cpu;
+
+impl Backend for Cpu {
+    async fn moments(
+        &self,
+        rollout: Rollout<'_>,
+        offsets: &[isize],
+        precision: Precision,
+    ) -> Result<Moments> {
+        let mut targets = Lanes::zeros(offsets.len() * SYMBOLS);
+        let mut sums = Accumulator::new(rollout.weights.units() + 1, targets.len(), precision);
+        roll(rollout, |Step { group, index, rows }| {
+            targets.fill(Lanes::default());
+            for (one_hot, offset) in targets.chunks_mut(SYMBOLS).zip(offsets) {
+                let symbols = rollout.segments.symbols_at(group, index as isize + offset);
+                for (lane, symbol) in symbols.into_iter().enumerate() {
+                    one_hot[usize::from(symbol)].0[lane] = 1.0;
+                }
+            }
+            sums.push(&[rows, &targets], &rollout.segments.mask(group, index));
+        })
+        .await?;
+        Ok(sums.finish())
+    }
+
+    async fn project(
+        &self,
+        rollout: Rollout<'_>,
+        map: &Dense,
+        output: Output,
+        mut sink: impl FnMut(Step),
+    ) -> Result<()> {
+        let level = Level::new();
+        let mut values = Lanes::zeros(map.rows());
+        let mut winners = Lanes::zeros(map.rows() / SYMBOLS);
+        roll(rollout, |step| {
+            dispatch!(level, simd => map.apply(simd, &step.rows[..map.columns()], &mut values));
+            let rows = match output {
+                Output::Values => &values,
+                Output::Winners => {
+                    dispatch!(level, simd => pick_winners(simd, &values, &mut winners));
+                    &winners
+                }
+            };
+            sink(Step { rows, ..step });
+        })
+        .await
+    }
+}
+
+/// Hands [h; 1] to `visit` at each step after the warm-up.
+async fn roll(rollout: Rollout<'_>, mut visit: impl FnMut(Step)) -> Result<()> {
+    let Rollout { weights, segments, pause } = rollout;
+    for group in 0..segments.groups() {
+        let mut state = State::new(weights);
+        for step in -(segments.warm_up as isize)..segments.length as isize {
+            if step % STEPS_BETWEEN_PAUSES == 0 {
+                pause().await?;
+            }
+            state.read(segments.symbols_at(group, step));
+            if let Ok(index) = usize::try_from(step) {
+                visit(Step { group, index, rows: state.features() });
+            }
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn pick_winners<S: Simd>(simd: S, values: &[Lanes], winners: &mut [Lanes]) {
+    for (scores, winner) in values.chunks(SYMBOLS).zip(winners) {
+        let (mut best, mut index) = (scores[0].load(simd), f32x16::splat(simd, 0.0));
+        for (symbol, score) in scores.iter().enumerate().skip(1) {
+            let score = score.load(simd);
+            index = score.simd_gt(best).select(f32x16::splat(simd, symbol as f32), index);
+            best = best.max(score);
+        }
+        winner.store(index);
+    }
+}

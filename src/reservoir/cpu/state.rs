@@ -1,0 +1,141 @@
+//! One step of the recurrence, for 16 segments at once.
+
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+
+use super::attention::Memory;
+use crate::{
+    math::simd::{LANES, Lanes, tanh},
+    reservoir::{Weights, weights::INPUT_STRIDE},
+};
+
+/// Sixteen copies of a reservoir, all starting at h = 0.
+pub struct State<'a> {
+    weights: &'a Weights,
+    level: Level,
+    /// [h; 1]
+    pub(super) features: Vec<Lanes>,
+    /// The terms of the latest drive. One that the reservoir lacks is empty.
+    pub(super) base: Vec<Lanes>,
+    pub(super) coupling: Vec<Lanes>,
+    pub(super) attention: Vec<Lanes>,
+    pub(super) quadratic: Vec<Lanes>,
+    memory: Memory,
+    block_mean: Vec<Lanes>,
+    products: Vec<Lanes>,
+}
+
+impl<'a> State<'a> {
+    pub fn new(weights: &'a Weights) -> Self {
+        let term = |present: bool| Lanes::zeros(if present { weights.units() } else { 0 });
+        Self {
+            weights,
+            level: Level::new(),
+            features: [term(true), vec![Lanes::ONE]].concat(),
+            base: term(true),
+            coupling: term(weights.recurrence.coupling.is_some()),
+            attention: term(weights.attention.is_some()),
+            quadratic: term(weights.quadratic.is_some()),
+            memory: Memory::default(),
+            block_mean: Lanes::zeros(weights.recurrence.block_width),
+            products: Lanes::zeros(weights.quadratic.as_ref().map_or(0, |q| q.pairs.len())),
+        }
+    }
+
+    /// [h; 1]
+    pub fn features(&self) -> &[Lanes] {
+        &self.features
+    }
+
+    /// Moves each copy on by one symbol.
+    pub fn read(&mut self, symbols: [u8; LANES]) {
+        dispatch!(self.level, simd => self.drive_base(simd, symbols));
+        dispatch!(self.level, simd => self.drive_channels(simd));
+        dispatch!(self.level, simd => self.activate(simd));
+    }
+
+    /// W h + W_in[:, c] + b, less W's low-rank part.
+    #[inline(always)]
+    fn drive_base<S: Simd>(&mut self, simd: S, symbols: [u8; LANES]) {
+        let Weights { recurrence, input, .. } = self.weights;
+        let sources = recurrence.sources.chunks_exact(recurrence.fan_in);
+        let rows = sources.zip(recurrence.strengths.chunks_exact(recurrence.fan_in));
+        let look_up = LookUp::new(simd, symbols);
+        for ((drive, input), (sources, strengths)) in self.base.iter_mut().zip(input).zip(rows) {
+            let mut sum = look_up.apply(simd, input);
+            for (&source, &strength) in sources.iter().zip(strengths) {
+                sum = self.features[source as usize].load(simd).mul_add(strength, sum);
+            }
+            drive.store(sum);
+        }
+    }
+
+    #[inline(always)]
+    fn drive_channels<S: Simd>(&mut self, simd: S) {
+        let h = &self.features[..self.weights.units()];
+        if let Some(coupling) = &self.weights.recurrence.coupling {
+            let width = self.block_mean.len();
+            for (first, mean) in self.block_mean.iter_mut().enumerate() {
+                let mut sum = f32x16::splat(simd, 0.0);
+                for unit in h[first..].iter().step_by(width) {
+                    sum += unit.load(simd);
+                }
+                mean.store(sum / (h.len() / width) as f32);
+            }
+            coupling.apply(simd, &self.block_mean, &mut self.coupling);
+        }
+        if let Some(attention) = &self.weights.attention {
+            self.memory.attend(simd, attention, h, &mut self.attention);
+        }
+        if let Some(quadratic) = &self.weights.quadratic {
+            for (product, &[a, b]) in self.products.iter_mut().zip(&quadratic.pairs) {
+                product.store(h[a as usize].load(simd) * h[b as usize].load(simd));
+            }
+            quadratic.back.apply(simd, &self.products, &mut self.quadratic);
+        }
+    }
+
+    #[inline(always)]
+    fn activate<S: Simd>(&mut self, simd: S) {
+        let leak = self.weights.leak;
+        for (unit, (h, base)) in self.features.iter_mut().zip(&self.base).enumerate() {
+            let mut drive = base.load(simd);
+            for term in [&self.coupling, &self.attention, &self.quadratic] {
+                if let Some(term) = term.get(unit) {
+                    drive += term.load(simd);
+                }
+            }
+            h.store(h.load(simd).mul_add(1.0 - leak, tanh(simd, drive) * leak));
+        }
+    }
+}
+
+/// Picks each lane's input weight from a unit's row.
+struct LookUp<S: Simd> {
+    symbols: [u8; LANES],
+    /// Where in the row each byte of the result lies.
+    bytes: fearless_simd::u8x64<S>,
+}
+
+impl<S: Simd> LookUp<S> {
+    #[inline(always)]
+    fn new(simd: S, symbols: [u8; LANES]) -> Self {
+        let bytes: [u8; 4 * LANES] = std::array::from_fn(|i| 4 * symbols[i / 4] + i as u8 % 4);
+        Self { symbols, bytes: bytes.simd_into(simd) }
+    }
+
+    #[inline(always)]
+    fn apply(&self, simd: S, row: &[f32; INPUT_STRIDE]) -> f32x16<S> {
+        if S::f32s::LEN == LANES {
+            // The row fits two registers, and one shuffle does it all.
+            let (low, high) = row.split_at(LANES);
+            f32x16::from_slice(simd, low)
+                .concat_swizzle_dyn(f32x16::from_slice(simd, high), self.bytes)
+        } else {
+            let mut picked = [0.0; LANES];
+            for (picked, symbol) in picked.iter_mut().zip(self.symbols) {
+                *picked = row[usize::from(symbol) % INPUT_STRIDE];
+            }
+            picked.simd_into(simd)
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Opens a device and compiles the kernels in `shaders/`.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::{
+    Error, Result,
+    corpus::SYMBOLS,
+    math::{
+        moments::FIXED_SCALE,
+        simd::{TANH_DENOMINATOR, TANH_LIMIT, TANH_NUMERATOR},
+    },
+    reservoir::{ATTENTION_WIDTH, ATTENTION_WINDOW, weights::INPUT_STRIDE},
+};
+
+/// A device with the kernels compiled for it. Clones share it.
+#[derive(Debug, Clone)]
+pub struct Gpu {
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    pub(super) kernels: Kernels,
+    /// The most bytes that one buffer may hold.
+    pub(super) buffer_limit: usize,
+    /// The first error that the device reported.
+    fault: Arc<OnceLock<String>>,
+    info: wgpu::AdapterInfo,
+}
+
+macro_rules! kernels {
+    ($($name:ident),*) => {
+        #[derive(Debug, Clone)]
+        pub(super) struct Kernels {
+            $(pub $name: wgpu::ComputePipeline,)*
+        }
+
+        impl Kernels {
+            fn compile(device: &wgpu::Device) -> Self {
+                Self {
+                    $($name: compile(
+                        device,
+                        include_str!(concat!("../../../shaders/", stringify!($name), ".wgsl")),
+                    ),)*
+                }
+            }
+        }
+    };
+}
+kernels!(recur, dense, block_mean, products, attend, activate, round, moments, winners);
+
+impl Gpu {
+    /// Opens the fastest adapter, with WebGPU's default limits.
+    pub async fn open() -> Result<Self> {
+        let instance = wgpu::util::new_instance_with_webgpu_detection(
+            wgpu::InstanceDescriptor::new_without_display_handle_from_env(),
+        );
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let adapter = instance
+            .await
+            .request_adapter(&wgpu::RequestAdapterOptions {
+                power_preference,
+                ..Default::default()
+            })
+            .await
+            .map_err(|_| Error::Device("no GPU adapter is available".into()))?;
+        let (device, queue) = adapter
+            .request_device(&Default::default())
+            .await
+            .map_err(|error| Error::Device(format!("the GPU could not be opened: {error}")))?;
+
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error| {
+            on_error.get_or_init(|| format!("the GPU failed: {error}"));
+        }));
+        device.set_device_lost_callback(move |_, _| {
+            on_loss.get_or_init(|| LOST.into());
+        });
+        Ok(Self {
+            kernels: Kernels::compile(&device),
+            buffer_limit: device.limits().max_storage_buffer_binding_size as usize,
+            info: adapter.get_info(),
+            device,
+            queue,
+            fault,
+        })
+    }
+
+    /// Browsers may withhold it.
+    pub fn name(&self) -> &str {
+        if self.info.name.is_empty() { "WebGPU" } else { &self.info.name }
+    }
+
+    /// Whether the adapter is a program on the CPU: right for tests, and far slower than [`Cpu`].
+    ///
+    /// [`Cpu`]: crate::reservoir::cpu::Cpu
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Keeps every buffer under `bytes`, for a device with little memory to spare.
+    pub fn with_buffer_limit(self, bytes: usize) -> Self {
+        Self { buffer_limit: self.buffer_limit.min(bytes), ..self }
+    }
+
+    /// Gives the device up. Work on it then fails as it does when a device is lost.
+    pub fn destroy(&self) {
+        self.device.destroy();
+    }
+
+    /// Why the device gave no answer.
+    pub(super) fn failure(&self) -> Error {
+        Error::Device(self.fault.get().map_or(LOST, String::as_str).into())
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.fault.get().is_some()
+    }
+}
+
+const LOST: &str = "the GPU device was lost";
+
+fn compile(device: &wgpu::Device, kernel: &str) -> wgpu::ComputePipeline {
+    let list = |terms: [f32; 5]| terms.map(|term| format!("{term:e}f")).join(", ");
+    let source = format!(
+        "const SYMBOLS = {SYMBOLS}u;
+         const INPUT_STRIDE = {INPUT_STRIDE}u;
+         const WIDTH = {ATTENTION_WIDTH}u;
+         const WINDOW = {ATTENTION_WINDOW}u;
+         const FIXED_SCALE = {FIXED_SCALE}f;
+         const TANH_LIMIT = {TANH_LIMIT}f;
+         const TANH_NUMERATOR = array({});
+         const TANH_DENOMINATOR = array({});
+         {}
+         {kernel}",
+        list(TANH_NUMERATOR),
+        list(TANH_DENOMINATOR),
+        include_str!("../../../shaders/common.wgsl"),
+    );
+    let source = wgpu::ShaderSource::Wgsl(source.into());
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: None,
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    })
+}

@@ -1,0 +1,48 @@
+//! Stands in for the GPU back end in a build without the `gpu` feature.
+
+use super::{Backend, Output, Rollout, Step};
+use crate::{
+    Error, Result,
+    math::{
+        dense::Dense,
+        moments::{Moments, Precision},
+    },
+};
+
+/// No value of this type exists.
+#[derive(Debug, Clone)]
+pub enum Gpu {}
+
+impl Gpu {
+    pub async fn open() -> Result<Self> {
+        Err(Error::Device("this build has no GPU support".into()))
+    }
+
+    pub fn name(&self) -> &str {
+        match *self {}
+    }
+
+    pub fn is_software(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn groups_at_once(&self, _units: usize) -> usize {
+        match *self {}
+    }
+}
+
+impl Backend for Gpu {
+    async fn moments(&self, _: Rollout<'_>, _: &[isize], _: Precision) -> Result<Moments> {
+        match *self {}
+    }
+
+    async fn project(
+        &self,
+        _: Rollout<'_>,
+        _: &Dense,
+        _: Output,
+        _: impl FnMut(Step),
+    ) -> Result<()> {
+        match *self {}
+    }
+}
