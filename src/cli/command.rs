@@ -1,0 +1,197 @@
+//! What all experiments share as commands: flags from their tables, and the way from flags to a
+//! printed report.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, parser::ValueSource, value_parser};
+
+use super::{corpus, files, output};
+use crate::{
+    Error, Result,
+    corpus::Corpus,
+    error::grouped,
+    experiment::{Report, Threads},
+    settings::{Kind, Preset, Setting, Settings, Table, TextSettings},
+};
+
+const MOST_THREADS: i64 = 1024;
+
+/// An experiment's part of its command.
+pub trait Experiment {
+    type Settings: Settings;
+    const ABOUT: &'static str;
+
+    /// Flags that are not settings, because they do not change the result.
+    fn flags() -> Vec<Arg> {
+        Vec::new()
+    }
+
+    fn run(settings: &Self::Settings, context: &Context) -> Result<Report>;
+
+    /// The report as a person reads it: a label and a value on each line.
+    fn rows(report: &Report) -> Vec<(String, String)>;
+}
+
+/// What a running experiment may ask of the command line.
+pub struct Context<'a> {
+    pub flags: &'a ArgMatches,
+    pub host: Threads,
+}
+
+impl Context<'_> {
+    pub fn corpus(&self, text: &TextSettings) -> Result<Corpus> {
+        let corpus = corpus::load(&text.corpus)?;
+        corpus.check_identity(text)?;
+        if presets(self.flags).any(|preset| preset == "paper") {
+            let found = corpus.summary(text.budget());
+            let found = [found.train_chars, found.valid_chars, found.test_chars];
+            if found != text.budget() {
+                let [found, needed] = [found, text.budget()].map(|n| n.map(grouped).join(" / "));
+                return Err(Error::Input(format!(
+                    "preset paper needs {needed} training / validation / test characters, and {} \
+                     has {found}",
+                    text.corpus
+                )));
+            }
+        }
+        Ok(corpus)
+    }
+}
+
+type Pairs = [(String, String)];
+
+/// An [`Experiment`] with its type erased.
+pub struct Command {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub table: Vec<Setting>,
+    pub presets: &'static [Preset],
+    own_flags: Vec<Arg>,
+    execute: fn(&Pairs, &ArgMatches) -> Result<()>,
+}
+
+impl Command {
+    pub fn of<E: Experiment>() -> Self {
+        Self {
+            name: E::Settings::COMMAND,
+            about: E::ABOUT,
+            table: E::Settings::table(),
+            presets: E::Settings::PRESETS,
+            own_flags: E::flags(),
+            execute: execute::<E>,
+        }
+    }
+
+    pub fn parser(&self) -> clap::Command {
+        let presets =
+            self.presets.iter().map(|preset| format!("\n  {:<20}{}", preset.name, preset.label));
+        clap::Command::new(self.name)
+            .about(self.about)
+            .args_override_self(true)
+            .args(common_flags())
+            .args(self.flags())
+            .after_help(format!("Presets:{}", presets.collect::<String>()))
+    }
+
+    /// Runs with the defaults, changed by `source`, then by presets, then by flags.
+    pub fn run(&self, source: &Pairs, flags: &ArgMatches) -> Result<()> {
+        let known: Vec<Arg> = self.flags().chain(common_flags()).collect();
+        let is_given = |id: &&str| flags.value_source(id) == Some(ValueSource::CommandLine);
+        let mut given = flags.ids().map(clap::Id::as_str).filter(is_given);
+        match given.find(|id| *id != "source" && !known.iter().any(|flag| flag.get_id() == id)) {
+            Some(id) => Err(Error::Input(format!("{} has no flag --{id}", self.name))),
+            None => (self.execute)(source, flags),
+        }
+    }
+
+    fn flags(&self) -> impl Iterator<Item = Arg> {
+        self.own_flags.iter().cloned().chain(self.table.iter().map(setting_flag))
+    }
+}
+
+/// The flags of `run`, which does not know its experiment until it has read its source.
+pub fn flags_of_any(commands: &[Command]) -> Vec<Arg> {
+    let mut all = common_flags();
+    for flag in commands.iter().flat_map(Command::flags) {
+        if !all.iter().any(|known| known.get_id() == flag.get_id()) {
+            all.push(flag.hide(true));
+        }
+    }
+    all
+}
+
+fn execute<E: Experiment>(source: &Pairs, flags: &ArgMatches) -> Result<()> {
+    let mut settings = E::Settings::default();
+    source.iter().try_for_each(|(name, text)| settings.set(name, text))?;
+    presets(flags).try_for_each(|preset| settings.apply_preset(preset))?;
+    for Setting { name, .. } in E::Settings::table() {
+        if let Some(text) = flags.get_one::<String>(&name) {
+            // Naming a text is asking for it, whichever the source was made with.
+            if name == "corpus" {
+                settings.set("corpus-hash", "")?;
+            }
+            settings.set(&name, text)?;
+        }
+    }
+    settings.validate()?;
+
+    let out = flags.get_one::<PathBuf>("out");
+    if let Some(out) = out {
+        let corpus =
+            settings.values().get("corpus").and_then(|name| name.as_str()).map(corpus::files_of);
+        files::check_destination(out, &corpus.unwrap_or_default())?;
+    }
+    let threads = flags.get_one::<u16>("threads").map_or(0, |&count| count.into());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+    pool.map_err(|error| Error::Failed(format!("threads could not be started: {error}")))?;
+
+    let host = Threads::default().on_progress(output::progress_bar());
+    let report = E::run(&settings, &Context { flags, host })?;
+
+    let json = serde_json::to_string_pretty(&report).expect("a report is plain data") + "\n";
+    // Each is tried whatever becomes of the other, so that a long run is not lost.
+    let saved = out.map_or(Ok(()), |out| files::write(out, json.as_bytes()));
+    let shown =
+        if flags.get_flag("json") { json } else { output::table(&report, E::rows(&report)) };
+    output::print(&shown).and(saved)
+}
+
+fn presets(flags: &ArgMatches) -> impl Iterator<Item = &String> {
+    flags.get_many::<String>("preset").into_iter().flatten()
+}
+
+fn common_flags() -> Vec<Arg> {
+    let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
+    vec![
+        flag("preset", "Apply a named set of settings; may be repeated")
+            .value_name("NAME")
+            .action(ArgAction::Append),
+        flag("json", "Print the result as JSON").action(ArgAction::SetTrue),
+        flag("out", "Also write the result to this file, as JSON")
+            .value_name("FILE")
+            .value_parser(value_parser!(PathBuf)),
+        flag("threads", "Threads to use; the result does not depend on it [default: all cores]")
+            .value_name("N")
+            .value_parser(value_parser!(u16).range(1..=MOST_THREADS)),
+    ]
+}
+
+fn setting_flag(setting: &Setting) -> Arg {
+    let value_name = match &setting.kind {
+        Kind::Whole { .. } => "N".into(),
+        Kind::Real { .. } => "X".into(),
+        Kind::OneOf { options } => options.join("|"),
+        Kind::SomeOf { options } => options.join(","),
+        Kind::Text => "TEXT".into(),
+    };
+    let default = match setting.default.as_str() {
+        "" => String::new(),
+        default => format!(" [default: {default}]"),
+    };
+    Arg::new(&setting.name)
+        .long(&setting.name)
+        .value_name(value_name)
+        .allow_negative_numbers(true)
+        .help_heading("Settings")
+        .help(format!("{}{default}", setting.help))
+}

@@ -1,0 +1,24 @@
+//! What an experiment needs from the program around it.
+
+use futures::future::LocalBoxFuture;
+
+use super::reservoir::{Sums, Task};
+use crate::{Result, reservoir::gpu::Gpu};
+
+/// Threads natively, and workers in the page.
+pub trait Host {
+    /// How many tasks can run at once.
+    fn threads(&self) -> usize;
+
+    /// Starts a task on the CPU, away from the caller's thread.
+    fn spawn(&self, task: Task) -> LocalBoxFuture<'_, Result<Sums>>;
+
+    /// The GPU, opened when it is first asked for.
+    fn gpu(&self) -> LocalBoxFuture<'_, Result<Gpu>>;
+
+    /// Awaited often in long loops. It lets the host do other work, and stops the run by failing.
+    fn pause(&self) -> LocalBoxFuture<'static, Result<()>>;
+
+    /// Says what share of a stage is done, from 0 to 1.
+    fn progress(&self, stage: &str, share: f64);
+}

@@ -1,0 +1,15 @@
+//! Settings in, progress events and one [`Report`] out.
+//!
+//! Experiments are async so that they can await workers or the GPU, and be stopped half-way. They
+//! reach the outside only through a [`Host`].
+
+mod host;
+mod report;
+pub mod reservoir;
+#[cfg(not(target_family = "wasm"))]
+mod threads;
+
+pub use host::Host;
+pub use report::{Note, Report};
+#[cfg(not(target_family = "wasm"))]
+pub use threads::Threads;
