@@ -23,5 +23,7 @@ pub mod settings;
 
 #[cfg(all(feature = "cli", not(target_family = "wasm")))]
 pub mod cli;
+#[cfg(target_family = "wasm")]
+mod web;
 
 pub use error::{Error, Result};

@@ -1,6 +1,11 @@
 //! What an experiment needs from the program around it.
 
-use futures::future::LocalBoxFuture;
+use std::cell::OnceCell;
+
+use futures::{
+    FutureExt,
+    future::{LocalBoxFuture, Shared},
+};
 
 use super::reservoir::{Sums, Task};
 use crate::{Result, reservoir::gpu::Gpu};
@@ -21,4 +26,20 @@ pub trait Host {
 
     /// Says what share of a stage is done, from 0 to 1.
     fn progress(&self, stage: &str, share: f64);
+}
+
+/// A device that is opened once, and only if a run asks for it.
+#[derive(Default)]
+pub struct LazyGpu(OnceCell<Shared<LocalBoxFuture<'static, Result<Gpu>>>>);
+
+impl LazyGpu {
+    pub fn get(&self) -> LocalBoxFuture<'static, Result<Gpu>> {
+        self.0.get_or_init(|| Gpu::open().boxed_local().shared()).clone().boxed_local()
+    }
+}
+
+impl From<Result<Gpu>> for LazyGpu {
+    fn from(gpu: Result<Gpu>) -> Self {
+        Self(std::future::ready(gpu).boxed_local().shared().into())
+    }
 }

@@ -9,7 +9,7 @@ pub mod reservoir;
 #[cfg(not(target_family = "wasm"))]
 mod threads;
 
-pub use host::Host;
+pub use host::{Host, LazyGpu};
 pub use report::{Note, Report};
 #[cfg(not(target_family = "wasm"))]
 pub use threads::Threads;

@@ -1,11 +1,9 @@
 //! The native host: rayon's threads, and the GPU through wgpu.
 
-use std::cell::OnceCell;
-
 use futures::{FutureExt, channel::oneshot, future::LocalBoxFuture};
 
 use super::{
-    Host,
+    Host, LazyGpu,
     reservoir::{Sums, Task},
 };
 use crate::{
@@ -19,7 +17,7 @@ type Listener = Box<dyn Fn(&str, f64)>;
 #[derive(Default)]
 pub struct Threads {
     listener: Option<Listener>,
-    gpu: OnceCell<Result<Gpu>>,
+    gpu: LazyGpu,
 }
 
 impl Threads {
@@ -54,16 +52,7 @@ impl Host for Threads {
     }
 
     fn gpu(&self) -> LocalBoxFuture<'_, Result<Gpu>> {
-        async {
-            match self.gpu.get() {
-                Some(gpu) => gpu.clone(),
-                None => {
-                    let gpu = Gpu::open().await;
-                    self.gpu.get_or_init(|| gpu).clone()
-                }
-            }
-        }
-        .boxed_local()
+        self.gpu.get()
     }
 
     fn pause(&self) -> LocalBoxFuture<'static, Result<()>> {

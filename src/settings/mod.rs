@@ -24,7 +24,7 @@ pub const FORMAT: u32 = 1;
 
 /// A named set of changes. Settings that it does not name keep their values.
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Preset {
     pub name: &'static str,
     pub label: &'static str,

@@ -22,6 +22,7 @@ const SHORT_FOR_PHI: usize = 8000;
 pub struct Findings {
     pub settings: ReservoirSettings,
     pub weights: Arc<Weights>,
+    pub warm_up: usize,
     pub prediction: Option<Measured<Prediction>>,
     pub memory: Option<Measured<Memory>>,
     pub integration: Option<Measured<Integration>>,

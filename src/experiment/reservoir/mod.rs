@@ -5,7 +5,7 @@ mod instruments;
 mod placement;
 mod runner;
 mod task;
-mod trace;
+mod views;
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use futures::future::try_join4;
 pub use instruments::{Integration, Measured, Memory, Prediction};
 use runner::Runner;
 pub use task::{Job, Sums, Task};
-pub use trace::{Reading, Trace};
+pub use views::{Reading, Trace, Wiring};
 use web_time::Instant;
 
 use super::{Host, Report};
@@ -130,7 +130,15 @@ async fn take_measurements(
     )
     .await?;
     let (settings, weights) = (settings.clone(), runner.weights.clone());
-    Ok(Findings { settings, weights, prediction, memory, integration, probe })
+    Ok(Findings {
+        settings,
+        weights,
+        warm_up: runner.warm_up,
+        prediction,
+        memory,
+        integration,
+        probe,
+    })
 }
 
 async fn only_if<T>(wanted: bool, work: impl Future<Output = Result<T>>) -> Result<Option<T>> {

@@ -1,0 +1,119 @@
+//! A fitted reservoir as a person looks at it: its states, its weights, and what it makes of a text.
+
+use fearless_simd::{Level, dispatch};
+use serde::Serialize;
+
+use super::Findings;
+use crate::{
+    corpus::{Cleaned, SYMBOLS, spell},
+    math::{
+        dense::Dense,
+        simd::{LANES, Lanes},
+    },
+    readout::{depth::LAGS, prediction::probabilities},
+    reservoir::{Cut, cpu::State},
+};
+
+const TRACED_CHARACTERS: usize = 30 * LANES;
+const TRACED_UNITS: usize = 64;
+const WIRING_CELLS: usize = 256;
+
+/// The state after each character of a text.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Trace {
+    pub text: String,
+    /// The units shown: evenly spaced ones, if there are too many.
+    pub units: Vec<usize>,
+    /// Character by character, each shown unit's state.
+    pub states: Vec<f32>,
+}
+
+/// The recurrent matrix. Past 256 units, a cell is the sum over a square of weights.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Wiring {
+    pub units: usize,
+    pub size: usize,
+    /// Row by row. A row receives and a column sends.
+    pub cells: Vec<f32>,
+}
+
+/// What the readouts make of the state at the end of a text.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct Reading {
+    /// The last characters that were read, oldest first.
+    pub recent: String,
+    /// The same characters as decoded from the state, if memory was measured.
+    pub decoded: Option<String>,
+    /// The probability of each symbol coming next, if prediction was measured.
+    pub next: Option<Vec<f64>>,
+}
+
+impl Findings {
+    /// The states along the start of `text`.
+    pub fn trace(&self, text: &[u8]) -> Trace {
+        let all = self.weights.units();
+        let rows = all.min(TRACED_UNITS);
+        let units: Vec<usize> = (0..rows).map(|row| row * all / rows).collect();
+        let characters = text.len().min(TRACED_CHARACTERS) / LANES * LANES;
+        let length = characters / LANES;
+
+        let mut states = vec![0.0; characters * rows];
+        for segments in Cut::new(text, 0..characters, self.warm_up).batches(1) {
+            let mut state = State::new(&self.weights);
+            (-(self.warm_up as isize)..0).for_each(|step| state.read(segments.symbols_at(0, step)));
+            for step in 0..length {
+                state.read(segments.symbols_at(0, step as isize));
+                for (row, &unit) in units.iter().enumerate() {
+                    for (lane, h) in state.features()[unit].0.into_iter().enumerate() {
+                        states[(lane * length + step) * rows + row] = h;
+                    }
+                }
+            }
+        }
+        Trace { text: spell(&text[..characters]), units, states }
+    }
+
+    pub fn wiring(&self) -> Wiring {
+        let units = self.weights.units();
+        let size = units.min(WIRING_CELLS);
+        let mut cells = vec![0.0; size * size];
+        self.weights.recurrence.for_each_term(|unit, source, weight| {
+            cells[unit * size / units * size + source * size / units] += weight;
+        });
+        Wiring { units, size, cells }
+    }
+
+    /// Reads `typed` after the end of `lead_in`, which makes the state like those that the readouts
+    /// were fitted on.
+    pub fn read(&self, lead_in: &[u8], typed: &str) -> Reading {
+        // Between two letters, punctuation at either end leaves the space that it would in a text.
+        let framed = Cleaned::new(&format!("a {typed}a")).symbols;
+        let lead_in = &lead_in[lead_in.len().saturating_sub(self.warm_up)..];
+        let text =
+            [lead_in.strip_suffix(&[0]).unwrap_or(lead_in), &framed[1..framed.len() - 1]].concat();
+        let last = |count: usize| &text[text.len().saturating_sub(count)..];
+
+        let mut state = State::new(&self.weights);
+        last(self.warm_up).iter().for_each(|&symbol| state.read([symbol; LANES]));
+        let scores = |map: &Dense| -> Vec<f32> {
+            let mut scores = Lanes::zeros(map.rows());
+            dispatch!(Level::new(), simd => map.apply(simd, state.features(), &mut scores));
+            scores.iter().map(|lanes| lanes.0[0]).collect()
+        };
+        let winner = |scores: &[f32]| {
+            (0..SYMBOLS).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0) as u8
+        };
+        let prediction = self.prediction.iter().flatten().next();
+        let memory = self.memory.iter().flatten().next();
+        Reading {
+            recent: spell(last(LAGS)),
+            decoded: memory.map(|memory| {
+                spell(&scores(&memory.decoder).rchunks(SYMBOLS).map(winner).collect::<Vec<_>>())
+            }),
+            next: prediction.map(|fit| probabilities(&scores(&fit.readout), fit.temperature)),
+        }
+    }
+}
