@@ -1,1 +1,77 @@
-fn main() {}
+//! `cargo xtask`: every step from a fresh clone to a served page or a full set of checks.
+
+mod setup;
+mod site;
+
+use std::{env, path::Path};
+
+use anyhow::{Result, bail};
+use site::Text8;
+use xshell::{Shell, cmd};
+
+const USAGE: &str = "\
+cargo xtask serve [--text8 [FOLDER]]   build the page and serve it on localhost
+cargo xtask build [--text8 [FOLDER]]   build the static site in dist/
+cargo xtask test                       run every check
+cargo xtask bench [NAME…]              time phiscope beside its peers
+cargo xtask docs                       rewrite docs/settings.md from the settings tables
+
+--text8 puts text8 in the site: downloaded, or from a folder with train.txt, valid.txt and test.txt.";
+
+fn main() -> Result<()> {
+    let shell = &Shell::new()?;
+    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the root"));
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["serve", ref flags @ ..] => {
+            site::build(shell, text8(flags)?)?;
+            Ok(setup::npx(shell, "vite preview")?.run()?)
+        }
+        ["build", ref flags @ ..] => site::build(shell, text8(flags)?),
+        ["test"] => test(shell),
+        ["bench", ref names @ ..] => bench(shell, names),
+        ["docs"] => Ok(cmd!(shell, "cargo test --release --test it docs::")
+            .env("UPDATE_DOCS", "1")
+            .run()?),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("unknown task\n\n{USAGE}"),
+    }
+}
+
+fn text8(flags: &[&str]) -> Result<Text8> {
+    Ok(match flags {
+        [] => Text8::Absent,
+        ["--text8"] => Text8::Downloaded,
+        ["--text8", folder] => Text8::Folder(std::path::absolute(folder)?),
+        _ => bail!("unknown flags\n\n{USAGE}"),
+    })
+}
+
+fn test(shell: &Shell) -> Result<()> {
+    setup::rust_tools(shell)?;
+    setup::browser_and_gpu_driver(shell)?;
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    site::build(shell, Text8::Absent)?;
+    setup::npx(shell, "biome ci --error-on-warnings")?.run()?;
+    setup::npx(shell, "tsc")?.run()?;
+
+    let wasm = site::WASM_FLAGS;
+    cmd!(shell, "cargo clippy --release --all-targets -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy {wasm...} -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --package xtask -- -D warnings").run()?;
+
+    // This also builds the command line, which the browser tests compare the page with.
+    cmd!(shell, "cargo test --release").run()?;
+    Ok(setup::npx(shell, "playwright test")?.run()?)
+}
+
+fn bench(shell: &Shell, names: &[&str]) -> Result<()> {
+    setup::browser_and_gpu_driver(shell)?;
+    site::build(shell, Text8::Absent)?;
+    cmd!(shell, "cargo build --release").run()?;
+    let python = setup::python_with_peers(shell)?;
+    Ok(cmd!(shell, "{python} benches/run.py {names...}").run()?)
+}

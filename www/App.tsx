@@ -1,0 +1,46 @@
+import type { FunctionComponent, JSX } from "preact";
+import { ReservoirView } from "./reservoir/ReservoirView";
+import { command, lastLinkTo } from "./settings/address";
+
+/** Each view is named by its experiment, as links are. The first is the home page. */
+const VIEWS: { command: string; label: string; View: FunctionComponent }[] = [
+  { command: "reservoir", label: "Reservoir", View: ReservoirView },
+];
+
+export function App(): JSX.Element {
+  const current = VIEWS.find((view) => view.command === command.value || !command.value);
+  return (
+    <>
+      <header class="masthead">
+        <p class="brand">
+          <span aria-hidden="true">Φ</span>phiscope
+        </p>
+        <nav aria-label="Views">
+          {VIEWS.map((view) => (
+            <a
+              key={view.command}
+              href={lastLinkTo(view.command)}
+              aria-current={view === current ? "page" : undefined}
+            >
+              {view.label}
+            </a>
+          ))}
+        </nav>
+      </header>
+      <main>
+        {current ? (
+          <current.View key={current.command} />
+        ) : (
+          <p class="problem" role="alert">
+            There is no view named “{command.value.slice(0, 60)}”. Choose one above.
+          </p>
+        )}
+      </main>
+      <footer>
+        Every Φ here is a statistical proxy, computed from how a system's states vary together. None
+        is the exact Φ of integrated information theory, and none says anything about consciousness.
+        All computing happens in your browser.
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import * as Comlink from "comlink";
+import type { Host } from "../../pkg/phiscope";
+import { pause } from "./pause";
+import { RemoteWorker } from "./remote";
+import type { TaskApi } from "./task.worker";
+
+/** Each worker has a memory of its own, so more would cost more than they give. */
+const MOST_WORKERS = 8;
+
+export type OnProgress = (stage: string, share: number) => void;
+
+/** One worker a core, each running one task at a time. */
+export class Pool {
+  private readonly size = Math.min(navigator.hardwareConcurrency, MOST_WORKERS);
+  private readonly idle = Array.from(
+    { length: this.size },
+    () =>
+      new RemoteWorker<TaskApi>(
+        () => new Worker(new URL("./task.worker.ts", import.meta.url), { type: "module" }),
+      ),
+  );
+  private readonly queue: ((worker: RemoteWorker<TaskApi>) => void)[] = [];
+
+  /** What the core needs to run one experiment here, until `signal` cancels it. */
+  host(signal: AbortSignal, progress: OnProgress): Host {
+    return {
+      threads: this.size,
+      spawn: (task) => this.spawn(task, signal),
+      pause: () => pause(signal),
+      progress,
+    };
+  }
+
+  private async spawn(task: Uint8Array, signal: AbortSignal): Promise<Uint8Array> {
+    const worker =
+      this.idle.pop() ??
+      (await new Promise<RemoteWorker<TaskApi>>((take) => this.queue.push(take)));
+    const cancel = (): void => void worker.call((api) => api.cancel()).catch(() => {});
+    signal.addEventListener("abort", cancel);
+    try {
+      signal.throwIfAborted();
+      const sums = await worker.call((api) => api.run(Comlink.transfer(task, [task.buffer])));
+      signal.throwIfAborted();
+      return sums;
+    } finally {
+      signal.removeEventListener("abort", cancel);
+      const next = this.queue.shift();
+      if (next) next(worker);
+      else this.idle.push(worker);
+    }
+  }
+}

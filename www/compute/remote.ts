@@ -1,0 +1,76 @@
+import * as Comlink from "comlink";
+import { messageOf } from "./errors";
+
+/** What `serve` adds to every worker's own methods. */
+export interface Startable {
+  /** The worker holds the lock named `life` for as long as it lives. */
+  start(core: WebAssembly.Module, life: string): Promise<void>;
+}
+
+let core: WebAssembly.Module;
+
+export function shareCore(module: WebAssembly.Module): void {
+  core = module;
+}
+
+interface Running<Api> {
+  api: Comlink.Remote<Api>;
+  ready: Promise<void>;
+  /** Rejects a call that is waiting for an answer. */
+  waiting: Set<(reason: Error) => void>;
+  end(reason: Error): void;
+}
+
+/** A worker that starts when first called. If it dies, its calls fail and the next starts another. */
+export class RemoteWorker<Api> {
+  private running: Running<Api> | undefined;
+
+  constructor(private readonly create: () => Worker) {}
+
+  call<T>(use: (api: Comlink.Remote<Api>) => Promise<T>): Promise<T> {
+    this.running ??= this.start();
+    const { api, ready, waiting, end } = this.running;
+    return new Promise((resolve, reject) => {
+      waiting.add(reject);
+      ready
+        .then(() => use(api))
+        .then(resolve, (error: unknown) => {
+          // After a trap, the wasm's memory cannot be trusted.
+          if (error instanceof Error && error.name === "RuntimeError") end(died(error.message));
+          reject(error);
+        })
+        .finally(() => waiting.delete(reject));
+    });
+  }
+
+  stop(): void {
+    this.running?.end(new DOMException("The worker was stopped.", "AbortError"));
+  }
+
+  private start(): Running<Api> {
+    const worker = this.create();
+    const api = Comlink.wrap<Api>(worker);
+    const waiting = new Set<(reason: Error) => void>();
+    const end = (reason: Error): void => {
+      if (this.running?.waiting === waiting) this.running = undefined;
+      worker.terminate();
+      for (const reject of waiting) reject(reason);
+    };
+    worker.onerror = (event) => {
+      event.preventDefault();
+      end(died(event.message ?? "its script could not be loaded"));
+    };
+
+    // A worker that is killed sends no event, but its lock comes free. Plain HTTP has no locks.
+    const life = `worker ${Math.random()}`;
+    const ready = (api as unknown as Startable).start(core, life).then(
+      () => void navigator.locks?.request(life, () => end(died("it was closed"))),
+      (error: unknown) => end(died(messageOf(error))),
+    );
+    return { api, ready, waiting, end };
+  }
+}
+
+function died(cause: string): Error {
+  return new Error(`A worker stopped (${cause}). It may have run out of memory.`);
+}

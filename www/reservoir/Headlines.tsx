@@ -1,0 +1,127 @@
+import type { JSX } from "preact";
+import type { Report } from "../../pkg/phiscope";
+import { Chart, type Line } from "../ui/Chart";
+import { Figure, type Headline, numberIn } from "../ui/Figure";
+import { Notes } from "../ui/Notes";
+import type { Colour } from "../ui/theme";
+import { isLogarithmic } from "./curve";
+import type { Session } from "./session";
+
+type Plotted = Headline & { axis: string; colour: Colour };
+
+const HEADLINES: Plotted[] = [
+  {
+    metric: "phi_bits",
+    status: "phi_status",
+    title: "Integration, Φ",
+    unit: "bits",
+    digits: 1,
+    meaning: "How much worse two halves of the state predict their next step apart than together.",
+    axis: "Φ (bits)",
+    colour: "blue",
+  },
+  {
+    metric: "ridge_valid_bpc",
+    status: "ridge_status",
+    title: "Prediction",
+    unit: "bits per character",
+    digits: 3,
+    meaning: "Surprise at the next letter of unseen text. Lower is better; a blind guess is 4.75.",
+    axis: "bpc",
+    colour: "orange",
+  },
+  {
+    metric: "decode_depth",
+    status: "decode_depth_status",
+    title: "Memory",
+    unit: "characters",
+    digits: 2,
+    meaning: "How far back a letter can still be read from the state, half of the time.",
+    axis: "depth (characters)",
+    colour: "green",
+  },
+];
+
+interface Props {
+  session: Session;
+  pinned: Report | undefined;
+}
+
+/** The three figures, each with its curve against the setting last dragged. */
+export function Headlines(props: Props): JSX.Element {
+  const { session, pinned } = props;
+  const report = session.shown.value?.report;
+  const caveat = session.settled.value ? undefined : "estimate";
+  return (
+    <>
+      {HEADLINES.map((headline) => (
+        <Figure
+          key={headline.metric}
+          headline={headline}
+          report={report}
+          caveat={caveat}
+          pinned={pinned}
+        >
+          <CurveChart {...props} headline={headline} />
+        </Figure>
+      ))}
+      <div class="notes">
+        <Notes report={report} topics={["phi", "ridge", "reservoir", "text"]} />
+      </div>
+    </>
+  );
+}
+
+function CurveChart({
+  session,
+  pinned,
+  headline,
+}: Props & { headline: Plotted }): JSX.Element | null {
+  const curve = session.curve.value;
+  if (!curve) return null;
+  const { row, points } = curve;
+  const report = session.shown.value?.report;
+  const here = Number(report?.settings[row.name] ?? row.default);
+  const logX = isLogarithmic(row) && here > 0;
+  const x = [...new Set([...points.map((point) => point.x), here])].sort((a, b) => a - b);
+
+  const settledAt = (at: number): Report | undefined =>
+    (at === here ? session.settled.value : undefined) ??
+    session.reports.value.get(points.find((point) => point.x === at)?.link ?? "");
+  // A run whose figure is undefined leaves a gap; one that is yet to come is bridged.
+  const along = (metric: string): Line["values"] =>
+    x.map(settledAt).map((run) => run && (numberIn(run, metric) ?? null));
+
+  const lines: Line[] = [
+    { label: "curve", colour: headline.colour, values: along(headline.metric) },
+    {
+      label: "now",
+      colour: "ink",
+      style: "marker",
+      values: x.map((at) => (at === here ? numberIn(report, headline.metric) : null)),
+    },
+  ];
+  if (headline.metric === "phi_bits") {
+    lines.push({
+      label: "pure noise",
+      colour: "muted",
+      style: "dashed",
+      values: along("phi_noise_floor_bits"),
+    });
+  }
+  if (pinned) {
+    const values = x.map(() => numberIn(pinned, headline.metric));
+    lines.push({ label: "pinned", colour: "purple", style: "dashed", values });
+  }
+  return (
+    <Chart
+      description={`${headline.title} against ${row.label}`}
+      x={x}
+      lines={lines}
+      xLabel={row.label}
+      yLabel={headline.axis}
+      logX={logX}
+      digits={headline.digits}
+    />
+  );
+}

@@ -1,0 +1,30 @@
+import type { ReservoirSettings, Setting } from "../../pkg/phiscope";
+import type { SettingsState } from "../settings/state";
+
+const MOST_POINTS = 9;
+/** Larger reservoirs are too slow to run unasked. */
+const MOST_UNITS = 512;
+
+/** The runs that show the figures against one setting, the others being as they are. */
+export interface Curve {
+  row: Setting;
+  points: { x: number; link: string }[];
+}
+
+export function curveAlong(row: Setting, settings: SettingsState<ReservoirSettings>): Curve {
+  const mostUnits = Math.max(MOST_UNITS, settings.values.peek().units);
+  const allowed = row.stops.filter((stop) => row.name !== "units" || stop <= mostUnits);
+  const stride = Math.ceil((allowed.length - 1) / (MOST_POINTS - 1));
+  const points = allowed
+    .filter((_, index) => index % stride === 0 || index === allowed.length - 1)
+    .map((x) => ({ x, ...settings.with({ [row.name]: x }) }))
+    .filter(({ problems }) => problems.length === 0)
+    .map(({ x, link }) => ({ x, link }));
+  return { row, points };
+}
+
+/** Whether the stops span so many doublings that they read best on a logarithmic axis. */
+export function isLogarithmic({ stops }: Setting): boolean {
+  const [first = 0] = stops;
+  return first > 0 && Math.max(...stops) / first > 30;
+}

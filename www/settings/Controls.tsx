@@ -1,0 +1,152 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useId } from "preact/hooks";
+import type { Setting } from "../../pkg/phiscope";
+import { changesOf, type SettingsState } from "./state";
+
+interface Props {
+  settings: SettingsState;
+}
+
+/** A view's presets and controls, all made from its table. `children` go above "More settings". */
+export function Controls({
+  settings,
+  children,
+}: Props & { children?: ComponentChildren }): JSX.Element {
+  const placed = (placement: Setting["placement"]): JSX.Element[] =>
+    settings.rows
+      .filter((row) => row.placement === placement)
+      .map((row) => <Control key={row.name} settings={settings} row={row} />);
+  return (
+    <section class="controls" aria-label="Settings">
+      <Presets settings={settings} />
+      {placed("main")}
+      {children}
+      <details>
+        <summary>More settings</summary>
+        {placed("more")}
+      </details>
+    </section>
+  );
+}
+
+function Presets({ settings }: Props): JSX.Element {
+  const id = useId();
+  const offered = settings.presets.filter((preset) => preset.group);
+  const values = settings.values.value;
+  const active = offered.find((preset) =>
+    Object.entries(changesOf(preset)).every(([name, value]) => String(values[name]) === value),
+  );
+  return (
+    <div class="control">
+      <label for={id}>Preset</label>
+      <select
+        id={id}
+        value={active?.name ?? ""}
+        onChange={({ currentTarget }) => {
+          const preset = offered.find(({ name }) => name === currentTarget.value);
+          if (preset) settings.change(changesOf(preset));
+        }}
+      >
+        <option value="" disabled>
+          Your own settings
+        </option>
+        {[...new Set(offered.map(({ group }) => group))].map((heading) => (
+          <optgroup key={heading} label={heading ?? ""}>
+            {offered
+              .filter(({ group }) => group === heading)
+              .map(({ name, label }) => (
+                <option key={name} value={name}>
+                  {label}
+                </option>
+              ))}
+          </optgroup>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+export function Control({ settings, row }: Props & { row: Setting }): JSX.Element {
+  const id = useId();
+  const value = settings.values.value[row.name] ?? "";
+  const set = (next: string | number): void => settings.set(row.name, next);
+  const help = (
+    <p class="help" id={`${id}-help`}>
+      {row.help}
+    </p>
+  );
+  const described = { "aria-describedby": `${id}-help` };
+
+  if (row.kind.type === "some-of") {
+    const chosen = value as string[];
+    const toggled = (option: string): string[] =>
+      chosen.includes(option) ? chosen.filter((other) => other !== option) : [...chosen, option];
+    return (
+      <fieldset class="control" {...described}>
+        <legend>{row.label}</legend>
+        {row.kind.options.map((option) => (
+          <label key={option} class="check">
+            <input
+              type="checkbox"
+              checked={chosen.includes(option)}
+              disabled={toggled(option).length === 0}
+              onChange={() => set(toggled(option).join(","))}
+            />
+            {option}
+          </label>
+        ))}
+        {help}
+      </fieldset>
+    );
+  }
+
+  return (
+    <div class="control" data-setting={row.name}>
+      <label for={id}>{row.label}</label>
+      {row.kind.type === "one-of" ? (
+        <select
+          id={id}
+          value={String(value)}
+          onChange={(e) => set(e.currentTarget.value)}
+          {...described}
+        >
+          {row.kind.options.map((option) => (
+            <option key={option}>{option}</option>
+          ))}
+        </select>
+      ) : (
+        <input
+          id={id}
+          class="field"
+          inputMode="decimal"
+          // Uncontrolled, so that a figure arriving does not overwrite what is being typed.
+          ref={(field) => {
+            if (field && field !== document.activeElement) field.value = String(value);
+          }}
+          onChange={({ currentTarget }) => {
+            set(currentTarget.value);
+            currentTarget.value = String(settings.values.peek()[row.name]);
+          }}
+          {...described}
+        />
+      )}
+      {row.stops.length > 0 && (
+        <input
+          type="range"
+          max={row.stops.length - 1}
+          value={nearestStop(row.stops, Number(value))}
+          onInput={(e) => set(row.stops[e.currentTarget.valueAsNumber] ?? "")}
+          aria-label={row.label}
+          aria-valuetext={String(value)}
+          {...described}
+        />
+      )}
+      {help}
+    </div>
+  );
+}
+
+function nearestStop(stops: number[], value: number): number {
+  const distances = stops.map((stop) => Math.abs(stop - value));
+  return distances.indexOf(Math.min(...distances));
+}

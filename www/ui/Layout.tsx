@@ -1,0 +1,26 @@
+import type { ComponentChildren, JSX } from "preact";
+
+interface Props {
+  title: string;
+  /** A sentence or two on what the view shows and what to try. */
+  lead: ComponentChildren;
+  controls: ComponentChildren;
+  /** The toolbar, status and problems, which a downloaded picture leaves out. */
+  tools: ComponentChildren;
+  children: ComponentChildren;
+}
+
+/** A view: controls on one side, results on the other. */
+export function Layout({ title, lead, controls, tools, children }: Props): JSX.Element {
+  return (
+    <div class="view">
+      <div class="intro">
+        <h1>{title}</h1>
+        <p>{lead}</p>
+      </div>
+      {controls}
+      <div class="tools">{tools}</div>
+      <div class="results">{children}</div>
+    </div>
+  );
+}
