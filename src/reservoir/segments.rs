@@ -68,6 +68,11 @@ impl Segments {
         self.characters.div_ceil(LANES * self.length)
     }
 
+    /// Steps in each segment, after its warm-up.
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
     pub fn characters(&self) -> usize {
         self.characters
     }

@@ -1,5 +1,9 @@
 //! One binary for every integration test, since each further one costs a link.
 
+mod backends;
 mod cli;
 mod docs;
+mod plain;
+mod properties;
+mod reservoir;
 mod support;

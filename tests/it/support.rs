@@ -1,7 +1,8 @@
-//! Runs the command line as a user would.
+//! What the tests share: settings from a link, and the command line run as a user would.
 
 use std::{path::Path, process::Command};
 
+use phiscope::settings::{Link, Settings};
 use serde_json::Value;
 
 pub struct Finished {
@@ -42,4 +43,12 @@ pub fn assert_refused(folder: &Path, arguments: &str, words: &[&str]) {
     for word in words {
         assert!(run.stderr.contains(word), "{arguments}: {word:?} is not in {:?}", run.stderr);
     }
+}
+
+/// The defaults, with changes written as a link's query.
+#[track_caller]
+pub fn settings<S: Settings>(changes: &str) -> S {
+    let (settings, problems) = S::from_link(&Link::parse(&format!("#{}?{changes}", S::COMMAND)));
+    assert_eq!(problems, [""; 0]);
+    settings
 }

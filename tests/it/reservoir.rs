@@ -1,0 +1,138 @@
+//! The reservoir's science, and its answers where there is no figure to give.
+
+use phiscope::{
+    corpus::Corpus,
+    experiment::{Report, reservoir::measure},
+    reservoir::{Recurrence, Weights},
+};
+
+use crate::{plain::recurrent_matrix, support::settings};
+
+fn on_sample(changes: &str) -> Report {
+    measure(&settings(changes), &Corpus::sample()).unwrap().report
+}
+
+fn on_text(text: &str, changes: &str) -> Report {
+    measure(&settings(changes), &Corpus::from_text("mine", text.as_bytes()).unwrap())
+        .unwrap()
+        .report
+}
+
+fn has_note(report: &Report, words: &str) -> bool {
+    report.notes.iter().any(|note| note.text.contains(words))
+}
+
+#[track_caller]
+fn assert_undefined(report: &Report, metric: &str, status: &str, cause: &str) {
+    assert!(report.metrics[metric].is_null(), "{:?}", report.metrics);
+    assert!(report.metrics[status].as_str().unwrap().contains(cause), "{:?}", report.metrics);
+}
+
+#[test]
+fn phi_and_memory_fall_as_the_quadratic_gain_rises() {
+    for seed in 0..3 {
+        let ladder = [0.0, 0.5, 1.0, 2.0]
+            .map(|gain| on_sample(&format!("seed={seed}&quadratic-gain={gain}")));
+        let along = |name: &str| ladder.each_ref().map(|report| report.number(name).unwrap());
+        // An independent NumPy implementation's figures at this size, on text8.
+        for (phi, reference) in along("phi_bits").into_iter().zip([71.0, 58.0, 40.0, 20.0]) {
+            assert!((phi - reference).abs() < 6.0, "{:?}", along("phi_bits"));
+        }
+        assert!(along("decode_depth").is_sorted_by(|a, b| a > b));
+        assert!(along("ridge_valid_bpc").is_sorted());
+        assert!(ladder[0].metrics["forgets"] == true && ladder[3].metrics["forgets"] == false);
+    }
+}
+
+#[test]
+fn the_radius_is_exact() {
+    let radius = |changes: &str| {
+        let recurrence = Recurrence::new(&settings(changes)).unwrap();
+        let eigenvalues = recurrent_matrix(&recurrence).eigenvalues().unwrap();
+        (
+            eigenvalues.iter().map(|value| value.re.hypot(value.im)).fold(0.0, f64::max),
+            recurrence.radius,
+        )
+    };
+    for seed in 0..6 {
+        for (changes, expected) in [
+            ("units=7", 0.95),
+            ("units=49", 0.95),
+            ("units=300&rho=1.3", 1.3),
+            ("units=120&fan-in=2", 0.95),
+            ("units=12&fan-in=1", 0.95),
+            ("units=200&blocks=2&variant=mean-field", 0.95),
+            ("units=192&blocks=64&variant=mean-field", 0.95),
+            ("units=128&blocks=16&variant=heterogeneous", 1.128),
+        ] {
+            let (dense, reported) = radius(&format!("seed={seed}&{changes}"));
+            assert!((dense - expected).abs() < 1e-6, "{changes}, seed {seed}: {dense}");
+            assert!((reported - expected).abs() < 1e-12);
+        }
+    }
+}
+
+#[test]
+fn a_change_of_one_part_leaves_the_others_as_they_were() {
+    let weights = |changes: &str| Weights::new(&settings(changes)).unwrap();
+    let (plain, both) = (weights(""), weights("attention-gain=1&quadratic-gain=1"));
+    assert_eq!(Weights { attention: None, quadratic: None, ..both.clone() }, plain);
+    let blocks = weights("attention-gain=1&quadratic-gain=1&blocks=16");
+    assert!(blocks.recurrence != both.recurrence);
+    blocks.recurrence.for_each_term(|unit, source, _| assert_eq!(unit / 16, source / 16));
+    assert_eq!(Weights { recurrence: both.recurrence.clone(), ..blocks }, both);
+}
+
+#[test]
+fn the_proxys_blind_spots_are_noted_where_they_apply() {
+    let plain = on_sample("measure=phi");
+    assert_eq!(plain.notes.iter().map(|note| &*note.topic).collect::<Vec<_>>(), ["backend"]);
+    let weak = on_sample("measure=phi&rho=0.1");
+    assert!(
+        weak.number("phi_bits") > plain.number("phi_bits")
+            && has_note(&weak, "not more integration")
+    );
+    assert!(has_note(&on_sample("measure=phi&blocks=16"), "never exchange state"));
+    assert!(has_note(&on_sample("measure=phi&units=128"), "cannot be compared between sizes"));
+}
+
+#[test]
+fn a_repeated_phrase_is_blamed_on_the_text() {
+    let report = on_text(&"the cat sat on the mat. ".repeat(10_000), "units=64");
+    assert!(
+        has_note(&report, "the text, not the reservoir") && has_note(&report, "ran to its bound")
+    );
+    assert!(report.number("ridge_valid_bpc").unwrap() < 0.01);
+    assert_undefined(&report, "decode_depth", "decode_depth_status", "20 or more");
+    assert_undefined(&report, "phi_bits", "phi_status", "singular");
+}
+
+#[test]
+fn constant_states_and_too_few_samples_are_named() {
+    let constant = on_text(&"a".repeat(50_000), "units=64&lambda=0");
+    assert_undefined(&constant, "ridge_valid_bpc", "ridge_status", "constant or duplicated");
+    assert_undefined(&constant, "phi_bits", "phi_status", "constant or duplicated");
+
+    let short = on_sample("train-chars=200&valid-chars=300");
+    assert_undefined(&short, "ridge_test_bpc", "ridge_status", "fewer samples than dimensions");
+    assert_undefined(
+        &short,
+        "decode_depth",
+        "decode_depth_status",
+        "fewer samples than dimensions",
+    );
+    assert_undefined(&short, "phi_bits", "phi_status", "needs 2,000");
+}
+
+#[test]
+fn typed_text_is_recalled_and_continued() {
+    let corpus = Corpus::sample();
+    let findings = measure(&settings(""), &corpus).unwrap().findings;
+    let lead_in = corpus.splits([usize::MAX; 3]).valid;
+    let reading = findings.read(lead_in, "Well, at the end of TH");
+    assert_eq!(reading.recent, "ell at the end of th");
+    assert!(reading.decoded.unwrap().ends_with("of th"));
+    let next = reading.next.unwrap();
+    assert!((next.iter().sum::<f64>() - 1.0).abs() < 1e-9 && next.iter().all(|&p| p <= next[5]));
+    assert!(findings.read(lead_in, "route 6!").recent.ends_with(" route six "));
+}
