@@ -107,8 +107,11 @@ pub trait Settings: Table + Default + Clone + Serialize + DeserializeOwned {
 
     /// A link that names every setting, so that no later change of defaults can alter it.
     fn link(&self) -> Link {
+        let defaults = Self::default().values();
         let pairs = self.values().into_iter().map(|(name, value)| (name, text_of(&value)));
-        Link::new(Self::COMMAND, pairs.filter(|(_, text)| !text.is_empty()).collect())
+        // Empty text goes without saying, where that is the default.
+        let said = pairs.filter(|(name, text)| !text.is_empty() || defaults[name] != "");
+        Link::new(Self::COMMAND, said.collect())
     }
 }
 

@@ -42,3 +42,7 @@ export function phiscope(...words) {
   const program = `${process.env.CARGO_TARGET_DIR ?? "target"}/release/phiscope`;
   return JSON.parse(execFileSync(program, [...words, "--json"]));
 }
+
+export function slider(page, setting) {
+  return page.locator(`[data-setting=${setting}] input[type=range]`);
+}

@@ -115,7 +115,7 @@ impl Findings {
              proxy, not more integration.",
         );
         note(
-            phi.noise_floor > 0.25 * phi.bits,
+            settings.units != ReservoirSettings::default().units || phi.noise_floor > phi.bits / 4.0,
             &format!(
                 "Independent noise would score {:.1} bits at this size, through the projection alone. \
                  Φ cannot be compared between sizes.",

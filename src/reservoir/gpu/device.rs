@@ -1,6 +1,9 @@
 //! Opens a device and compiles the kernels in `shaders/`.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{
+    Arc, OnceLock,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use crate::{
     Error, Result,
@@ -22,6 +25,7 @@ pub struct Gpu {
     pub(super) buffer_limit: usize,
     /// The first error that the device reported.
     fault: Arc<OnceLock<String>>,
+    lost: Arc<AtomicBool>,
     info: wgpu::AdapterInfo,
 }
 
@@ -66,14 +70,12 @@ impl Gpu {
             .await
             .map_err(|error| Error::Device(format!("the GPU could not be opened: {error}")))?;
 
-        let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        let (fault, lost) = (Arc::new(OnceLock::new()), Arc::new(AtomicBool::new(false)));
+        let (on_error, on_loss) = (fault.clone(), lost.clone());
         device.on_uncaptured_error(Arc::new(move |error| {
             on_error.get_or_init(|| format!("the GPU failed: {error}"));
         }));
-        device.set_device_lost_callback(move |_, _| {
-            on_loss.get_or_init(|| LOST.into());
-        });
+        device.set_device_lost_callback(move |_, _| on_loss.store(true, Relaxed));
         Ok(Self {
             kernels: Kernels::compile(&device),
             buffer_limit: device.limits().max_storage_buffer_binding_size as usize,
@@ -81,6 +83,7 @@ impl Gpu {
             device,
             queue,
             fault,
+            lost,
         })
     }
 
@@ -106,17 +109,16 @@ impl Gpu {
         self.device.destroy();
     }
 
-    /// Why the device gave no answer.
+    /// Why the device gave no answer. A loss brings errors in its wake, which say nothing more.
     pub(super) fn failure(&self) -> Error {
-        Error::Device(self.fault.get().map_or(LOST, String::as_str).into())
+        let fault = self.fault.get().filter(|_| !self.lost.load(Relaxed));
+        Error::Device(fault.map_or("the GPU device was lost", String::as_str).into())
     }
 
     pub(super) fn has_failed(&self) -> bool {
-        self.fault.get().is_some()
+        self.fault.get().is_some() || self.lost.load(Relaxed)
     }
 }
-
-const LOST: &str = "the GPU device was lost";
 
 fn compile(device: &wgpu::Device, kernel: &str) -> wgpu::ComputePipeline {
     let list = |terms: [f32; 5]| terms.map(|term| format!("{term:e}f")).join(", ");
