@@ -35,6 +35,20 @@ impl<T: Real> Adam<T> {
         Self { largest_norm, ..self }
     }
 
+    /// The running means of each gradient and of its square, for a checkpoint.
+    pub fn moments(&self) -> [&[T]; 2] {
+        [&self.means, &self.squares]
+    }
+
+    /// Goes on from the [`Self::moments`] after so many steps.
+    pub fn resume(&mut self, [means, squares]: [&[T]; 2], steps: u32) {
+        self.means.copy_from_slice(means);
+        self.squares.copy_from_slice(squares);
+        // Step by step, to round as the steps did.
+        self.powers =
+            [MEAN_DECAY, SQUARE_DECAY].map(|decay| (0..steps).fold(1.0, |p, _| p * decay));
+    }
+
     /// Takes one step and clears the gradients. Returns their norm before clipping; if that is not
     /// finite, training has diverged and the parameters are left as they were.
     pub fn step(&mut self, parameters: &mut [T], gradients: &mut [T]) -> f64 {

@@ -13,13 +13,24 @@ pub fn forward<T: Real>(values: &mut [T], slopes: &mut [T]) {
 
 #[inline(always)]
 fn forward_with<S: Simd, T: Real>(simd: S, values: &mut [T], slopes: &mut [T]) {
-    let lanes = T::Wide::<S>::LEN;
-    for (values, slopes) in values.chunks_mut(lanes).zip(slopes.chunks_mut(lanes)) {
-        let x: T::Wide<S> = load_padded(simd, values);
-        let (below, density) = T::normal(simd, x);
-        store_clipped(x * below, values);
-        store_clipped(x.mul_add(density, below), slopes);
+    // Apart from the rest, whole vectors are stored with no test of their length.
+    let (mut values, mut slopes) =
+        (values.chunks_exact_mut(T::WIDE), slopes.chunks_exact_mut(T::WIDE));
+    for (values, slopes) in values.by_ref().zip(slopes.by_ref()) {
+        one_vector(simd, values, slopes);
     }
+    let rest = values.into_remainder();
+    if !rest.is_empty() {
+        one_vector(simd, rest, slopes.into_remainder());
+    }
+}
+
+#[inline(always)]
+fn one_vector<S: Simd, T: Real>(simd: S, values: &mut [T], slopes: &mut [T]) {
+    let x: T::Wide<S> = load_padded(simd, values);
+    let (below, density) = T::normal(simd, x);
+    store_clipped(x * below, values);
+    store_clipped(x.mul_add(density, below), slopes);
 }
 
 /// Turns the outputs' gradient into the inputs'.

@@ -2,8 +2,8 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::product::{Product, add_outer};
 use super::{Init, Parameters, Real, Slot, load_padded};
+use super::{outer::add_outer, product::Product};
 
 /// A linear map. Inputs are `[inputs][sample]` and outputs `[outputs][sample]`, for one sample or
 /// more. Each method panics if its slices do not have those shapes.

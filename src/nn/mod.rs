@@ -9,17 +9,26 @@
 //! `f64` by [`check::assert_gradient`].
 
 mod adam;
+mod attention;
 mod buffer;
 pub mod check;
+mod curve;
 pub mod gelu;
 mod linear;
+mod norm;
+mod outer;
 mod parameters;
 pub mod product;
 mod real;
+mod shards;
 pub mod softmax;
 
 pub use adam::Adam;
+pub use attention::CausalAttention;
 pub use buffer::{Buffer, add_to};
+pub use curve::{Curve, Point};
 pub use linear::Linear;
+pub use norm::{LayerNorm, Normalized};
 pub use parameters::{Init, Parameters, Slot};
 pub use real::{Real, load_padded, store_clipped};
+pub use shards::{Pool, SHARDS, in_parallel};

@@ -25,6 +25,22 @@ pub trait Real: SimdFloatElement + Pod + Send + Sync {
     fn tanh<S: Simd>(simd: S, x: Self::Wide<S>) -> Self::Wide<S>;
     /// The standard normal distribution function and density.
     fn normal<S: Simd>(simd: S, x: Self::Wide<S>) -> (Self::Wide<S>, Self::Wide<S>);
+
+    #[inline(always)]
+    fn splat<S: Simd>(simd: S, value: f64) -> Self::Wide<S> {
+        Self::Wide::<S>::splat(simd, Self::of(value))
+    }
+
+    /// The vector that starts at `values[at]`.
+    #[inline(always)]
+    fn load<S: Simd>(simd: S, values: &[Self], at: usize) -> Self::Wide<S> {
+        Self::Wide::<S>::from_slice(simd, &values[at..at + Self::WIDE])
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(vector: impl SimdFloat<S, Element = Self>, values: &mut [Self], at: usize) {
+        vector.store_slice(&mut values[at..at + Self::WIDE]);
+    }
 }
 
 /// 1/√(2π).

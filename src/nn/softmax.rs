@@ -24,6 +24,34 @@ pub fn log_forward<T: Real>(logits: &mut [T], samples: usize, probabilities: &mu
     });
 }
 
+/// The summed −ln p(target) of the first samples, one for each target. Sets `gradient` to that sum's
+/// by the logits, which is 0 for the samples after them.
+pub fn cross_entropy<T: Real>(
+    logits: &[T],
+    samples: usize,
+    targets: &[u8],
+    gradient: &mut [T],
+) -> f64 {
+    assert_eq!(logits.len(), gradient.len());
+    let mut loss = 0.0;
+    dispatch!(Level::new(), simd => for (first, targets) in (0..).step_by(T::WIDE).zip(targets.chunks(T::WIDE)) {
+        let (largest, totals) = normalize(simd, logits, first, samples, gradient);
+        // No total exceeds the number of classes, so one logarithm serves them all.
+        let mut product = 1.0;
+        for (lane, &target) in targets.iter().enumerate() {
+            let place = usize::from(target) * samples + first + lane;
+            loss += (largest[lane] - logits[place]).to_f64();
+            product *= totals[lane].to_f64();
+            gradient[place] -= T::ONE;
+        }
+        loss += libm::log(product);
+    });
+    if targets.len() < samples {
+        gradient.chunks_exact_mut(samples).for_each(|row| row[targets.len()..].fill(T::ZERO));
+    }
+    loss
+}
+
 /// Turns the probabilities' gradient into the logits'.
 pub fn backward<T: Real>(probabilities: &[T], samples: usize, gradient: &mut [T]) {
     gradient.iter_mut().zip(probabilities).for_each(|(d, &probability)| *d *= probability);
@@ -87,6 +115,20 @@ mod tests {
         log_forward(&mut logits, 2, &mut probabilities);
         assert_close(&probabilities, &[1.0, 0.25, 0.0, 0.75], 1e-6);
         assert_close(&logits, &[0.0, 0.25f64.ln(), -2000.0, 0.75f64.ln()], 1e-6);
+    }
+
+    #[test]
+    fn cross_entropy_is_the_targets_log_softmax() {
+        let (logits, targets) = (random::<f64>(5 * 11), [0, 4, 2, 2, 1, 3, 0, 4, 1]);
+        let (mut gradient, mut probabilities) = (vec![1.0; 55], vec![0.0; 55]);
+        let mut plain = |logits: &[f64]| -> f64 {
+            let mut logs = logits.to_vec();
+            log_forward(&mut logs, 11, &mut probabilities);
+            targets.iter().enumerate().map(|(i, &target)| -logs[usize::from(target) * 11 + i]).sum()
+        };
+        let loss = cross_entropy(&logits, 11, &targets, &mut gradient);
+        assert_close(&[loss], &[plain(&logits)], 1e-12);
+        assert_gradient(&logits, &gradient, plain);
     }
 
     #[test]
