@@ -176,7 +176,7 @@ fn common_flags() -> Vec<Arg> {
     ]
 }
 
-fn setting_flag(setting: &Setting) -> Arg {
+pub fn setting_flag(setting: &Setting) -> Arg {
     let value_name = match &setting.kind {
         Kind::Whole { .. } => "N".into(),
         Kind::Real { .. } => "X".into(),

@@ -1,6 +1,6 @@
 //! What the terminal shows: progress on standard error, the result on standard output.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -23,6 +23,12 @@ pub fn progress_bar() -> impl Fn(&str, f64) {
         // Work that is found to be needed later would otherwise send the bar backwards.
         bar.set_position(position.max(bar.position()));
     }
+}
+
+/// A line on standard error, in the progress bar's place if one is drawn.
+pub fn tell(line: &str) {
+    let erase = if io::stderr().is_terminal() { "\r\x1b[2K" } else { "" };
+    drop(writeln!(io::stderr(), "{erase}{line}"));
 }
 
 pub fn print(text: &str) -> Result<()> {

@@ -128,7 +128,8 @@ pub fn is_repetitive(symbols: &[u8]) -> bool {
     phrases.len() > 4 * phrases.clone().collect::<HashSet<_>>().len()
 }
 
-fn read(name: &str, bytes: &[u8], needed: usize) -> Result<Vec<u8>> {
+/// A file's symbols, of which there must be at least `needed`.
+pub fn read(name: &str, bytes: &[u8], needed: usize) -> Result<Vec<u8>> {
     Corpus::check_size(name, bytes.len() as u64)?;
     let refuse = |found: usize, why: &str| {
         let (found, needed) = (grouped(found), grouped(needed));

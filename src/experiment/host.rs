@@ -8,7 +8,7 @@ use futures::{
 };
 
 use super::reservoir::{Sums, Task};
-use crate::{Result, reservoir::gpu::Gpu};
+use crate::{Result, nn::Point, reservoir::gpu::Gpu};
 
 /// Threads natively, and workers in the page.
 pub trait Host {
@@ -26,6 +26,9 @@ pub trait Host {
 
     /// Says what share of a stage is done, from 0 to 1.
     fn progress(&self, stage: &str, share: f64);
+
+    /// Gives each new point of a learning curve. A step no later than the last starts it again.
+    fn validated(&self, _point: Point) {}
 }
 
 /// A device that is opened once, and only if a run asks for it.

@@ -77,6 +77,11 @@ impl Segments {
         self.characters
     }
 
+    /// The steps that each segment takes, from the start of its warm-up.
+    pub fn steps(&self) -> Range<isize> {
+        -(self.warm_up as isize)..self.length as isize
+    }
+
     /// The symbol that each segment of a group reads at `step`, which is negative in the warm-up.
     pub fn symbols_at(&self, group: usize, step: isize) -> [u8; LANES] {
         let first = (group * LANES * self.length + self.warm_up).strict_add_signed(step);
