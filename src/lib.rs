@@ -11,6 +11,7 @@
 //! # Ok::<(), phiscope::Error>(())
 //! ```
 
+pub mod baseline;
 pub mod corpus;
 mod error;
 pub mod experiment;

@@ -1,8 +1,10 @@
 //! The command line: a thin shell over [`experiment`](crate::experiment).
 
+mod baseline;
 mod command;
 mod corpus;
 mod files;
+mod model;
 mod output;
 mod reference;
 mod replay;
@@ -19,7 +21,11 @@ use crate::{Error, Result};
 
 /// Every experiment. Each is a subcommand, and `run` replays any of them.
 fn commands() -> Vec<Command> {
-    vec![Command::of::<reservoir::Reservoir>()]
+    vec![
+        Command::of::<reservoir::Reservoir>(),
+        Command::of::<baseline::Ngram>(),
+        Command::of::<baseline::Transformer>(),
+    ]
 }
 
 pub fn main() -> ExitCode {
@@ -52,6 +58,7 @@ fn parser() -> clap::Command {
         .arg_required_else_help(true)
         .subcommand_required(true)
         .subcommands(commands.iter().map(Command::parser))
+        .subcommands(model::parsers())
         .subcommands([run, text8])
 }
 
@@ -62,6 +69,7 @@ fn dispatch(matches: &ArgMatches) -> Result<()> {
             let link = replay::read(flags.get_one::<String>("source").expect("it is required"))?;
             find(&link.command)?.run(&link.pairs, flags)
         }
+        (name, flags) if model::COMMANDS.contains(&name) => model::run(name, flags),
         (name, flags) => find(name)?.run(&[], flags),
     }
 }

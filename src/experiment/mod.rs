@@ -4,12 +4,16 @@
 //! reach the outside only through a [`Host`].
 
 mod host;
+mod model;
+pub mod ngram;
 mod report;
 pub mod reservoir;
 #[cfg(not(target_family = "wasm"))]
 mod threads;
+pub mod transformer;
 
 pub use host::{Host, LazyGpu};
+pub use model::{Model, Trained, Writing};
 pub use report::{Note, Report};
 #[cfg(not(target_family = "wasm"))]
 pub use threads::Threads;

@@ -6,13 +6,21 @@
 #[macro_use]
 mod table;
 mod link;
+mod logistic;
+mod ngram;
 mod reservoir;
 mod text;
+mod transformer;
+mod writing;
 
 pub use link::Link;
+pub use logistic::{LogisticSettings, StateFormat, Switch};
+pub use ngram::{NgramSettings, Smoothing};
 pub use reservoir::{BackendChoice, Measure, ReservoirSettings, Variant};
 pub use table::{Kind, Placement, Setting, Table};
 pub use text::TextSettings;
+pub use transformer::TransformerSettings;
+pub use writing::WritingSettings;
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};

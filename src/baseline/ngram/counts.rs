@@ -1,0 +1,99 @@
+//! The n-grams that a text holds, and how often. Memory follows their number, not 27ⁿ.
+
+use crate::nn::in_parallel;
+
+pub const SYMBOL_BITS: usize = 5;
+/// A text is counted in pieces this long, a few at a time.
+const PIECE: usize = 1 << 18;
+const PIECES_AT_A_TIME: usize = 16;
+
+/// N-grams in rising order, with their counts. The newest symbol is in the lowest bits.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Counts {
+    pub grams: Vec<u64>,
+    pub counts: Vec<u32>,
+}
+
+impl Counts {
+    pub fn of_text(text: &[u8], order: usize) -> Self {
+        let count = |start: usize| {
+            let piece = &text[start..text.len().min(start + PIECE + order - 1)];
+            let grams = piece.iter().scan(0, |gram: &mut u64, &symbol| {
+                *gram = last_symbols(*gram << SYMBOL_BITS | u64::from(symbol), order);
+                Some(*gram)
+            });
+            let mut grams: Vec<u64> = grams.skip(order - 1).collect();
+            grams.sort_unstable();
+            Self::of_sorted(grams.into_iter().map(|gram| (gram, 1)))
+        };
+        let starts: Vec<usize> = (0..text.len()).step_by(PIECE).collect();
+        let rounds = starts.chunks(PIECES_AT_A_TIME);
+        Self::sum(
+            rounds.map(|starts| Self::sum(in_parallel(starts.iter().copied(), count))).collect(),
+        )
+    }
+
+    /// The n-grams one symbol shorter than these of `order`. Each counts `weight` of the count of
+    /// every n-gram that it ends. One that only begins an n-gram is there too, with a count of 0.
+    pub fn shortened(&self, order: usize, weight: fn(u32) -> u32) -> Self {
+        let mut parts =
+            vec![Self::of_sorted(self.grams.iter().map(|gram| (gram >> SYMBOL_BITS, 0)))];
+        let mut counts = self.counts.iter();
+        // The n-grams that share their first symbol stay sorted without it.
+        for run in self.grams.chunk_by(|a, b| (a ^ b) >> (SYMBOL_BITS * (order - 1)) == 0) {
+            let ends = run.iter().map(|&gram| last_symbols(gram, order - 1));
+            parts.push(Self::of_sorted(ends.zip(counts.by_ref().map(|&count| weight(count)))));
+        }
+        let beginnings = parts.swap_remove(0);
+        Self::sum(parts).plus(&beginnings)
+    }
+
+    fn of_sorted(entries: impl Iterator<Item = (u64, u32)>) -> Self {
+        let mut all = Self::default();
+        for (gram, count) in entries {
+            match (all.grams.last(), all.counts.last_mut()) {
+                (Some(&last), Some(total)) if last == gram => *total += count,
+                _ => all.push(gram, count),
+            }
+        }
+        all
+    }
+
+    /// Merges in pairs, so that each entry is copied only a few times.
+    fn sum(mut parts: Vec<Self>) -> Self {
+        while parts.len() > 1 {
+            let mut rest = parts.into_iter();
+            let pairs = std::iter::from_fn(|| Some((rest.next()?, rest.next())));
+            parts = in_parallel(pairs, |(a, b)| b.into_iter().fold(a, |a, b| a.plus(&b)));
+        }
+        parts.pop().unwrap_or_default()
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        let most = self.grams.len() + other.grams.len();
+        let mut sum = Self { grams: Vec::with_capacity(most), counts: Vec::with_capacity(most) };
+        let (mut i, mut j) = (0, 0);
+        while let (Some(&a), Some(&b)) = (self.grams.get(i), other.grams.get(j)) {
+            let (from_a, from_b) = (a <= b, b <= a);
+            sum.push(
+                a.min(b),
+                u32::from(from_a) * self.counts[i] + u32::from(from_b) * other.counts[j],
+            );
+            (i, j) = (i + usize::from(from_a), j + usize::from(from_b));
+        }
+        for (part, rest) in [(self, i), (other, j)] {
+            sum.grams.extend(&part.grams[rest..]);
+            sum.counts.extend(&part.counts[rest..]);
+        }
+        sum
+    }
+
+    fn push(&mut self, gram: u64, count: u32) {
+        self.grams.push(gram);
+        self.counts.push(count);
+    }
+}
+
+pub fn last_symbols(gram: u64, symbols: usize) -> u64 {
+    gram & ((1 << (SYMBOL_BITS * symbols)) - 1)
+}

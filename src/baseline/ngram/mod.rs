@@ -1,0 +1,265 @@
+//! N-gram models, smoothed by add-α or by interpolated Kneser-Ney.
+//!
+//! The counts are a trie, one level for each length. A context's followers lie side by side on the
+//! next level, so a bit mask finds any of them without a search.
+
+mod counts;
+
+use counts::last_symbols;
+pub use counts::{Counts, SYMBOL_BITS};
+
+use crate::{
+    corpus::SYMBOLS,
+    nn::in_parallel,
+    settings::{NgramSettings, Smoothing},
+};
+
+/// The values of α that validation chooses among.
+pub const ALPHAS: [f64; 5] = [0.005, 0.02, 0.1, 0.5, 1.0];
+const MOST_ORDER: usize = NgramSettings::MOST_ORDER as usize;
+/// Characters scored in one piece of work.
+const PIECE: usize = 1 << 15;
+
+#[derive(Debug, Clone)]
+pub struct Ngram {
+    smoothing: Smoothing,
+    /// α, or Kneser-Ney's discount.
+    pub strength: f64,
+    /// Level k has the contexts of k symbols.
+    levels: Vec<Level>,
+}
+
+#[derive(Debug, Clone)]
+struct Level {
+    contexts: Vec<Context>,
+    /// Of each context's followers. Below Kneser-Ney's top level, a count is of the different symbols
+    /// that came before.
+    counts: Vec<u32>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Context {
+    /// A bit for each symbol that followed.
+    followers: u32,
+    /// Where the followers start, among this level's counts and the next level's contexts.
+    first: u32,
+    total: u32,
+    /// How many followers have a count above 0.
+    counted: u32,
+}
+
+/// What a model remembers of a text: the context of each length that ends it, if that was ever seen.
+#[derive(Debug, Clone, Copy)]
+pub struct History {
+    contexts: [Option<u32>; MOST_ORDER],
+    read: usize,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self { contexts: std::array::from_fn(|length| (length == 0).then_some(0)), read: 0 }
+    }
+}
+
+impl Ngram {
+    /// A model of the n-grams of `order` in `top`.
+    pub fn new(top: Counts, order: usize, smoothing: Smoothing, strength: f64) -> Self {
+        let weight: fn(u32) -> u32 = match smoothing {
+            Smoothing::AddAlpha => |count| count,
+            Smoothing::KneserNey => |_| 1,
+        };
+        let (mut levels, mut grams) = (Vec::new(), top);
+        for length in (1..=order).rev() {
+            let shorter = grams.shortened(length, weight);
+            levels.push(Level::new(&shorter.grams, std::mem::take(&mut grams)));
+            grams = shorter;
+        }
+        levels.reverse();
+        Self { smoothing, strength, levels }
+    }
+
+    pub fn order(&self) -> usize {
+        self.levels.len()
+    }
+
+    /// How many different n-grams of the full order were seen.
+    pub fn grams(&self) -> usize {
+        self.levels[self.order() - 1].counts.len()
+    }
+
+    /// The counts that the model was made from.
+    pub fn counts(&self) -> Counts {
+        let mut grams = vec![0];
+        for level in &self.levels {
+            let extended = grams.iter().zip(&level.contexts).flat_map(|(gram, context)| {
+                let symbols =
+                    (0..SYMBOLS as u64).filter(|symbol| context.followers >> symbol & 1 == 1);
+                symbols.map(move |symbol| gram << SYMBOL_BITS | symbol)
+            });
+            grams = extended.collect();
+        }
+        Counts { grams, counts: self.levels[self.order() - 1].counts.clone() }
+    }
+
+    pub fn read(&self, history: &mut History, symbol: u8) {
+        for length in (1..self.order()).rev() {
+            let shorter = history.contexts[length - 1];
+            let context = shorter.map(|index| self.levels[length - 1].contexts[index as usize]);
+            history.contexts[length] = context.and_then(|context| context.follower(symbol));
+        }
+        history.read += 1;
+    }
+
+    /// With less than a full context, the model of the order that fits is used.
+    pub fn probability(&self, history: &History, symbol: u8) -> f64 {
+        self.probabilities(history, symbol, [self.strength])[0]
+    }
+
+    /// Bits per character from the first full context on, at each of several strengths. The text is
+    /// at least as long as the order.
+    pub fn bpc<const N: usize>(&self, text: &[u8], strengths: [f64; N]) -> [f64; N] {
+        let lead = self.order() - 1;
+        let pieces = in_parallel((lead..text.len()).step_by(PIECE), |start| {
+            let mut history = History::default();
+            text[start - lead..start].iter().for_each(|&symbol| self.read(&mut history, symbol));
+            let (mut bits, mut products) = ([0.0; N], [1.0; N]);
+            for &symbol in &text[start..text.len().min(start + PIECE)] {
+                let shares = self.probabilities(&history, symbol, strengths);
+                for ((bits, product), share) in bits.iter_mut().zip(&mut products).zip(shares) {
+                    // A logarithm costs more than all the rest, so one is taken only near underflow.
+                    *product *= share;
+                    if *product < 1e-100 {
+                        *bits -= libm::log2(std::mem::replace(product, 1.0));
+                    }
+                }
+                self.read(&mut history, symbol);
+            }
+            std::array::from_fn::<f64, N, _>(|i| bits[i] - libm::log2(products[i]))
+        });
+        let scored = (text.len() - lead) as f64;
+        std::array::from_fn(|i| pieces.iter().map(|bits| bits[i]).sum::<f64>() / scored)
+    }
+
+    fn probabilities<const N: usize>(
+        &self,
+        history: &History,
+        symbol: u8,
+        strengths: [f64; N],
+    ) -> [f64; N] {
+        let seen = |length: usize| {
+            let level = &self.levels[length];
+            let context = level.contexts[history.contexts[length]? as usize];
+            let count = context.follower(symbol).map_or(0, |index| level.counts[index as usize]);
+            (context.total > 0).then(|| [count, context.total, context.counted].map(f64::from))
+        };
+        let longest = history.read.min(self.order() - 1);
+        match self.smoothing {
+            Smoothing::AddAlpha => {
+                let [count, total, _] = seen(longest).unwrap_or_default();
+                strengths.map(|alpha| (count + alpha) / (total + SYMBOLS as f64 * alpha))
+            }
+            Smoothing::KneserNey => strengths.map(|discount| {
+                let uniform = 1.0 / SYMBOLS as f64;
+                (0..=longest).filter_map(seen).fold(uniform, |shorter, [count, total, counted]| {
+                    ((count - discount).max(0.0) + discount * counted * shorter) / total
+                })
+            }),
+        }
+    }
+}
+
+impl Level {
+    /// Every one of the `followers` begins with one of the `contexts`.
+    fn new(contexts: &[u64], followers: Counts) -> Self {
+        let mut next = 0;
+        let context = |&gram: &u64| {
+            let mut context = Context { first: next as u32, ..Context::default() };
+            while followers.grams.get(next).is_some_and(|follower| follower >> SYMBOL_BITS == gram)
+            {
+                context.followers |= 1 << last_symbols(followers.grams[next], 1);
+                context.total += followers.counts[next];
+                context.counted += u32::from(followers.counts[next] > 0);
+                next += 1;
+            }
+            context
+        };
+        Self { contexts: contexts.iter().map(context).collect(), counts: followers.counts }
+    }
+}
+
+impl Context {
+    fn follower(self, symbol: u8) -> Option<u32> {
+        let bit = 1 << symbol;
+        (self.followers & bit != 0).then(|| self.first + (self.followers & (bit - 1)).count_ones())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    fn occurrences(text: &[u8], gram: &[u8]) -> f64 {
+        text.windows(gram.len()).filter(|window| *window == gram).count() as f64
+    }
+
+    /// The textbook formulas, counted afresh for each question.
+    fn plain(train: &[u8], gram: &[u8], order: usize, smoothing: Smoothing) -> f64 {
+        let Some((_, context)) = gram.split_last() else { return 1.0 / 27.0 };
+        let count = |gram: &[u8]| match gram.len() == order {
+            true => occurrences(train, gram),
+            false => {
+                let longer = train.windows(gram.len() + 1).filter(|window| &window[1..] == gram);
+                longer.collect::<HashSet<_>>().len() as f64
+            }
+        };
+        let counts: Vec<f64> = (0..27).map(|next| count(&[context, &[next]].concat())).collect();
+        let (total, own) = (counts.iter().sum::<f64>(), count(gram));
+        if smoothing == Smoothing::AddAlpha {
+            return (own + 0.3) / (total + 27.0 * 0.3);
+        }
+        let shorter = plain(train, &gram[1..], order, smoothing);
+        let spared = 0.3 * counts.iter().filter(|&&count| count > 0.0).count() as f64;
+        if total == 0.0 { shorter } else { ((own - 0.3).max(0.0) + spared * shorter) / total }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn matches_the_textbook_and_sums_to_one(
+            train in vec(prop_oneof![4 => 0..2u8, 1 => 25..27u8], 12..200),
+            valid in vec(prop_oneof![8 => 0..2u8, 1 => 24..27u8], 12..30),
+            order in 1..=MOST_ORDER,
+        ) {
+            for smoothing in [Smoothing::AddAlpha, Smoothing::KneserNey] {
+                let counts = Counts::of_text(&train, order);
+                let model = Ngram::new(counts.clone(), order, smoothing, 0.3);
+                prop_assert_eq!(model.counts(), counts);
+                let grams = valid.windows(order);
+                let bits: f64 = grams.clone().map(|gram| -plain(&train, gram, order, smoothing).log2()).sum();
+                prop_assert!((model.bpc(&valid, [0.3])[0] - bits / grams.len() as f64).abs() < 1e-12);
+
+                let mut history = History::default();
+                for &symbol in &valid {
+                    let total: f64 = (0..27).map(|next| model.probability(&history, next)).sum();
+                    prop_assert!((total - 1.0).abs() < 1e-12);
+                    model.read(&mut history, symbol);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn pieces_of_a_long_text_join_without_a_seam() {
+        let text: Vec<u8> = (0..5_000_000u32).map(|i| (i % 7) as u8).collect();
+        let counts = Counts::of_text(&text, 3);
+        assert_eq!(counts.counts, [714_286, 714_286, 714_286, 714_285, 714_285, 714_285, 714_285]);
+        let model = Ngram::new(counts, 3, Smoothing::AddAlpha, 1e6);
+        let expected = -(1_714_285.43f64 / 27_714_285.43).log2();
+        assert!((model.bpc(&text[..100_000], [1e6])[0] - expected).abs() < 1e-8);
+    }
+}

@@ -1,0 +1,92 @@
+//! The training loop's state, one step at a time.
+
+use std::f64::consts::LN_2;
+
+use super::{Shape, Transformer};
+use crate::{
+    corpus::Splits,
+    math::random::Stream,
+    nn::{Adam, Buffer, Curve, SHARDS, add_to, in_parallel},
+    settings::TransformerSettings,
+};
+
+const LARGEST_GRADIENT_NORM: f64 = 1.0;
+
+/// The public fields are all that a run needs to go on from any step to the same result.
+#[derive(Debug)]
+pub struct Training {
+    pub model: Transformer,
+    pub adam: Adam<f32>,
+    /// The parameters at the best validation so far.
+    pub best: Vec<f32>,
+    pub curve: Curve,
+    settings: TransformerSettings,
+    gradients: Vec<Buffer<f32>>,
+}
+
+impl Training {
+    pub fn new(settings: &TransformerSettings) -> Self {
+        let model = Transformer::new(Shape::of(settings), settings.seed);
+        let adam = Adam::new(model.parameters.len(), settings.learning_rate)
+            .with_weight_decay(settings.weight_decay)
+            .with_clipping(LARGEST_GRADIENT_NORM);
+        let (best, gradients) = (model.parameters.to_vec(), vec![model.parameters.zeros(); SHARDS]);
+        Self { model, adam, best, curve: Curve::default(), settings: settings.clone(), gradients }
+    }
+
+    pub fn settings(&self) -> &TransformerSettings {
+        &self.settings
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.curve.steps >= self.settings.steps
+            || self.curve.has_diverged()
+            || self.curve.validations_without_gain() >= self.settings.patience as usize
+    }
+
+    /// Takes a step, and validates if that is due. The training text is longer than the context.
+    pub fn step(&mut self, text: Splits) {
+        let bpc = self.descend(text.train);
+        self.curve.add_step(bpc);
+        let is_due =
+            self.curve.steps.is_multiple_of(self.settings.validate_every) || self.is_over();
+        if is_due && self.curve.add_validation(self.model.bpc(text.valid)) {
+            self.best.copy_from_slice(&self.model.parameters);
+        }
+    }
+
+    /// The model at its best validation.
+    pub fn finish(mut self) -> (Transformer, Curve) {
+        self.model.parameters.copy_from_slice(&self.best);
+        (self.model, self.curve)
+    }
+
+    /// One step of Adam on random crops. Returns their bits per character before it.
+    fn descend(&mut self, train: &[u8]) -> f64 {
+        let (model, context) = (&self.model, self.model.network.shape.context);
+        // A stream for each step, so that a resumed run has no generator to restore.
+        let mut stream = Stream::new(self.settings.seed, &format!("crops {}", self.curve.steps));
+        let starts = (0..self.settings.batch).map(|_| stream.below((train.len() - context) as u32));
+        let crops: Vec<&[u8]> = starts.map(|start| &train[start as usize..][..=context]).collect();
+
+        let shards = crops.chunks(crops.len().div_ceil(SHARDS)).zip(&mut self.gradients);
+        let losses = in_parallel(shards, |(crops, gradients)| {
+            gradients.fill(0.0);
+            model.with_pass(|pass| {
+                let mut loss = 0.0;
+                for crop in crops {
+                    loss += model.network.loss(&model.parameters, crop, pass);
+                    model.network.backward(&model.parameters, gradients, crop, pass);
+                }
+                loss
+            })
+        });
+
+        let characters = (crops.len() * context) as f64;
+        let (total, others) = self.gradients[..losses.len()].split_first_mut().expect("a shard");
+        others.iter().for_each(|other| add_to(total, other));
+        total.iter_mut().for_each(|sum| *sum *= characters.recip() as f32);
+        let norm = self.adam.step(&mut self.model.parameters, total);
+        if norm.is_finite() { losses.iter().sum::<f64>() / characters / LN_2 } else { norm }
+    }
+}

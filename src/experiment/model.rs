@@ -1,0 +1,195 @@
+//! Using a trained model of any kind: scoring a text, and going on with one.
+
+use fearless_simd::{Level, dispatch};
+use serde::Serialize;
+use web_time::Instant;
+
+use super::{Host, Report, reservoir::Predictor};
+use crate::{
+    Error, Result,
+    baseline::{
+        ngram::{History, Ngram},
+        transformer::Transformer,
+    },
+    corpus::{Cleaned, SYMBOLS, Splits, is_repetitive, spell},
+    math::{
+        random::Stream,
+        simd::{LANES, Lanes},
+    },
+    nn::Curve,
+    readout::prediction::probabilities,
+    reservoir::cpu::State,
+    settings::WritingSettings,
+};
+
+/// Read by a reservoir before a prompt: its readout was never shown the states just after h = 0.
+const LEAD_IN: &str = "these words only settle the state before the text begins";
+
+#[derive(Debug)]
+pub enum Model {
+    Ngram(Ngram),
+    Transformer(Transformer),
+    Reservoir(Predictor),
+}
+
+/// A report, and the model behind it unless its training failed.
+#[derive(Debug)]
+pub struct Trained {
+    pub report: Report,
+    pub model: Option<Model>,
+}
+
+/// What a model makes of a prompt.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Writing {
+    /// The prompt in the 27 symbols.
+    pub prompt: String,
+    /// For each of its characters, −log₂ of the probability that the model gave it.
+    pub surprise_bits: Vec<f64>,
+    /// Their mean, if there are any.
+    pub prompt_bpc: Option<f64>,
+    pub continuation: String,
+}
+
+impl Model {
+    /// Bits per character of a text, measured as the validation text was.
+    pub async fn bpc(&self, host: &dyn Host, text: &[u8]) -> Result<f64> {
+        let needed = if let Self::Ngram(model) = self { model.order() } else { 2 };
+        if text.len() < needed {
+            return Err(Error::Input(format!(
+                "the text has {} usable characters, and this model needs at least {needed}",
+                text.len()
+            )));
+        }
+        match self {
+            Self::Ngram(model) => Ok(model.bpc(text, [model.strength])[0]),
+            Self::Transformer(model) => Ok(model.bpc(text)),
+            Self::Reservoir(model) => model.bpc(host, text).await,
+        }
+    }
+
+    /// Reads a prompt as the start of a word, and goes on with it.
+    pub fn write(&self, prompt: &str, settings: &WritingSettings) -> Writing {
+        let mut cleaned = Cleaned::new(prompt.trim_start());
+        if prompt.ends_with(|last: char| last.is_whitespace() || last.is_ascii_punctuation()) {
+            cleaned.end_word();
+        }
+        let mut read = self.reader();
+        let mut next = read(0);
+        let mut surprise_bits = Vec::with_capacity(cleaned.symbols.len());
+        for &symbol in &cleaned.symbols {
+            surprise_bits.push(0.0 - libm::log2(next[usize::from(symbol)].max(f64::MIN_POSITIVE)));
+            next = read(symbol);
+        }
+
+        let mut stream = Stream::new(settings.seed, "writing");
+        let mut written = Vec::with_capacity(settings.length as usize);
+        for _ in 0..settings.length {
+            let symbol = draw(&next, settings.temperature, stream.unit());
+            written.push(symbol);
+            next = read(symbol);
+        }
+        let count = surprise_bits.len() as f64;
+        Writing {
+            prompt: spell(&cleaned.symbols),
+            prompt_bpc: (count > 0.0).then(|| surprise_bits.iter().sum::<f64>() / count),
+            surprise_bits,
+            continuation: spell(&written),
+        }
+    }
+
+    /// A function that takes one symbol after another, and gives the probabilities of the next.
+    fn reader(&self) -> Box<dyn FnMut(u8) -> Vec<f64> + '_> {
+        match self {
+            Self::Ngram(model) => {
+                let mut history = History::default();
+                Box::new(move |symbol| {
+                    model.read(&mut history, symbol);
+                    (0..SYMBOLS as u8).map(|next| model.probability(&history, next)).collect()
+                })
+            }
+            Self::Transformer(model) => {
+                let mut text = Vec::new();
+                Box::new(move |symbol| {
+                    text.push(symbol);
+                    probabilities(&model.logits_after(&text), 1.0)
+                })
+            }
+            Self::Reservoir(Predictor { weights, readout, temperature, .. }) => {
+                let (mut state, mut scores) = (State::new(weights), [Lanes::default(); SYMBOLS]);
+                Cleaned::new(LEAD_IN)
+                    .symbols
+                    .iter()
+                    .for_each(|&symbol| state.read([symbol; LANES]));
+                Box::new(move |symbol| {
+                    state.read([symbol; LANES]);
+                    dispatch!(Level::new(), simd => readout.apply(simd, state.features(), &mut scores));
+                    probabilities(&scores.map(|lanes| lanes.0[0]), *temperature)
+                })
+            }
+        }
+    }
+}
+
+/// The symbol at `place`, from 0 to 1, among the probabilities raised to the power 1/temperature.
+fn draw(probabilities: &[f64], temperature: f64, place: f64) -> u8 {
+    let top = probabilities.iter().copied().fold(0.0, f64::max);
+    let odds = probabilities.iter().map(|share| libm::pow(share / top, temperature.recip()));
+    let mut left = place * odds.clone().sum::<f64>();
+    let passed = odds.take(SYMBOLS - 1).take_while(|odds| {
+        left -= odds;
+        left >= 0.0
+    });
+    passed.count() as u8
+}
+
+impl Trained {
+    pub(super) fn new(
+        mut report: Report,
+        text: Splits,
+        start: Instant,
+        model: Option<Model>,
+    ) -> Self {
+        if is_repetitive(text.valid) {
+            report.note(
+                "text",
+                "This text repeats itself: the text, not the model, explains these figures.",
+            );
+        }
+        report.seconds = start.elapsed().as_secs_f64();
+        Self { report, model }
+    }
+}
+
+impl Report {
+    /// Records a learning curve, under names that begin with `prefix`.
+    pub(super) fn curve(&mut self, prefix: &str, curve: &Curve) {
+        let name = |name| format!("{prefix}{name}");
+        self.metric(&name("steps"), curve.steps);
+        self.metric(&name("best_step"), curve.verdict().ok().map(|best| best.step));
+        let points = curve.points.iter();
+        self.series(&name("step"), points.clone().map(|point| point.step).collect::<Vec<_>>());
+        self.series(
+            &name("train_bpc"),
+            points.clone().map(|point| point.train_bpc).collect::<Vec<_>>(),
+        );
+        self.series(&name("valid_bpc"), points.map(|point| point.valid_bpc).collect::<Vec<_>>());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn temperature_sharpens_the_draw() {
+        let mut shares = [0.0; SYMBOLS];
+        (shares[1], shares[20]) = (0.25, 0.75);
+        let drawn =
+            |temperature, places: [f64; 2]| places.map(|place| draw(&shares, temperature, place));
+        assert_eq!(drawn(1.0, [0.24, 0.26]), [1, 20]);
+        assert_eq!(drawn(0.5, [0.09, 0.11]), [1, 20]);
+        assert_eq!(drawn(0.0, [0.0, 0.999]), [20, 20]);
+    }
+}
