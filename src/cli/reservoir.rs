@@ -3,7 +3,9 @@
 use futures::executor::block_on;
 
 use super::{
+    baseline::logistic_rows,
     command::{Context, Experiment},
+    model::Saver,
     output::row,
 };
 use crate::{
@@ -21,10 +23,15 @@ impl Experiment for Reservoir {
     type Settings = ReservoirSettings;
     const ABOUT: &'static str = "Measure a reservoir's Φ, prediction and memory on a text";
 
+    fn flags() -> Vec<clap::Arg> {
+        vec![Saver::flag()]
+    }
+
     fn run(settings: &ReservoirSettings, context: &Context) -> Result<Report> {
+        let saver = Saver::for_reservoir(context.flags, settings)?;
         let corpus = context.corpus(&settings.text)?;
-        Ok(block_on(reservoir::run(&context.host, settings, &corpus, Quality::Settled, None))?
-            .report)
+        let run = reservoir::run(&context.host, settings, &corpus, Quality::Settled, None);
+        saver.save_reservoir(block_on(run)?)
     }
 
     fn rows(report: &Report) -> Vec<(String, String)> {
@@ -46,6 +53,6 @@ impl Experiment for Reservoir {
                 format!("base {base:.2}, attention {attention:.2}, quadratic {quadratic:.2}")
             }),
         ];
-        rows.into_iter().flatten().collect()
+        rows.into_iter().chain(logistic_rows(report)).flatten().collect()
     }
 }

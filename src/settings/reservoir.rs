@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Conflict, Placement::Main, Preset, Setting, Settings, TextSettings};
+use super::{Conflict, LogisticSettings, Placement::Main, Preset, Setting, Settings, TextSettings};
 use crate::error::grouped;
 
 const MOST_UNITS: u32 = if cfg!(target_family = "wasm") { 4096 } else { 16_384 };
@@ -47,13 +47,15 @@ settings! {
             .stops([1e-6, 1e-4, 0.01, 1.0, 10.0, 100.0, 1e3, 1e4]);
         /// Seed of every random weight.
         seed: u32 = 0 => Setting::seed();
-        /// What to measure: next-character prediction, decode depth, Φ.
+        /// What to measure: next-character prediction, decode depth, Φ, and prediction by a
+        /// trained (logistic) readout.
         measure: Vec<Measure> = vec![Measure::Ridge, Measure::Depth, Measure::Phi]
-            => Setting::some_of("Measure", &["ridge", "depth", "phi"]);
+            => Setting::some_of("Measure", &["ridge", "depth", "phi", "logistic"]);
         /// Where to compute. With auto, a real GPU is taken for jobs big enough to gain from it.
         backend: BackendChoice = BackendChoice::Auto
             => Setting::one_of("Back end", &["auto", "cpu", "gpu"]);
     }
+    include logistic: LogisticSettings;
     include text: TextSettings;
 }
 
@@ -73,6 +75,7 @@ pub enum Measure {
     Ridge,
     Depth,
     Phi,
+    Logistic,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Integration, Measured, Memory, Prediction};
+use super::{Integration, Logistic, Measured, Memory, Prediction};
 use crate::{
     corpus::{Splits, is_repetitive},
     error::grouped,
@@ -24,6 +24,7 @@ pub struct Findings {
     pub weights: Arc<Weights>,
     pub warm_up: usize,
     pub prediction: Option<Measured<Prediction>>,
+    pub logistic: Option<Logistic>,
     pub memory: Option<Measured<Memory>>,
     pub integration: Option<Measured<Integration>>,
     pub probe: Option<Probe>,
@@ -46,6 +47,7 @@ impl Findings {
             }
             report.metric("ridge_temperature", prediction.ok().map(|fit| fit.temperature));
         }
+        self.logistic.iter().for_each(|logistic| logistic.write_metrics(report));
         if let Some(memory) = &self.memory {
             let depth = memory.clone().and_then(|memory| depth(&memory.accuracies));
             report.metric_or("decode_depth", "decode_depth_status", depth.as_ref().copied());

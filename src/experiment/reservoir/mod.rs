@@ -2,6 +2,7 @@
 
 mod findings;
 mod instruments;
+mod logistic;
 mod placement;
 mod runner;
 mod task;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 pub use findings::Findings;
 use futures::future::try_join4;
 pub use instruments::{Integration, Measured, Memory, Prediction};
+pub use logistic::{Logistic, Predictor};
 use runner::Runner;
 pub use task::{Job, Sums, Task};
 pub use views::{Reading, Trace, Wiring};
@@ -61,6 +63,7 @@ pub async fn run(
     let start = Instant::now();
     settings.validate()?;
     corpus.check_identity(&settings.text)?;
+    logistic::budget(settings)?;
 
     host.progress("building", 0.0);
     let recurrence = match last.filter(|last| Recurrence::is_same_for(&last.settings, settings)) {
@@ -129,12 +132,16 @@ async fn take_measurements(
         only_if(quality == Quality::Settled, runner.probe(text.valid)),
     )
     .await?;
+    // Last and alone: it keeps every thread busy, and has a memory budget of its own.
+    let logistic = only_if(quality == Quality::Settled, logistic::measure(runner, settings, text));
+    let logistic = logistic.await?.flatten();
     let (settings, weights) = (settings.clone(), runner.weights.clone());
     Ok(Findings {
         settings,
         weights,
         warm_up: runner.warm_up,
         prediction,
+        logistic,
         memory,
         integration,
         probe,
