@@ -238,8 +238,9 @@ mod tests {
         for (features, count) in [(2, 1), (7, 3), (35, 19)] {
             let mut state =
                 || Lanes([0; LANES].map(|_| (stream.below(255) as f32 - 127.0) / 127.0));
-            let block =
-                |index| Block::for_test((0..features).map(|_| state()).collect(), 16 - index % 3);
+            let block = |index: u8| {
+                Block::for_test((0..features).map(|_| state()).collect(), 16 - index % 3)
+            };
             let exact: Vec<Block> = (0..count).map(block).collect();
             let weight =
                 |at| if at % CLASSES < SYMBOLS { stream.symmetric() as f32 / 2.0 } else { 0.0 };
