@@ -2,6 +2,7 @@
 
 pub mod dense;
 pub mod moments;
+pub mod pairs;
 pub mod radius;
 pub mod random;
 pub mod ridge;

@@ -15,8 +15,11 @@ use super::{
 };
 
 /// Rounding to fixed point acts as a further ridge penalty. This is the most that it may shrink
-/// the fit, averaged over directions; `docs/science.md` has what that costs in bits.
-const MOST_SHRINKAGE: f64 = 0.002;
+/// the fit, averaged over directions. It then moves bpc by about a third as much.
+const MOST_SHRINKAGE: f64 = 0.001;
+/// Rounding also adds noise to the fit, which shows on short texts: it moves bpc by up to 60 times
+/// the square root of shrinkage × features / (samples × samples scored).
+const MOST_SCATTER: f64 = 2.5e-10;
 /// An eigenvalue this small beside the mean one is f64 rounding.
 const SINGULAR: f64 = 1e-13;
 const PROBES: usize = 8;
@@ -35,8 +38,13 @@ pub fn mean_diagonal(moments: &Moments) -> f64 {
 }
 
 /// The weights, features × targets, that minimize the squared error over `samples` samples plus
-/// `penalty` times their squared norm.
-pub fn solve(moments: &Moments, samples: usize, penalty: f64) -> Result<Mat<f64>, Unsolved> {
+/// `penalty` times their squared norm. They are to be judged on `scored` other samples.
+pub fn solve(
+    moments: &Moments,
+    samples: usize,
+    scored: usize,
+    penalty: f64,
+) -> Result<Mat<f64>, Unsolved> {
     let size = moments.features();
     let failure = match moments.precision() {
         Precision::Fixed => Unsolved::TooCoarse,
@@ -65,7 +73,9 @@ pub fn solve(moments: &Moments, samples: usize, penalty: f64) -> Result<Mat<f64>
             // Hutchinson's estimate of the mean of 1/eigenvalue.
             let trace: f64 = (0..PROBES).map(|p| probes.col(p).transpose() * divided.col(p)).sum();
             let rounding = samples as f64 / (12.0 * f64::from(FIXED_SCALE).powi(2));
-            rounding * trace / ((PROBES * size) as f64) < MOST_SHRINKAGE
+            let shrinkage = rounding * trace / (PROBES * size) as f64;
+            let scatter = shrinkage * size as f64 / (samples as f64 * scored as f64);
+            shrinkage < MOST_SHRINKAGE && scatter < MOST_SCATTER
         }
         Precision::Double => {
             // One step of inverse iteration finds the smallest eigenvalue well enough.
@@ -81,24 +91,24 @@ mod tests {
     use super::*;
     use crate::math::{moments::Accumulator, simd::Lanes};
 
-    /// Two features that differ by noise of size `gap`, and a target that is 0.5 a − 0.25 b.
-    fn fit(gap: f32, penalty: f64, precision: Precision) -> Result<Mat<f64>, Unsolved> {
+    /// Two features that differ by noise of size `gap`. The first is ½ for symbol 1, and else 0.
+    fn fit(gap: f32, penalty: f64, precision: Precision) -> Result<[f64; 2], Unsolved> {
         let mut stream = Stream::new(3, "test");
         let mut sums = Accumulator::new(2, 1, precision);
         for _ in 0..100 {
-            let a = [0; 16].map(|_| stream.symmetric() as f32 / 2.0);
+            let symbols = [0; 16].map(|_| stream.below(2) as u8);
+            let a = symbols.map(|symbol| f32::from(symbol) / 2.0);
             let b = a.map(|a| a + gap * stream.symmetric() as f32);
-            let target = std::array::from_fn(|lane| 0.5 * a[lane] - 0.25 * b[lane]);
-            sums.push(&[&[a, b, target].map(Lanes)], &Lanes::ONE);
+            sums.push(&[a, b].map(Lanes), [symbols], &Lanes::ONE);
         }
-        solve(&sums.finish(), 1600, penalty)
+        solve(&sums.finish(), 1600, 1600, penalty).map(|weights| [weights[(0, 1)], weights[(1, 1)]])
     }
 
     #[test]
     fn recovers_planted_weights() {
         for (gap, precision) in [(0.5, Precision::Fixed), (1e-4, Precision::Double)] {
-            let weights = fit(gap, 0.0, precision).unwrap();
-            assert!((weights[(0, 0)] - 0.5).abs() < 1e-3 && (weights[(1, 0)] + 0.25).abs() < 1e-3);
+            let [a, b] = fit(gap, 0.0, precision).unwrap();
+            assert!((a - 2.0).abs() < 1e-6 && b.abs() < 1e-6);
         }
     }
 
@@ -110,7 +120,7 @@ mod tests {
     #[test]
     fn a_duplicated_variable_needs_a_penalty() {
         assert_eq!(fit(0.0, 0.0, Precision::Double), Err(Unsolved::Singular));
-        let shared = fit(0.0, 1e-6, Precision::Double).unwrap();
-        assert!((shared[(0, 0)] - 0.125).abs() < 1e-6 && (shared[(1, 0)] - 0.125).abs() < 1e-6);
+        let [a, b] = fit(0.0, 1e-6, Precision::Double).unwrap();
+        assert!((a - 1.0).abs() < 1e-6 && (b - 1.0).abs() < 1e-6);
     }
 }

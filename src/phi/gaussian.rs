@@ -65,25 +65,25 @@ pub fn noise_floor(projection: &Dense) -> Result<f64, Undefined> {
 /// Sums the moments of [z; z'; 1] over consecutive projected states z and z'.
 pub struct Transitions {
     sums: Accumulator,
-    /// Each group's last projected state.
-    previous: Vec<Vec<Lanes>>,
+    /// Each group's latest sample.
+    latest: Vec<Vec<Lanes>>,
 }
 
 impl Transitions {
     pub fn new(dimensions: usize, segments: &Segments) -> Self {
         Self {
             sums: Accumulator::new(2 * dimensions + 1, 0, Precision::Double),
-            previous: vec![Lanes::zeros(dimensions); segments.groups()],
+            latest: vec![vec![Lanes::ONE; 2 * dimensions + 1]; segments.groups()],
         }
     }
 
     pub fn add(&mut self, segments: &Segments, step: &Step) {
-        let previous = &mut self.previous[step.group];
+        let (sample, dimensions) = (&mut self.latest[step.group], step.rows.len());
+        sample.copy_within(dimensions..2 * dimensions, 0);
+        sample[dimensions..2 * dimensions].copy_from_slice(step.rows);
         if step.index > 0 {
-            let mask = segments.mask(step.group, step.index);
-            self.sums.push(&[previous, step.rows, &[Lanes::ONE]], &mask);
+            self.sums.push(sample, [], &segments.mask(step.group, step.index));
         }
-        previous.copy_from_slice(step.rows);
     }
 
     pub fn finish(self) -> Moments {
@@ -195,7 +195,7 @@ mod tests {
         for _ in 0..20_000 {
             let next = [1, 0]
                 .map(|other| Lanes(now[other].0.map(|x| coupling * x + stream.normal() as f32)));
-            sums.push(&[&now, &next, &[Lanes::ONE]], &Lanes::ONE);
+            sums.push(&[now[0], now[1], next[0], next[1], Lanes::ONE], [], &Lanes::ONE);
             now = next;
         }
         sums.finish()

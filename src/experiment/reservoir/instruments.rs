@@ -64,7 +64,10 @@ pub async fn prediction(
 ) -> Result<Measured<Prediction>> {
     // The last character has no next one.
     let but_last = |text: &[u8]| 0..text.len() - 1;
-    let readout = measured!(fit(runner, text.train, but_last(text.train), &[1], |_| lambda).await?);
+    let scored = if text.test.len() > 1 { text.test } else { text.valid };
+    let scored = scored.len().min(text.valid.len());
+    let readout = fit(runner, text.train, but_last(text.train), scored, &[1], |_| lambda);
+    let readout = measured!(readout.await?);
 
     let losses = async |text: &[u8], rungs: Range<usize>| {
         let job = Job::Losses { readout: readout.clone(), rungs };
@@ -91,7 +94,8 @@ pub async fn prediction(
 
 pub async fn memory(runner: &Runner<'_>, valid: &[u8]) -> Result<Measured<Memory>> {
     let cut = depth::fitted_length(valid.len());
-    let decoder = measured!(fit(runner, valid, 0..cut, &depth::offsets(), depth::penalty).await?);
+    let (scored, offsets) = (valid.len() - cut, depth::offsets());
+    let decoder = measured!(fit(runner, valid, 0..cut, scored, &offsets, depth::penalty).await?);
     let hits: Hits =
         runner.sum(valid, cut..valid.len(), Job::Hits { decoder: decoder.clone() }).await?;
     Ok(Ok(Memory { decoder, accuracies: hits.accuracies() }))
@@ -127,6 +131,7 @@ async fn fit(
     runner: &Runner<'_>,
     text: &[u8],
     range: Range<usize>,
+    scored: usize,
     offsets: &[isize],
     penalty: impl Fn(&Moments) -> f64,
 ) -> Result<Measured<Arc<Dense>>> {
@@ -141,7 +146,7 @@ async fn fit(
     for precision in [Precision::Fixed, Precision::Double] {
         let job = Job::Moments { offsets: offsets.to_vec(), precision };
         let moments: Moments = runner.sum(text, range.clone(), job).await?;
-        match ridge::solve(&moments, samples, penalty(&moments)) {
+        match ridge::solve(&moments, samples, scored, penalty(&moments)) {
             Ok(map) => {
                 return Ok(Ok(Dense::from_fn(map.ncols(), features, |i, j| map[(j, i)]).into()));
             }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Result,
-    corpus::SYMBOLS,
     math::{
         dense::Dense,
         moments::{Moments, Precision},
@@ -85,7 +84,7 @@ impl Job {
         let features = weights.units() + 1;
         let own = match self {
             Self::Moments { offsets, precision } => {
-                let products = features * (features / 2 + offsets.len() * SYMBOLS);
+                let products = features * (features / 2 + 6 * offsets.len());
                 if *precision == Precision::Fixed { products / 2 } else { products * 2 }
             }
             Self::Transitions { projection } => {

@@ -1,29 +1,31 @@
-//! Products in f64, for samples whose fine detail matters.
+//! Sums in f64, for samples whose fine detail matters.
 
 use faer::{Accum, Mat, Par, linalg::matmul::matmul};
 
-use super::{TILE, Tile};
-use crate::math::simd::{LANES, Lanes};
+use crate::{
+    corpus::SYMBOLS,
+    math::simd::{LANES, Lanes},
+};
 
 const SAMPLES: usize = 32 * LANES;
-/// Rows of tiles multiplied at a time. Each stripe stops at the diagonal, which halves the work.
-const STRIPE: usize = 12;
+/// Rows multiplied at a time. Each stripe stops at the diagonal, which halves the work.
+const STRIPE: usize = 48;
 
 pub struct Block {
-    /// Samples × variables, the variables padded to whole tiles.
+    /// Samples × features.
     samples: Mat<f64>,
     filled: usize,
 }
 
 impl Block {
-    pub fn new(variables: usize) -> Self {
-        Self { samples: Mat::zeros(SAMPLES, variables.next_multiple_of(TILE)), filled: 0 }
+    pub fn new(features: usize) -> Self {
+        Self { samples: Mat::zeros(SAMPLES, features), filled: 0 }
     }
 
     /// Returns whether the block is now full.
-    pub fn push(&mut self, parts: &[&[Lanes]], mask: &Lanes) -> bool {
-        for (variable, values) in parts.iter().copied().flatten().enumerate() {
-            let slots = &mut self.samples.col_as_slice_mut(variable)[self.filled..][..LANES];
+    pub fn push(&mut self, features: &[Lanes], mask: &Lanes) -> bool {
+        for (feature, values) in features.iter().enumerate() {
+            let slots = &mut self.samples.col_as_slice_mut(feature)[self.filled..][..LANES];
             for ((slot, value), mask) in slots.iter_mut().zip(values.0).zip(mask.0) {
                 *slot = f64::from(value * mask);
             }
@@ -32,18 +34,28 @@ impl Block {
         self.filled == SAMPLES
     }
 
-    pub fn fold_into(&mut self, tiles: &mut [Vec<Tile>]) {
+    pub fn fold_into(
+        &mut self,
+        gram: &mut [Vec<f64>],
+        cross: &mut [Vec<f64>],
+        labels: &[Vec<[u8; LANES]>],
+    ) {
         let samples = self.samples.subrows(0, self.filled);
-        let mut products = Mat::zeros(samples.ncols(), STRIPE * TILE);
-        for (stripe, rows) in tiles.chunks_mut(STRIPE).enumerate() {
-            let left = samples.subcols(stripe * STRIPE * TILE, rows.len() * TILE);
-            let right = samples.subcols(0, rows.last().map_or(0, Vec::len) * TILE);
+        let mut products = Mat::zeros(samples.ncols(), STRIPE);
+        for (stripe, rows) in gram.chunks_mut(STRIPE).enumerate() {
+            let left = samples.subcols(stripe * STRIPE, rows.len());
+            let right = samples.subcols(0, stripe * STRIPE + rows.len());
             let used = products.submatrix_mut(0, 0, right.ncols(), left.ncols());
             matmul(used, Accum::Replace, right.transpose(), left, 1.0, Par::Seq);
-            for variable in 0..left.ncols() {
-                let products = products.col_as_slice(variable).chunks_exact(TILE);
-                for (tile, products) in rows[variable / TILE].iter_mut().zip(products) {
-                    tile[variable % TILE].iter_mut().zip(products).for_each(|(sum, p)| *sum += p);
+            for (index, row) in rows.iter_mut().enumerate() {
+                row.iter_mut().zip(products.col_as_slice(index)).for_each(|(sum, p)| *sum += p);
+            }
+        }
+        for feature in 0..samples.ncols() {
+            for (rows, symbols) in cross.chunks_mut(SYMBOLS).zip(labels) {
+                let values = self.samples.col_as_slice(feature);
+                for (&symbol, value) in symbols.as_flattened().iter().zip(values) {
+                    rows[usize::from(symbol)][feature] += value;
                 }
             }
         }

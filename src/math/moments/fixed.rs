@@ -1,124 +1,147 @@
-//! Products in fixed point. A 16-bit dot product does twice the work of an f32 one, and integer
-//! sums are exact, so their order does not matter.
+//! Sums in fixed point. Integer sums are exact, so their order does not matter.
 
-use fearless_simd::{Level, dispatch, i32x16, prelude::*};
+use fearless_simd::{Level, dispatch, i32x4, i32x16, prelude::*};
 use rayon::prelude::*;
 
-use super::{TILE, Tile};
-use crate::math::simd::{LANES, Lanes, has_many_registers};
+use crate::{
+    corpus::SYMBOLS,
+    math::{
+        pairs::{self, Pairs},
+        simd::{LANES, Lanes},
+    },
+};
 
 /// The integer that stands for 1.
 pub const FIXED_SCALE: f32 = 2048.0;
 
-/// Chunks in a block. With 128-bit vectors an i32 then sums 480 products of up to 2²²; it has room
-/// for 511.
-const CHUNKS: usize = 60;
-/// Rows of tiles worked on together, few enough that their samples stay in the second-level cache.
-const STRIPE: usize = 24;
-/// From this many rows of tiles, so few blocks fit in memory that each is shared among threads.
-const SHARED_FROM: usize = 512;
-
-/// Two steps of the variables of one row of tiles.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Chunk([[i16; 2 * LANES]; TILE]);
+/// Pairs of samples summed in an i32. That is 496 products of up to 2²²; it has room for 511.
+const RUN: usize = 248;
+/// Pairs of samples in a block, and in one step.
+const BLOCK: usize = 4 * RUN;
+const STEP: usize = LANES / 2;
+/// Panels worked on together, few enough that their samples stay in the second-level cache.
+const STRIPE: usize = 4;
+/// From this many features, so few blocks fit in memory that each is shared among threads.
+const SHARED_FROM: usize = 2048;
 
 pub struct Block {
     level: Level,
-    panels: Vec<[Chunk; CHUNKS]>,
-    steps: usize,
+    /// Sixteen features to a panel, and in it two samples to an entry.
+    panels: Vec<Vec<Pairs>>,
+    filled: usize,
 }
 
 impl Block {
-    pub fn new(level: Level, variables: usize) -> Self {
-        Self { level, panels: vec![[Chunk::default(); CHUNKS]; variables.div_ceil(TILE)], steps: 0 }
+    pub fn new(level: Level, features: usize) -> Self {
+        let panels = vec![vec![Pairs::default(); BLOCK]; features.div_ceil(LANES)];
+        Self { level, panels, filled: 0 }
     }
 
     /// Returns whether the block is now full.
-    pub fn push(&mut self, parts: &[&[Lanes]], mask: &Lanes) -> bool {
-        dispatch!(self.level, simd => self.round(simd, parts, mask));
-        self.steps += 1;
-        self.steps == 2 * CHUNKS
+    pub fn push(&mut self, features: &[Lanes], mask: &Lanes) -> bool {
+        dispatch!(self.level, simd => self.round(simd, features, mask));
+        self.filled += STEP;
+        self.filled == BLOCK
     }
 
+    /// Pairs lane i with lane i + 8, and turns the features from rows into columns, four at a time.
     #[inline(always)]
-    fn round<S: Simd>(&mut self, simd: S, parts: &[&[Lanes]], mask: &Lanes) {
+    fn round<S: Simd>(&mut self, simd: S, features: &[Lanes], mask: &Lanes) {
         let scale = mask.load(simd) * FIXED_SCALE;
-        let (chunk, half) = (self.steps / 2, self.steps % 2);
-        let mut variable = 0;
-        for part in parts {
-            for values in *part {
-                let rounded: i32x16<S> = (values.load(simd) * scale).round_ties_even().to_int();
-                let (low, high) = rounded.split();
-                let slot = &mut self.panels[variable / TILE][chunk].0[variable % TILE];
-                low.saturating_narrow(high).store_slice(&mut slot[half * LANES..][..LANES]);
-                variable += 1;
-            }
-        }
-    }
-
-    pub fn fold_into(&mut self, tiles: &mut [Vec<Tile>]) {
-        let chunks = self.steps.div_ceil(2);
-        if self.steps % 2 == 1 {
-            for panel in &mut self.panels {
-                panel[chunks - 1].0.iter_mut().for_each(|stale| stale[LANES..].fill(0));
-            }
-        }
-        let fold = |(stripe, tiles): (usize, &mut [Vec<Tile>])| {
-            dispatch!(self.level, simd => self.fold_stripe(simd, stripe * STRIPE, chunks, tiles));
-        };
-        if tiles.len() >= SHARED_FROM && !cfg!(target_family = "wasm") {
-            tiles.par_chunks_mut(STRIPE).enumerate().for_each(fold);
-        } else {
-            tiles.chunks_mut(STRIPE).enumerate().for_each(fold);
-        }
-        self.steps = 0;
-    }
-
-    #[inline(always)]
-    fn fold_stripe<S: Simd>(&self, simd: S, first: usize, chunks: usize, tiles: &mut [Vec<Tile>]) {
-        for column in 0..tiles.last().map_or(0, Vec::len) {
-            let right = &self.panels[column][..chunks];
-            for (left, row) in self.panels[first..].iter().zip(tiles.iter_mut()) {
-                let Some(tile) = row.get_mut(column) else { continue };
-                if has_many_registers::<S>() {
-                    multiply::<S, 0, 4>(simd, left, right, tile);
-                } else {
-                    multiply::<S, 0, 2>(simd, left, right, tile);
-                    multiply::<S, 2, 2>(simd, left, right, tile);
+        for (panel, features) in self.panels.iter_mut().zip(features.chunks(LANES)) {
+            let step = &mut panel[self.filled..][..STEP];
+            for (quad, features) in features.chunks(4).enumerate() {
+                let mut halves = [[i32x4::splat(simd, 0); 4]; 2];
+                for (index, values) in features.iter().enumerate() {
+                    let (low, high) = pairs::round(values.load(simd), scale).split();
+                    (halves[0][index], halves[1][index]) = pairs::join::<S, _>(low, high).split();
+                }
+                for (step, [a, b, c, d]) in step.chunks_exact_mut(4).zip(halves) {
+                    let ((ac0, ac1), (bd0, bd1)) = (a.interleave(c), b.interleave(d));
+                    let (first, second) = (ac0.interleave(bd0), ac1.interleave(bd1));
+                    for (pair, row) in step.iter_mut().zip([first.0, first.1, second.0, second.1]) {
+                        row.store_slice(&mut pair.0[4 * quad..][..4]);
+                    }
                 }
             }
+        }
+    }
+
+    pub fn fold_into(
+        &mut self,
+        gram: &mut [Vec<f64>],
+        cross: &mut [Vec<f64>],
+        labels: &[Vec<[u8; LANES]>],
+    ) {
+        let fold = |(stripe, rows): (usize, &mut [Vec<f64>])| {
+            dispatch!(self.level, simd => self.add_products(simd, stripe * STRIPE, rows));
+        };
+        if gram.len() >= SHARED_FROM && !cfg!(target_family = "wasm") {
+            gram.par_chunks_mut(STRIPE * LANES).enumerate().for_each(fold);
+        } else {
+            gram.chunks_mut(STRIPE * LANES).enumerate().for_each(fold);
+        }
+        for column in 0..self.panels.len() {
+            for (rows, symbols) in cross.chunks_mut(SYMBOLS).zip(labels) {
+                dispatch!(self.level, simd => self.add_by_symbol(simd, column, symbols, rows));
+            }
+        }
+        self.filled = 0;
+    }
+
+    /// Adds to the Gram matrix's `rows`, which start at the panel `first`.
+    #[inline(always)]
+    fn add_products<S: Simd>(&self, simd: S, first: usize, rows: &mut [Vec<f64>]) {
+        for column in 0..first + rows.len().div_ceil(LANES) {
+            let right = &self.panels[column][..self.filled];
+            let panels = self.panels[first..].iter().zip(rows.chunks_mut(LANES));
+            for (left, rows) in panels.skip(column.saturating_sub(first)) {
+                // The matrix itself is far off in memory, so it is touched once a block.
+                let tile = &mut [[0.0; LANES]; LANES][..rows.len()];
+                for (left, right) in left.chunks(RUN).zip(right.chunks(RUN)) {
+                    pairs::multiply(
+                        simd,
+                        left,
+                        right,
+                        tile,
+                        #[inline(always)]
+                        |row, sums| add(row, sums.as_slice(), 1.0),
+                    );
+                }
+                for (row, sums) in rows.iter_mut().zip(tile) {
+                    add(&mut row[column * LANES..], sums, f64::from(FIXED_SCALE).powi(-2));
+                }
+            }
+        }
+    }
+
+    /// A product with a one-hot target only adds each sample to its symbol's row.
+    #[inline(always)]
+    fn add_by_symbol<S: Simd>(
+        &self,
+        simd: S,
+        column: usize,
+        symbols: &[[u8; LANES]],
+        rows: &mut [Vec<f64>],
+    ) {
+        const SLOTS: usize = SYMBOLS.next_power_of_two();
+        let mut sums = [i32x16::splat(simd, 0); SLOTS];
+        for (step, symbols) in self.panels[column].chunks_exact(STEP).zip(symbols) {
+            for (lane, pair) in step.iter().enumerate() {
+                let pair = pair.load(simd);
+                sums[usize::from(symbols[lane]) % SLOTS] += (pair << 16) >> 16;
+                sums[usize::from(symbols[lane + STEP]) % SLOTS] += pair >> 16;
+            }
+        }
+        for (row, sums) in rows.iter_mut().zip(sums) {
+            add(&mut row[column * LANES..], sums.as_slice(), f64::from(FIXED_SCALE).recip());
         }
     }
 }
 
-/// Adds to `ROWS` rows of a tile, from row `FIRST`.
 #[inline(always)]
-#[allow(clippy::needless_range_loop, reason = "indices name the tile's rows and columns")]
-fn multiply<S: Simd, const FIRST: usize, const ROWS: usize>(
-    simd: S,
-    left: &[Chunk],
-    right: &[Chunk],
-    tile: &mut Tile,
-) {
-    let width = S::i16s::LEN;
-    let mut sums = [[S::i32s::splat(simd, 0); TILE]; ROWS];
-    for (left, right) in left.iter().zip(right) {
-        for part in 0..2 * LANES / width {
-            for column in 0..TILE {
-                let b = S::i16s::from_slice(simd, &right.0[column][part * width..][..width]);
-                for row in 0..ROWS {
-                    let a =
-                        S::i16s::from_slice(simd, &left.0[FIRST + row][part * width..][..width]);
-                    sums[row][column] += a.pairwise_dot_product(b);
-                }
-            }
-        }
-    }
-    for row in 0..ROWS {
-        for column in 0..TILE {
-            let sum = sums[row][column].pairwise_widening_add().reduce_sum();
-            tile[FIRST + row][column] += sum as f64 / f64::from(FIXED_SCALE * FIXED_SCALE);
-        }
+fn add(totals: &mut [f64], sums: &[impl Into<f64> + Copy], unit: f64) {
+    for (total, &sum) in totals[..LANES].iter_mut().zip(sums) {
+        *total += sum.into() * unit;
     }
 }

@@ -8,12 +8,9 @@ use faer::Mat;
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
-use super::simd::Lanes;
+use super::simd::{LANES, Lanes};
+use crate::corpus::SYMBOLS;
 pub use fixed::FIXED_SCALE;
-
-/// Sums are stored in square tiles of this width.
-pub const TILE: usize = 4;
-pub type Tile = [[f64; TILE]; TILE];
 
 /// How samples are multiplied.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -24,21 +21,20 @@ pub enum Precision {
     Double,
 }
 
-/// Σ v·fᵀ, where f is a sample's features and v is its features followed by its targets.
+/// Σ v·fᵀ, where f is a sample's features and v is its features followed by its targets. Each of
+/// the sample's labels is a symbol, and gives 27 one-hot targets.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Moments {
     features: usize,
-    targets: usize,
     precision: Precision,
-    /// Rows of tiles, each ending at the diagonal or at the last feature.
-    tiles: Vec<Vec<Tile>>,
+    /// Each reaches the diagonal or the last feature, and is padded to whole vectors.
+    rows: Vec<Vec<f64>>,
 }
 
 impl Moments {
-    pub fn zero(features: usize, targets: usize, precision: Precision) -> Self {
-        let row = |index: usize| vec![Tile::default(); features.div_ceil(TILE).min(index + 1)];
-        let tiles = (0..(features + targets).div_ceil(TILE)).map(row).collect();
-        Self { features, targets, precision, tiles }
+    pub fn zero(features: usize, labels: usize, precision: Precision) -> Self {
+        let row = |index: usize| vec![0.0; features.min(index + 1).next_multiple_of(LANES)];
+        Self { features, precision, rows: (0..features + labels * SYMBOLS).map(row).collect() }
     }
 
     pub fn features(&self) -> usize {
@@ -51,8 +47,7 @@ impl Moments {
 
     /// The sum of variable `a` times variable `b`. At least one of them is a feature.
     pub fn get(&self, a: usize, b: usize) -> f64 {
-        let (row, column) = (a.max(b), a.min(b));
-        self.tiles[row / TILE][column / TILE][row % TILE][column % TILE]
+        self.rows[a.max(b)][a.min(b)]
     }
 
     /// Features × features.
@@ -62,20 +57,18 @@ impl Moments {
 
     /// Features × targets.
     pub fn cross(&self) -> Mat<f64> {
-        Mat::from_fn(self.features, self.targets, |a, b| self.get(a, self.features + b))
+        let targets = &self.rows[self.features..];
+        Mat::from_fn(self.features, targets.len(), |a, b| targets[b][a])
     }
 
-    /// The rows of tiles, for a back end that computes the sums itself.
-    pub fn tiles_mut(&mut self) -> &mut [Vec<Tile>] {
-        &mut self.tiles
+    /// For a back end that computes the sums itself.
+    pub fn rows_mut(&mut self) -> &mut [Vec<f64>] {
+        &mut self.rows
     }
 
     pub fn merge(&mut self, other: &Self) {
-        for (row, other) in self.tiles.iter_mut().zip(&other.tiles) {
-            let sums = row.as_flattened_mut().as_flattened_mut();
-            for (sum, other) in sums.iter_mut().zip(other.as_flattened().as_flattened()) {
-                *sum += other;
-            }
+        for (row, other) in self.rows.iter_mut().zip(&other.rows) {
+            row.iter_mut().zip(other).for_each(|(sum, other)| *sum += other);
         }
     }
 }
@@ -84,6 +77,8 @@ impl Moments {
 pub struct Accumulator {
     moments: Moments,
     block: Block,
+    /// Each label's symbols, step by step through the block.
+    labels: Vec<Vec<[u8; LANES]>>,
 }
 
 enum Block {
@@ -92,24 +87,30 @@ enum Block {
 }
 
 impl Accumulator {
-    pub fn new(features: usize, targets: usize, precision: Precision) -> Self {
-        Self::at_level(Level::new(), features, targets, precision)
+    pub fn new(features: usize, labels: usize, precision: Precision) -> Self {
+        Self::at_level(Level::new(), features, labels, precision)
     }
 
-    fn at_level(level: Level, features: usize, targets: usize, precision: Precision) -> Self {
+    fn at_level(level: Level, features: usize, labels: usize, precision: Precision) -> Self {
         let block = match precision {
-            Precision::Fixed => Block::Fixed(fixed::Block::new(level, features + targets)),
-            Precision::Double => Block::Double(double::Block::new(features + targets)),
+            Precision::Fixed => Block::Fixed(fixed::Block::new(level, features)),
+            Precision::Double => Block::Double(double::Block::new(features)),
         };
-        Self { moments: Moments::zero(features, targets, precision), block }
+        let moments = Moments::zero(features, labels, precision);
+        Self { moments, block, labels: vec![Vec::new(); labels] }
     }
 
-    /// Adds a sample for each lane whose `mask` is 1, and none where it is 0. The parts, end to
-    /// end, are the features and then the targets.
-    pub fn push(&mut self, parts: &[&[Lanes]], mask: &Lanes) {
+    /// Adds a sample for each lane whose `mask` is 1, and none where it is 0.
+    pub fn push(
+        &mut self,
+        features: &[Lanes],
+        labels: impl IntoIterator<Item = [u8; LANES]>,
+        mask: &Lanes,
+    ) {
+        self.labels.iter_mut().zip(labels).for_each(|(steps, symbols)| steps.push(symbols));
         let full = match &mut self.block {
-            Block::Fixed(block) => block.push(parts, mask),
-            Block::Double(block) => block.push(parts, mask),
+            Block::Fixed(block) => block.push(features, mask),
+            Block::Double(block) => block.push(features, mask),
         };
         if full {
             self.fold();
@@ -122,41 +123,45 @@ impl Accumulator {
     }
 
     fn fold(&mut self) {
+        let (gram, cross) = self.moments.rows.split_at_mut(self.moments.features);
         match &mut self.block {
-            Block::Fixed(block) => block.fold_into(&mut self.moments.tiles),
-            Block::Double(block) => block.fold_into(&mut self.moments.tiles),
+            Block::Fixed(block) => block.fold_into(gram, cross, &self.labels),
+            Block::Double(block) => block.fold_into(gram, cross, &self.labels),
         }
+        self.labels.iter_mut().for_each(Vec::clear);
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::array::from_fn;
+
     use super::*;
     use crate::math::{random::Stream, simd::levels};
 
     /// Compares both precisions with plain sums, on values that fixed point holds exactly.
-    fn check(features: usize, targets: usize, steps: usize, mut value: impl FnMut() -> f32) {
-        let mut samples = vec![Lanes::zeros(features + targets); steps];
+    fn check(features: usize, labels: usize, steps: usize, mut value: impl FnMut() -> f32) {
+        let mut samples = vec![Lanes::zeros(features); steps];
         samples.iter_mut().flatten().for_each(|lanes| lanes.0.fill_with(&mut value));
-        let mask = Lanes(std::array::from_fn(|lane| f32::from(lane != 5)));
-        let plain = |a: usize, b: usize| -> f64 {
-            let products = samples.iter().flat_map(|sample| {
-                (0..16).map(move |l| f64::from(sample[a].0[l] * sample[b].0[l] * mask.0[l]))
-            });
-            products.sum()
+        let mask = Lanes(from_fn(|lane| f32::from(lane != 5)));
+        let symbol = |label: usize, step: usize, lane: usize| (label + step * lane + lane) % 27;
+        let table = |columns: usize, entry: &dyn Fn(usize, usize, usize) -> f32| {
+            let counted = |row: usize, j| mask.0[row % 16] * entry(row / 16, row % 16, j);
+            Mat::from_fn(steps * 16, columns, |row, j| f64::from(counted(row, j)))
         };
+        let x = table(features, &|step, lane, j| samples[step][j].0[lane]);
+        let y = table(labels * 27, &|step, lane, j| (symbol(j / 27, step, lane) == j % 27).into());
+
         for precision in [Precision::Fixed, Precision::Double] {
             for level in levels() {
-                let mut sums = Accumulator::at_level(level, features, targets, precision);
-                for sample in &samples {
-                    sums.push(&[&sample[..1], &sample[1..]], &mask);
+                let mut sums = Accumulator::at_level(level, features, labels, precision);
+                for (step, sample) in samples.iter().enumerate() {
+                    let symbols = (0..labels).map(|i| from_fn(|lane| symbol(i, step, lane) as u8));
+                    sums.push(sample, symbols, &mask);
                 }
                 let moments = sums.finish();
-                assert_eq!(moments.gram(), Mat::from_fn(features, features, plain));
-                assert_eq!(
-                    moments.cross(),
-                    Mat::from_fn(features, targets, |a, b| plain(a, features + b))
-                );
+                assert_eq!(moments.gram(), x.transpose() * &x);
+                assert_eq!(moments.cross(), x.transpose() * &y);
             }
         }
     }
@@ -164,8 +169,8 @@ mod tests {
     #[test]
     fn sums_are_exact_at_ragged_sizes() {
         let mut stream = Stream::new(2, "test");
-        for (features, targets, steps) in [(1, 0, 1), (5, 3, 7), (8, 27, 241), (139, 2, 123)] {
-            check(features, targets, steps, || stream.below(4097) as f32 / 2048.0 - 1.0);
+        for (features, labels, steps) in [(1, 0, 1), (5, 3, 7), (16, 1, 249), (139, 2, 125)] {
+            check(features, labels, steps, || stream.below(4097) as f32 / 2048.0 - 1.0);
         }
     }
 

@@ -107,7 +107,7 @@ mod tests {
             let shared = [0; 16].map(|_| stream.symmetric() / 2.0);
             let states =
                 (1..SIZE).map(|_| Lanes(shared.map(|x| (x + stream.symmetric() / 2.0) as f32)));
-            sums.push(&[&states.collect::<Vec<_>>(), &[Lanes::ONE]], &Lanes::ONE);
+            sums.push(&states.chain([Lanes::ONE]).collect::<Vec<_>>(), [], &Lanes::ONE);
         }
         let moments = sums.finish();
         let (whitening, whitened) = (Whitening::new(&moments), random::<f32>(SIZE * CLASSES));

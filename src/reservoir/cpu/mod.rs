@@ -31,17 +31,11 @@ impl Backend for Cpu {
         offsets: &[isize],
         precision: Precision,
     ) -> Result<Moments> {
-        let mut targets = Lanes::zeros(offsets.len() * SYMBOLS);
-        let mut sums = Accumulator::new(rollout.weights.units() + 1, targets.len(), precision);
+        let Rollout { weights, segments, .. } = rollout;
+        let mut sums = Accumulator::new(weights.units() + 1, offsets.len(), precision);
         roll(rollout, |Step { group, index, rows }| {
-            targets.fill(Lanes::default());
-            for (one_hot, offset) in targets.chunks_mut(SYMBOLS).zip(offsets) {
-                let symbols = rollout.segments.symbols_at(group, index as isize + offset);
-                for (lane, symbol) in symbols.into_iter().enumerate() {
-                    one_hot[usize::from(symbol)].0[lane] = 1.0;
-                }
-            }
-            sums.push(&[rows, &targets], &rollout.segments.mask(group, index));
+            let labels = offsets.iter().map(|at| segments.symbols_at(group, index as isize + at));
+            sums.push(rows, labels, &segments.mask(group, index));
         })
         .await?;
         Ok(sums.finish())

@@ -39,6 +39,7 @@ pub async fn probe(rollout: Rollout<'_>) -> Result<Probe> {
     const PAIRS: usize = LANES / 2;
     let Rollout { weights, segments, pause } = rollout;
     let mut state = State::new(weights);
+    state.base = Lanes::zeros(weights.units());
     let mut stream = Stream::new(0, "second start");
     for unit in &mut state.features[..weights.units()] {
         unit.0[PAIRS..].fill_with(|| stream.symmetric() as f32);

@@ -14,8 +14,10 @@ pub struct State<'a> {
     level: Level,
     /// [h; 1]
     pub(super) features: Vec<Lanes>,
-    /// The terms of the latest drive. One that the reservoir lacks is empty.
+    next: Vec<Lanes>,
+    /// W h + W_in[:, c] + b, less W's low-rank part. It is kept only if it is given room.
     pub(super) base: Vec<Lanes>,
+    /// The other terms of the latest drive. One that the reservoir lacks is empty.
     pub(super) coupling: Vec<Lanes>,
     pub(super) attention: Vec<Lanes>,
     pub(super) quadratic: Vec<Lanes>,
@@ -27,11 +29,13 @@ pub struct State<'a> {
 impl<'a> State<'a> {
     pub fn new(weights: &'a Weights) -> Self {
         let term = |present: bool| Lanes::zeros(if present { weights.units() } else { 0 });
+        let features = [term(true), vec![Lanes::ONE]].concat();
         Self {
             weights,
             level: Level::new(),
-            features: [term(true), vec![Lanes::ONE]].concat(),
-            base: term(true),
+            next: features.clone(),
+            features,
+            base: Vec::new(),
             coupling: term(weights.recurrence.coupling.is_some()),
             attention: term(weights.attention.is_some()),
             quadratic: term(weights.quadratic.is_some()),
@@ -48,25 +52,8 @@ impl<'a> State<'a> {
 
     /// Moves each copy on by one symbol.
     pub fn read(&mut self, symbols: [u8; LANES]) {
-        dispatch!(self.level, simd => self.drive_base(simd, symbols));
         dispatch!(self.level, simd => self.drive_channels(simd));
-        dispatch!(self.level, simd => self.activate(simd));
-    }
-
-    /// W h + W_in[:, c] + b, less W's low-rank part.
-    #[inline(always)]
-    fn drive_base<S: Simd>(&mut self, simd: S, symbols: [u8; LANES]) {
-        let Weights { recurrence, input, .. } = self.weights;
-        let sources = recurrence.sources.chunks_exact(recurrence.fan_in);
-        let rows = sources.zip(recurrence.strengths.chunks_exact(recurrence.fan_in));
-        let look_up = LookUp::new(simd, symbols);
-        for ((drive, input), (sources, strengths)) in self.base.iter_mut().zip(input).zip(rows) {
-            let mut sum = look_up.apply(simd, input);
-            for (&source, &strength) in sources.iter().zip(strengths) {
-                sum = self.features[source as usize].load(simd).mul_add(strength, sum);
-            }
-            drive.store(sum);
-        }
+        dispatch!(self.level, simd => self.update(simd, symbols));
     }
 
     #[inline(always)]
@@ -94,18 +81,31 @@ impl<'a> State<'a> {
         }
     }
 
+    /// One loop does the sparse product and the tanh, so that each hides the other's waits.
     #[inline(always)]
-    fn activate<S: Simd>(&mut self, simd: S) {
-        let leak = self.weights.leak;
-        for (unit, (h, base)) in self.features.iter_mut().zip(&self.base).enumerate() {
-            let mut drive = base.load(simd);
-            for term in [&self.coupling, &self.attention, &self.quadratic] {
+    fn update<S: Simd>(&mut self, simd: S, symbols: [u8; LANES]) {
+        let &Weights { ref recurrence, ref input, leak, .. } = self.weights;
+        let sources = recurrence.sources.chunks_exact(recurrence.fan_in);
+        let rows = sources.zip(recurrence.strengths.chunks_exact(recurrence.fan_in));
+        let (look_up, h) = (LookUp::new(simd, symbols), &self.features[..]);
+        let terms = [&self.coupling[..], &self.attention, &self.quadratic];
+        let units = self.next.iter_mut().zip(input).zip(rows).enumerate();
+        for (unit, ((next, input), (sources, strengths))) in units {
+            let mut drive = look_up.apply(simd, input);
+            for (&source, &strength) in sources.iter().zip(strengths) {
+                drive = h[source as usize].load(simd).mul_add(strength, drive);
+            }
+            if let Some(base) = self.base.get_mut(unit) {
+                base.store(drive);
+            }
+            for term in terms {
                 if let Some(term) = term.get(unit) {
                     drive += term.load(simd);
                 }
             }
-            h.store(h.load(simd).mul_add(1.0 - leak, tanh(simd, drive) * leak));
+            next.store(h[unit].load(simd).mul_add(1.0 - leak, tanh(simd, drive) * leak));
         }
+        std::mem::swap(&mut self.features, &mut self.next);
     }
 }
 

@@ -14,11 +14,13 @@ use crate::{
     corpus::SYMBOLS,
     math::{
         dense::Dense,
-        moments::{FIXED_SCALE, Moments, Precision, TILE},
+        moments::{FIXED_SCALE, Moments, Precision},
         simd::{LANES, Lanes},
     },
 };
 
+/// The moments kernel sums square tiles of this width.
+const TILE: usize = 4;
 /// Enough segments side by side to fill a large GPU.
 const MOST_GROUPS: usize = 64;
 /// The moments kernel loops over the history's samples, and llvmpipe silently stops an invocation
@@ -55,12 +57,12 @@ impl Backend for Gpu {
         let Recurrence { clock, text, history, history_steps, .. } = &recurrence;
 
         let samples = job.matrix(quads * TILE, history.groups)?;
-        let offsets =
+        let uploaded_offsets =
             job.upload(&offsets.iter().map(|&offset| offset as i32).collect::<Vec<_>>())?;
         let mut consumers = vec![job.bind(
             &self.kernels.round,
             &[features, targets, rollout.segments.groups(), *history_steps],
-            &[clock, text, &offsets, &history.buffer, &samples.buffer],
+            &[clock, text, &uploaded_offsets, &history.buffer, &samples.buffer],
             [quads, history.groups * LANES, 1],
         )?];
         // The sums are cut into stripes of rows, since one buffer may not hold them all.
@@ -80,14 +82,13 @@ impl Backend for Gpu {
         }
         recurrence.run(&consumers, async |_| Ok(())).await?;
 
-        let mut moments = Moments::zero(features, targets, precision);
+        let mut moments = Moments::zero(features, offsets.len(), precision);
         let staging = job.staging((stripe_rows * row_bytes) as u64)?;
         for (rows, width, sums) in stripes {
             let mut split = vec![SplitTile::default(); rows.len() * width];
             job.read(&sums, &staging, &mut split).await?;
-            for (row, split) in moments.tiles_mut()[rows].iter_mut().zip(split.chunks(width)) {
-                row.iter_mut().zip(split).for_each(|(tile, split)| *tile = join(split));
-            }
+            let rows = moments.rows_mut().chunks_mut(TILE).skip(rows.start);
+            rows.zip(split.chunks(width)).for_each(|(rows, tiles)| join(tiles, rows));
         }
         // The constant feature counts the samples.
         if moments.get(features - 1, features - 1) != rollout.segments.characters() as f64 {
@@ -142,10 +143,12 @@ impl Backend for Gpu {
 /// A tile as `shaders/moments.wgsl` keeps it: counts of 2¹⁶, then counts of 1.
 type SplitTile = [[[i32; TILE]; TILE]; 2];
 
-fn join([high, low]: &SplitTile) -> [[f64; TILE]; TILE] {
-    let sum = |row: usize, column: usize| {
-        f64::from(high[row][column]) * 65_536.0 + f64::from(low[row][column])
-    };
+fn join(tiles: &[SplitTile], rows: &mut [Vec<f64>]) {
     let unit = f64::from(FIXED_SCALE * FIXED_SCALE);
-    std::array::from_fn(|row| std::array::from_fn(|column| sum(row, column) / unit))
+    for (index, row) in rows.iter_mut().enumerate() {
+        let parts = tiles.iter().flat_map(|[high, low]| high[index].into_iter().zip(low[index]));
+        for (sum, (high, low)) in row.iter_mut().zip(parts) {
+            *sum = (f64::from(high) * 65_536.0 + f64::from(low)) / unit;
+        }
+    }
 }
