@@ -14,6 +14,7 @@ use crate::{
         Host, LazyGpu,
         reservoir::{Sums, Task},
     },
+    nn::Point,
     reservoir::{cpu::Cpu, gpu::Gpu, never_pause},
 };
 
@@ -31,6 +32,8 @@ export interface Host extends Pausable {
   /** Passes the bytes to `runTask` in another worker. */
   spawn(task: Uint8Array): Promise<Uint8Array>;
   progress(stage: string, share: number): void;
+  /** Each new point of a learning curve. A step no later than the last starts it again. */
+  validated(point: Point): void;
 }";
 
 #[wasm_bindgen]
@@ -48,6 +51,8 @@ extern "C" {
     fn spawn(this: &JsHost, task: Vec<u8>) -> Promise;
     #[wasm_bindgen(method)]
     fn progress(this: &JsHost, stage: &str, share: f64);
+    #[wasm_bindgen(method)]
+    fn validated(this: &JsHost, point: JsValue);
 }
 
 thread_local! {
@@ -96,6 +101,10 @@ impl Host for JsHost {
 
     fn progress(&self, stage: &str, share: f64) {
         self.progress(stage, share);
+    }
+
+    fn validated(&self, point: Point) {
+        self.validated(super::to_js(&point));
     }
 }
 

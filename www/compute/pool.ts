@@ -28,6 +28,7 @@ export class Pool {
       spawn: (task) => this.spawn(task, signal),
       pause: () => pause(signal),
       progress,
+      validated: () => {},
     };
   }
 
