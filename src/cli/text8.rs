@@ -17,14 +17,16 @@ const URL: &str = "http://mattmahoney.net/dc/text8.zip";
 const ARCHIVE_BYTES: u64 = 31_344_016;
 const TEXT_BYTES: u64 = 100_000_000;
 
-/// The corpus, and the file that holds it.
-pub fn load() -> Result<(Corpus, PathBuf)> {
+pub fn cache_folder() -> Result<PathBuf> {
     let folder = env::var_os("PHISCOPE_CACHE").map(PathBuf::from);
     let folder = folder.or_else(|| Some(dirs::cache_dir()?.join("phiscope")));
-    let folder =
-        folder.ok_or(Error::Failed("there is no cache folder: set PHISCOPE_CACHE".into()))?;
+    folder.ok_or(Error::Failed("there is no cache folder: set PHISCOPE_CACHE".into()))
+}
+
+/// The corpus, and the file that holds it.
+pub fn load() -> Result<(Corpus, PathBuf)> {
     let url = env::var("PHISCOPE_TEXT8_URL").unwrap_or(URL.into());
-    let file = folder.join("text8");
+    let file = cache_folder()?.join("text8");
     Ok((cached_or_downloaded(&file, &url, TEXT8_SHA256)?, file))
 }
 

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     Result,
     baseline::transformer::Training,
-    cli::{corpus::files_of, files, output::tell},
+    cli::{corpus::files_of, files, output::tell, text8::cache_folder},
     corpus::Corpus,
     error::grouped,
     settings::{Link, Settings, TransformerSettings},
@@ -65,8 +65,7 @@ impl Checkpoint {
                 .map(|()| path.clone())?,
             None => {
                 let hash = Sha256::digest(format!("{}{link}", env!("CARGO_PKG_VERSION")));
-                let name = format!("phiscope/checkpoint-{}.safetensors", hex::encode(&hash[..8]));
-                dirs::cache_dir().unwrap_or_default().join(name)
+                cache_folder()?.join(format!("checkpoint-{}.safetensors", hex::encode(&hash[..8])))
             }
         };
         let seconds = *flags.get_one::<u32>("checkpoint-every").expect("it has a default");
@@ -104,7 +103,7 @@ impl Checkpoint {
 
     /// A checkpoint that cannot be written is no reason to lose the run.
     pub fn keep_if_due(&mut self, training: &Training) {
-        if self.last.elapsed() < self.interval {
+        if self.last.elapsed() < self.interval || training.is_over() {
             return;
         }
         let mut archive =
