@@ -9,6 +9,7 @@ mod output;
 mod reference;
 mod replay;
 mod reservoir;
+mod scoreboard;
 mod text8;
 
 use std::process::ExitCode;
@@ -25,6 +26,7 @@ fn commands() -> Vec<Command> {
         Command::of::<reservoir::Reservoir>(),
         Command::of::<baseline::Ngram>(),
         Command::of::<baseline::Transformer>(),
+        Command::of::<scoreboard::Scoreboard>(),
     ]
 }
 

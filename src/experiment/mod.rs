@@ -8,6 +8,7 @@ mod model;
 pub mod ngram;
 mod report;
 pub mod reservoir;
+pub mod scoreboard;
 #[cfg(not(target_family = "wasm"))]
 mod threads;
 pub mod transformer;

@@ -28,7 +28,7 @@ const LEAD_IN: &str = "these words only settle the state before the text begins"
 #[derive(Debug)]
 pub enum Model {
     Ngram(Ngram),
-    Transformer(Transformer),
+    Transformer(Box<Transformer>),
     Reservoir(Predictor),
 }
 

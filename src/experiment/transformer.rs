@@ -78,5 +78,5 @@ pub async fn train(
             format!("This run went on from a checkpoint: its time is from step {step}."),
         );
     }
-    Ok(Trained::new(report, text, start, verdict.is_ok().then_some(Model::Transformer(model))))
+    Ok(Trained::new(report, text, start, verdict.ok().map(|_| Model::Transformer(model.into()))))
 }

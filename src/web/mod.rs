@@ -4,6 +4,7 @@
 
 mod host;
 mod reservoir;
+mod scoreboard;
 mod settings;
 mod text;
 

@@ -41,6 +41,7 @@ impl SettingsTable {
     pub fn new(command: &str) -> Result<Self> {
         match command {
             "reservoir" => Ok(Self::of::<settings::ReservoirSettings>()),
+            "scoreboard" => Ok(Self::of::<settings::ScoreboardSettings>()),
             _ => Err(Error::Input(format!("{command:?} is not an experiment"))),
         }
     }

@@ -46,7 +46,7 @@ pub fn model(archive: &Archive, readout: Option<&str>) -> Result<Model, Flaw> {
         (ReservoirSettings::COMMAND, _) => reservoir(archive, readout).map(Model::Reservoir),
         (_, Some(_)) => Err("only a reservoir has readouts to choose from".into()),
         (NgramSettings::COMMAND, _) => ngram(archive).map(Model::Ngram),
-        (TransformerSettings::COMMAND, _) => transformer(archive).map(Model::Transformer),
+        (TransformerSettings::COMMAND, _) => Ok(Model::Transformer(transformer(archive)?.into())),
         (other, _) => Err(format!("this phiscope knows no model of the kind {other:?}")),
     }
 }

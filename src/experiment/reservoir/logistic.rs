@@ -13,7 +13,7 @@ use crate::{
         logistic::{Budget, Fit, Fitted, Whitening},
         prediction::{Losses, temperature},
     },
-    reservoir::{Cut, Weights},
+    reservoir::Weights,
     settings::{Measure, ReservoirSettings, Switch},
 };
 
@@ -118,12 +118,11 @@ impl Findings {
         } else {
             self.prediction.iter().flatten().map(|fit| (&*fit.readout, fit.temperature)).next()?
         };
-        let warm_up = Cut::warm_up_for(self.settings.leak);
         Some(Predictor {
             weights: self.weights.clone(),
             readout: readout.clone(),
             temperature,
-            warm_up,
+            warm_up: self.warm_up,
         })
     }
 }

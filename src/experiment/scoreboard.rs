@@ -1,0 +1,215 @@
+//! The scoreboard: every kind of model on one text, at matched sizes.
+//!
+//! Each entry is an experiment of its own, so the page can give them to several workers. An entry's
+//! report has the scoreboard's settings and figures that begin with its id, so reports merge by name.
+
+use serde::Serialize;
+
+use super::{
+    Host, Model, Report, Trained, ngram,
+    reservoir::{self, Quality},
+    transformer,
+};
+use crate::{
+    Result,
+    baseline::transformer::Shape,
+    corpus::{Corpus, SYMBOLS},
+    settings::{
+        BackendChoice, LogisticSettings, Measure, NgramSettings, ReservoirSettings,
+        ScoreboardSettings, Settings, Smoothing, TransformerSettings,
+    },
+};
+
+/// The papers' ladder, then a well-smoothed model that they leave out.
+const FENCES: [(Smoothing, u32); 6] = [
+    (Smoothing::AddAlpha, 1),
+    (Smoothing::AddAlpha, 2),
+    (Smoothing::AddAlpha, 3),
+    (Smoothing::AddAlpha, 4),
+    (Smoothing::AddAlpha, 5),
+    (Smoothing::KneserNey, 7),
+];
+/// A transformer's curve has at least this many points.
+const VALIDATIONS: u32 = 12;
+/// In the page, three logistic fits may run at once.
+const PAGE_MEGABYTES: u32 = 500;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Family {
+    Ngram,
+    Ridge,
+    Logistic,
+    Transformer,
+}
+
+/// One model on the scoreboard.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct Entry {
+    pub id: String,
+    pub label: String,
+    pub family: Family,
+    /// Of the reservoir that it is, or is matched to.
+    pub units: Option<u32>,
+    /// The trainable ones. An n-gram model only counts.
+    pub parameters: Option<usize>,
+    /// The same model as an experiment of its own.
+    pub link: String,
+    #[serde(skip)]
+    recipe: Recipe,
+}
+
+#[derive(Debug, Clone)]
+enum Recipe {
+    Ngram(NgramSettings),
+    Reservoir(ReservoirSettings),
+    Transformer(TransformerSettings),
+}
+
+/// The n-grams, then the three families at each size from the smallest up.
+pub fn entries(settings: &ScoreboardSettings) -> Vec<Entry> {
+    let fences = FENCES.map(|(smoothing, order)| Entry::ngram(settings, smoothing, order));
+    let sized = [4, 2, 1].map(|divisor| settings.units / divisor).map(|units| {
+        [
+            Entry::reservoir(settings, Measure::Ridge, units),
+            Entry::reservoir(settings, Measure::Logistic, units),
+            Entry::transformer(settings, units),
+        ]
+    });
+    [&fences, sized.as_flattened()].concat()
+}
+
+/// Trains every entry in turn, and shows `finished` each one's report.
+pub async fn run(
+    host: &dyn Host,
+    settings: &ScoreboardSettings,
+    corpus: &Corpus,
+    finished: impl Fn(&Entry, &Report),
+) -> Result<Report> {
+    settings.validate()?;
+    let mut whole = Report::new(settings).on_text(corpus, &settings.text);
+    for entry in entries(settings) {
+        let part = entry.train(host, settings, corpus).await?.report;
+        finished(&entry, &part);
+        whole.seconds += part.seconds;
+        whole.metrics.extend(part.metrics);
+        whole.series.extend(part.series);
+        for note in part.notes {
+            if !whole.notes.contains(&note) {
+                whole.notes.push(note);
+            }
+        }
+    }
+    Ok(whole)
+}
+
+impl Entry {
+    fn ngram(board: &ScoreboardSettings, smoothing: Smoothing, order: u32) -> Self {
+        let own =
+            NgramSettings { order, smoothing, text: board.text.clone(), ..Default::default() };
+        let (id, label) = match smoothing {
+            Smoothing::AddAlpha => (format!("add_alpha_{order}"), format!("{order}-gram")),
+            Smoothing::KneserNey => {
+                (format!("kneser_ney_{order}"), format!("Kneser-Ney {order}-gram"))
+            }
+        };
+        let (link, recipe) = (own.link().to_string(), Recipe::Ngram(own));
+        Self { id, label, family: Family::Ngram, units: None, parameters: None, link, recipe }
+    }
+
+    fn reservoir(board: &ScoreboardSettings, readout: Measure, units: u32) -> Self {
+        let mut own = ReservoirSettings {
+            units,
+            seed: board.seed,
+            measure: vec![readout],
+            backend: BackendChoice::Cpu,
+            text: board.text.clone(),
+            ..Default::default()
+        };
+        let (family, name, title) = if readout == Measure::Logistic {
+            let LogisticSettings { whitening, batch, epochs, memory, .. } = &mut own.logistic;
+            (*whitening, *batch, *epochs) = (board.whitening, board.readout_batch, board.epochs);
+            if cfg!(target_family = "wasm") {
+                *memory = PAGE_MEGABYTES;
+            }
+            (Family::Logistic, "logistic", "Logistic")
+        } else {
+            (Family::Ridge, "ridge", "Ridge")
+        };
+        Self {
+            id: format!("{name}_{units}"),
+            label: format!("{title} readout, {units} units"),
+            family,
+            units: Some(units),
+            parameters: Some(SYMBOLS * (units as usize + 1)),
+            link: own.link().to_string(),
+            recipe: Recipe::Reservoir(own),
+        }
+    }
+
+    fn transformer(board: &ScoreboardSettings, units: u32) -> Self {
+        let ScoreboardSettings { steps, context, batch, learning_rate, seed, .. } = *board;
+        let mut own = TransformerSettings {
+            match_units: units,
+            context,
+            steps,
+            batch,
+            learning_rate,
+            seed,
+            text: board.text.clone(),
+            ..Default::default()
+        };
+        own.validate_every = own.validate_every.min(steps.div_ceil(VALIDATIONS));
+        let shape = Shape::of(&own);
+        Self {
+            id: format!("transformer_{units}"),
+            label: format!("Transformer, width {}", shape.width),
+            family: Family::Transformer,
+            units: Some(units),
+            parameters: Some(shape.parameters()),
+            link: own.link().to_string(),
+            recipe: Recipe::Transformer(own),
+        }
+    }
+
+    /// `board` is the settings that the entry was made from.
+    pub async fn train(
+        &self,
+        host: &dyn Host,
+        board: &ScoreboardSettings,
+        corpus: &Corpus,
+    ) -> Result<Trained> {
+        let (Trained { report: own, model }, prefix) = match &self.recipe {
+            Recipe::Ngram(settings) => (ngram::run(settings, corpus)?, ""),
+            Recipe::Transformer(settings) => {
+                let training = transformer::begin(settings, corpus)?;
+                (transformer::train(host, training, corpus, |_| ()).await?, "")
+            }
+            Recipe::Reservoir(settings) => {
+                let outcome =
+                    reservoir::run(host, settings, corpus, Quality::Settled, None).await?;
+                let model = outcome.findings.predictor(settings.measure[0]).map(Model::Reservoir);
+                let prefix = if self.family == Family::Ridge { "ridge_" } else { "logistic_" };
+                (Trained { report: outcome.report, model }, prefix)
+            }
+        };
+
+        let mut report = Report::new(board).on_text(corpus, &board.text);
+        let renamed = |name| (format!("{}_{name}", self.id), format!("{prefix}{name}"));
+        for (name, own_name) in ["valid_bpc", "test_bpc", "status"].map(renamed) {
+            own.metrics.get(&own_name).inspect(|value| report.metric(&name, value));
+        }
+        for (name, own_name) in ["step", "train_bpc", "valid_bpc"].map(renamed) {
+            own.series.get(&own_name).inspect(|values| report.series(&name, values));
+        }
+        self.parameters.inspect(|count| report.metric(&renamed("parameters").0, count));
+        report.seconds = own.seconds;
+        // The reservoir's notes would say again what the others say of the text.
+        if !matches!(self.recipe, Recipe::Reservoir(_)) {
+            report.notes = own.notes;
+        }
+        Ok(Trained { report, model })
+    }
+}
