@@ -1,10 +1,12 @@
 import type { FunctionComponent, JSX } from "preact";
 import { ReservoirView } from "./reservoir/ReservoirView";
+import { ScoreboardView } from "./scoreboard/ScoreboardView";
 import { command, lastLinkTo } from "./settings/address";
 
 /** Each view is named by its experiment, as links are. The first is the home page. */
 const VIEWS: { command: string; label: string; View: FunctionComponent }[] = [
   { command: "reservoir", label: "Reservoir", View: ReservoirView },
+  { command: "scoreboard", label: "Scoreboard", View: ScoreboardView },
 ];
 
 export function App(): JSX.Element {

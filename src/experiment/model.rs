@@ -41,7 +41,7 @@ pub struct Trained {
 
 /// What a model makes of a prompt.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Writing {
     /// The prompt in the 27 symbols.
     pub prompt: String,

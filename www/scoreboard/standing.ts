@@ -1,0 +1,57 @@
+import type { Entry, Family, Point, Report } from "../../pkg/phiscope";
+import { numberIn } from "../ui/Figure";
+import type { Colour } from "../ui/theme";
+
+/** An entry, and how far it has come. */
+export interface Standing {
+  entry: Entry;
+  /** Its place among the entries, by which the core knows it. */
+  place: number;
+  curve: Point[];
+  /** Once it is trained. */
+  report?: Report;
+}
+
+export type Learner = Exclude<Family, "ngram">;
+
+export const LEARNERS: { family: Learner; name: string; colour: Colour; about: string }[] = [
+  {
+    family: "ridge",
+    name: "Ridge",
+    colour: "orange",
+    about: "A fixed random reservoir, read out by least squares in one pass.",
+  },
+  {
+    family: "logistic",
+    name: "Logistic",
+    colour: "green",
+    about: "The same reservoir, with a readout trained to predict the next letter.",
+  },
+  {
+    family: "transformer",
+    name: "Transformer",
+    colour: "blue",
+    about: "A transformer with about as many weights, all of them trained.",
+  },
+];
+
+/** The validation figure, or the best so far of an entry that is still learning. */
+export function bpcOf({ entry, curve, report }: Standing): number | undefined {
+  if (report) return numberIn(report, `${entry.id}_valid_bpc`);
+  return curve.length > 0 ? Math.min(...curve.map((point) => point.valid_bpc)) : undefined;
+}
+
+/** Why a finished entry has no figure. */
+export function statusOf({ entry, report }: Standing): string | undefined {
+  return report?.metrics[`${entry.id}_status`]?.toString();
+}
+
+/** The three families at each size, from the smallest up. */
+export function bySize(standings: Standing[]): Standing[][] {
+  const sizes = new Set(standings.flatMap(({ entry }) => entry.units ?? []));
+  return [...sizes].map((units) => standings.filter(({ entry }) => entry.units === units));
+}
+
+export function grouped(count: number | null | undefined): string {
+  return count?.toLocaleString("en") ?? "";
+}
