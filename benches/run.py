@@ -11,6 +11,9 @@ from harness import Row
 BENCHMARKS = [
     "reservoir",
     "playground",
+    "ngram",
+    "logistic",
+    "transformer",
     "soak",
 ]
 
