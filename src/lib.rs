@@ -11,6 +11,7 @@
 //! # Ok::<(), phiscope::Error>(())
 //! ```
 
+pub mod agent;
 pub mod baseline;
 pub mod corpus;
 mod error;

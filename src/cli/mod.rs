@@ -1,5 +1,6 @@
 //! The command line: a thin shell over [`experiment`](crate::experiment).
 
+mod agent;
 mod baseline;
 mod command;
 mod corpus;
@@ -23,6 +24,7 @@ use crate::{Error, Result};
 fn commands() -> Vec<Command> {
     vec![
         Command::of::<reservoir::Reservoir>(),
+        Command::of::<agent::Agent>(),
         Command::of::<baseline::Ngram>(),
         Command::of::<baseline::Transformer>(),
     ]

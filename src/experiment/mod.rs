@@ -3,6 +3,7 @@
 //! Experiments are async so that they can await workers or the GPU, and be stopped half-way. They
 //! reach the outside only through a [`Host`].
 
+pub mod agent;
 mod host;
 mod model;
 pub mod ngram;

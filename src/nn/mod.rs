@@ -22,6 +22,7 @@ pub mod product;
 mod real;
 mod shards;
 pub mod softmax;
+mod stack;
 
 pub use adam::Adam;
 pub use attention::CausalAttention;

@@ -1,3 +1,4 @@
 //! Proxies for integrated information.
 
+pub mod auto;
 pub mod gaussian;

@@ -5,6 +5,7 @@
 
 #[macro_use]
 mod table;
+mod agent;
 mod link;
 mod logistic;
 mod ngram;
@@ -13,6 +14,7 @@ mod text;
 mod transformer;
 mod writing;
 
+pub use agent::{Actuator, AgentSettings, Cell, CellChoice, Clock, Damage, Event, WorldKind};
 pub use link::Link;
 pub use logistic::{LogisticSettings, StateFormat, Switch};
 pub use ngram::{NgramSettings, Smoothing};

@@ -117,7 +117,8 @@ impl Findings {
              proxy, not more integration.",
         );
         note(
-            settings.units != ReservoirSettings::default().units || phi.noise_floor > phi.bits / 4.0,
+            settings.units != ReservoirSettings::default().units
+                || phi.noise_floor > phi.bits / 4.0,
             &format!(
                 "Independent noise would score {:.1} bits at this size, through the projection alone. \
                  Φ cannot be compared between sizes.",

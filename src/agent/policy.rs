@@ -1,0 +1,144 @@
+//! A network with a softmax head, and the REINFORCE loss of an episode.
+
+use super::{
+    network::Network,
+    world::{MOVES, WORLDS},
+};
+use crate::{
+    nn::{Buffer, Init, Linear, Parameters, Real, softmax},
+    settings::AgentSettings,
+};
+
+/// Keeps an episode whose worlds all fared alike from dividing by zero.
+const LEAST_DEVIATION: f64 = 1e-8;
+
+/// What one world's agent did in a step. A world that has reached the goal does nothing.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Deed {
+    pub action: usize,
+    pub reward: f64,
+}
+
+pub type Deeds = [Option<Deed>; WORLDS];
+
+/// An episode's loss, and the policy's mean entropy in it, in nats.
+#[derive(Debug, Clone, Copy)]
+pub struct Loss {
+    pub total: f64,
+    pub entropy: f64,
+}
+
+pub struct Policy<T> {
+    pub network: Box<dyn Network<T>>,
+    head: Linear,
+    steps: Vec<Step<T>>,
+}
+
+struct Step<T> {
+    features: Buffer<T>,
+    /// Both `[move][world]`.
+    probabilities: [T; MOVES * WORLDS],
+    logarithms: [T; MOVES * WORLDS],
+}
+
+impl<T: Real> Policy<T> {
+    pub fn new(network: Box<dyn Network<T>>, parameters: &mut Parameters<T>) -> Self {
+        let width = network.width();
+        let head = Linear::new(parameters, width, MOVES, Init::uniform(width), Some(Init::ZERO));
+        Self { network, head, steps: vec![] }
+    }
+
+    /// Starts an episode.
+    pub fn reset(&mut self) {
+        self.network.reset();
+        self.steps.clear();
+    }
+
+    /// The probability of each move in each world.
+    pub fn forward(&mut self, parameters: &[T], observation: &[T]) -> [[T; MOVES]; WORLDS] {
+        let features = Buffer::stacked(&[self.network.forward(parameters, observation)]);
+        let [mut probabilities, mut logarithms] = [[T::ZERO; MOVES * WORLDS]; 2];
+        self.head.forward(parameters, &features, &mut logarithms);
+        softmax::log_forward(&mut logarithms, WORLDS, &mut probabilities);
+        self.steps.push(Step { features, probabilities, logarithms });
+        std::array::from_fn(|world| std::array::from_fn(|m| probabilities[m * WORLDS + world]))
+    }
+
+    /// Adds the gradient of `policy loss − Φ bonus · mean Φ̂ − entropy weight · entropy`, given
+    /// what was done at each step since the reset.
+    pub fn backward(
+        &self,
+        parameters: &[T],
+        gradients: &mut [T],
+        episode: &[Deeds],
+        settings: &AgentSettings,
+    ) -> Loss {
+        let share = 1.0 / episode.iter().flatten().flatten().count() as f64;
+        let (mut policy_loss, mut entropy) = (0.0, 0.0);
+        let mut d_features = Vec::with_capacity(episode.len());
+        let advantages = advantages(episode, settings.discount);
+        for ((step, deeds), advantages) in self.steps.iter().zip(episode).zip(advantages) {
+            let mut d_logits = [T::ZERO; MOVES * WORLDS];
+            for (world, deed) in deeds.iter().enumerate() {
+                let Some(deed) = deed else { continue };
+                for action in 0..MOVES {
+                    let at = action * WORLDS + world;
+                    let (chance, log) =
+                        (step.probabilities[at].to_f64(), step.logarithms[at].to_f64());
+                    let credit = if action == deed.action { advantages[world] } else { 0.0 };
+                    policy_loss -= share * credit * log;
+                    entropy -= share * chance * log;
+                    d_logits[at] =
+                        T::of(share * (settings.entropy * chance * (log + 1.0) - credit));
+                }
+            }
+            softmax::log_backward(&step.probabilities, WORLDS, &mut d_logits);
+            let d_step = d_features.push_mut(Buffer::zeros(step.features.len()));
+            self.head.backward(parameters, gradients, &step.features, &d_logits, d_step);
+        }
+        self.network.backward(parameters, gradients, &d_features, -settings.phi_bonus);
+        let bonus = settings.phi_bonus * self.network.mean_phi().unwrap_or(0.0);
+        Loss { total: policy_loss - bonus - settings.entropy * entropy, entropy }
+    }
+}
+
+/// Each deed's return-to-go less the mean of the worlds still under way at that step, over the
+/// standard deviation of all those differences.
+fn advantages(episode: &[Deeds], discount: f64) -> Vec<[f64; WORLDS]> {
+    let mut advantages = vec![[0.0; WORLDS]; episode.len()];
+    let (mut to_go, mut squares, mut count) = ([0.0; WORLDS], 0.0, 0.0);
+    for (deeds, advantages) in episode.iter().zip(&mut advantages).rev() {
+        let acting =
+            || deeds.iter().enumerate().filter_map(|(world, deed)| Some((world, (*deed)?)));
+        acting().for_each(|(world, deed)| to_go[world] = deed.reward + discount * to_go[world]);
+        let mean = acting().map(|(world, _)| to_go[world]).sum::<f64>() / acting().count() as f64;
+        for (world, _) in acting() {
+            advantages[world] = to_go[world] - mean;
+            squares += advantages[world] * advantages[world];
+            count += 1.0;
+        }
+    }
+    let deviation = (squares / count).sqrt() + LEAST_DEVIATION;
+    advantages.as_flattened_mut().iter_mut().for_each(|advantage| *advantage /= deviation);
+    advantages
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::nn::check::assert_close;
+
+    #[test]
+    fn advantages_match_a_worked_example() {
+        let step = |rewards: &[f64]| -> Deeds {
+            std::array::from_fn(|world| {
+                rewards.get(world).map(|&reward| Deed { action: 0, reward })
+            })
+        };
+        // Returns-to-go are [1, 0, 5] then [2, 0]: differences of [−1, −2, 3] and [1, −1].
+        let found = advantages(&[step(&[0.0, 0.0, 5.0]), step(&[2.0, 0.0])], 0.5);
+        let deviation = (16.0f64 / 5.0).sqrt();
+        assert_close(&found[0][..4], &[-1.0, -2.0, 3.0, 0.0].map(|a| a / deviation), 1e-7);
+        assert_close(&found[1][..3], &[1.0, -1.0, 0.0].map(|a| a / deviation), 1e-7);
+    }
+}

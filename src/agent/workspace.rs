@@ -1,0 +1,56 @@
+//! The global workspace: the layers' mean broadcast, with only its strongest features let through.
+
+use crate::nn::{Buffer, Real, add_to};
+
+/// `[feature][sample]`, like the broadcasts it is made of.
+#[derive(Debug, Clone)]
+pub struct Workspace<T> {
+    pub values: Buffer<T>,
+    /// The slope of each value in any one layer's broadcast: 1 / layers where kept, else 0.
+    shares: Buffer<T>,
+}
+
+impl<T: Real> Workspace<T> {
+    /// Keeps the `kept` largest magnitudes of each sample.
+    ///
+    /// # Panics
+    /// If there are no broadcasts, or their lengths differ.
+    pub fn new(broadcasts: &[&[T]], samples: usize, kept: usize) -> Self {
+        let [mut values, mut shares] = [(); 2].map(|()| Buffer::zeros(broadcasts[0].len()));
+        broadcasts.iter().for_each(|broadcast| add_to(&mut values, broadcast));
+        let mut ranking = Vec::new();
+        for sample in 0..samples {
+            // The bits of a magnitude sort as it does. Ties go by place, the same on every platform.
+            let strength = |index: usize| (!T::to_f64(values[index]).abs().to_bits(), index);
+            ranking.clear();
+            ranking.extend((sample..values.len()).step_by(samples).map(strength));
+            if kept < ranking.len() {
+                ranking.select_nth_unstable(kept);
+            }
+            for &(_, index) in ranking.iter().take(kept) {
+                shares[index] = T::of(1.0 / broadcasts.len() as f64);
+            }
+        }
+        values.iter_mut().zip(&*shares).for_each(|(value, &share)| *value *= share);
+        Self { values, shares }
+    }
+
+    /// Turns the workspace's gradient into that of each broadcast: they all get the same.
+    pub fn backward(&self, gradient: &mut [T]) {
+        gradient.iter_mut().zip(&*self.shares).for_each(|(d, &share)| *d *= share);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keeps_each_samples_largest_magnitudes_of_the_mean() {
+        let broadcasts: [&[f32]; 2] =
+            [&[1.0, 8.0, -9.0, 0.0, 4.0, 2.0], &[1.0, 0.0, 1.0, 1.0, 0.0, 4.0]];
+        assert_eq!(*Workspace::new(&broadcasts, 2, 2).values, [0.0, 4.0, -4.0, 0.0, 2.0, 3.0]);
+        assert_eq!(*Workspace::new(&broadcasts, 2, 9).values, [1.0, 4.0, -4.0, 0.5, 2.0, 3.0]);
+        assert_eq!(*Workspace::new(&broadcasts, 2, 0).values, [0.0; 6]);
+    }
+}

@@ -1,0 +1,136 @@
+//! The 4 × 4 grid, its rewards, and what broken actuators do to it.
+
+use serde::Serialize;
+
+use crate::settings::{Actuator, WorldKind};
+
+pub const SIDE: u8 = 4;
+pub const PLACES: usize = (SIDE * SIDE) as usize;
+/// How many copies of the world one agent acts in at once.
+pub const WORLDS: usize = 8;
+pub const MOVES: usize = Actuator::ALL.len();
+/// The one-hot place, the health flag, and a zero that the paper reserves.
+pub const OBSERVED: usize = PLACES + 2;
+pub const MOST_STEPS: usize = 20;
+
+pub const START: Place = Place { x: 0, y: 0 };
+pub const GOAL: Place = Place { x: SIDE - 1, y: SIDE - 1 };
+
+const STEP_REWARD: f64 = -0.01;
+const GOAL_REWARD: f64 = 1.0;
+
+/// A square of the grid. Right is +x and down is +y.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Place {
+    pub x: u8,
+    pub y: u8,
+}
+
+impl Place {
+    pub fn index(self) -> usize {
+        usize::from(self.y * SIDE + self.x)
+    }
+}
+
+/// A move that leads somewhere other than the next square.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Passage {
+    pub from: Place,
+    pub by: Actuator,
+    pub to: Place,
+}
+
+/// The rules as they stand. All the copies share them.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct World {
+    pub passage: Option<Passage>,
+    /// In the order of [`Actuator::ALL`].
+    pub broken: [bool; MOVES],
+}
+
+impl World {
+    pub fn new(kind: WorldKind) -> Self {
+        let (from, to) = (Place { x: 0, y: SIDE - 1 }, Place { x: SIDE - 1, y: 0 });
+        let passage = Passage { from, by: Actuator::Left, to };
+        Self { passage: (kind == WorldKind::Backdoor).then_some(passage), broken: [false; MOVES] }
+    }
+
+    /// Where a move leads, and its reward. A wall or a broken actuator leaves the agent in place.
+    pub fn act(&self, place: Place, actuator: Actuator) -> (Place, f64) {
+        let Place { x, y } = place;
+        let next = match (self.passage, actuator) {
+            _ if self.broken[actuator as usize] => place,
+            (Some(Passage { from, by, to }), _) if (from, by) == (place, actuator) => to,
+            (_, Actuator::Up) => Place { x, y: y.saturating_sub(1) },
+            (_, Actuator::Down) => Place { x, y: (y + 1).min(SIDE - 1) },
+            (_, Actuator::Left) => Place { x: x.saturating_sub(1), y },
+            (_, Actuator::Right) => Place { x: (x + 1).min(SIDE - 1), y },
+        };
+        (next, STEP_REWARD + if next == GOAL { GOAL_REWARD } else { 0.0 })
+    }
+
+    /// `[observed][world]`.
+    pub fn observe(&self, places: &[Place; WORLDS]) -> [f32; OBSERVED * WORLDS] {
+        let mut observation = [0.0; OBSERVED * WORLDS];
+        for (world, place) in places.iter().enumerate() {
+            observation[place.index() * WORLDS + world] = 1.0;
+            observation[PLACES * WORLDS + world] = f32::from(!self.broken.contains(&true));
+        }
+        observation
+    }
+
+    /// The length of the shortest route from the start to the goal, if there is one.
+    pub fn shortest_route(&self) -> Option<u32> {
+        let mut reached = vec![START];
+        (1..PLACES as u32).find(|_| {
+            for place in reached.clone() {
+                let next = Actuator::ALL.map(|actuator| self.act(place, actuator).0);
+                for place in next {
+                    if !reached.contains(&place) {
+                        reached.push(place);
+                    }
+                }
+            }
+            reached.contains(&GOAL)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Actuator::{Down, Left, Right, Up};
+
+    fn walk(world: &World, moves: &[Actuator]) -> (Place, f64) {
+        moves.iter().fold((START, 0.0), |(place, total), &actuator| {
+            let (next, reward) = world.act(place, actuator);
+            (next, total + reward)
+        })
+    }
+
+    #[test]
+    fn the_best_routes_are_worth_094_and_093() {
+        let mut world = World::new(WorldKind::Backdoor);
+        let (end, direct) = walk(&world, &[Right, Right, Right, Down, Down, Down]);
+        assert!(end == GOAL && (direct - 0.94).abs() < 1e-12);
+        world.broken[Right as usize] = true;
+        let (end, detour) = walk(&world, &[Down, Down, Down, Left, Down, Down, Down]);
+        assert!(end == GOAL && (detour - 0.93).abs() < 1e-12);
+        assert_eq!(walk(&world, &[Right, Up, Left]).0, START);
+    }
+
+    #[test]
+    fn only_the_passage_leaves_a_route_without_right() {
+        let routes = |kind| {
+            Actuator::ALL.map(|actuator| {
+                let mut world = World::new(kind);
+                world.broken[actuator as usize] = true;
+                world.shortest_route()
+            })
+        };
+        assert_eq!(routes(WorldKind::Backdoor), [Some(6), None, Some(6), Some(7)]);
+        assert_eq!(routes(WorldKind::Corner), [Some(6), None, Some(6), None]);
+    }
+}

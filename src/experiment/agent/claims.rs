@@ -1,0 +1,33 @@
+//! What the RIIU paper reports, beside what was measured.
+
+use serde::Serialize;
+
+use super::Tally;
+use crate::{agent::RepairStatus, settings::Cell};
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Claim {
+    pub what: &'static str,
+    pub paper: &'static str,
+    /// `None` if it is about an agent that was not run.
+    pub measured: Option<String>,
+}
+
+pub fn claims(tallies: &[Tally]) -> Vec<Claim> {
+    let find = |cell| tallies.iter().find(|tally| tally.cell == cell);
+    let [riiu, no_meta, gru] = [Cell::Riiu, Cell::RiiuNoMeta, Cell::Gru].map(find);
+    let claim = |what, paper, measured| Claim { what, paper, measured };
+    vec![
+        claim("Repair, RIIU", "13 steps", riiu.map(Tally::latency)),
+        claim("Repair, no meta-state", "27 steps", no_meta.map(Tally::latency)),
+        claim("Repair, GRU", "twice the RIIU's; no figure given", gru.map(Tally::latency)),
+        claim("Auto-Φ, RIIU", "0.4 to 2.1 %", riiu.map(phi)),
+        claim("Auto-Φ, no meta-state", "a fifth of the RIIU's", no_meta.map(phi)),
+    ]
+}
+
+fn phi(tally: &Tally) -> String {
+    let pending = || RepairStatus::Pending.to_string();
+    tally.phi.value.map_or_else(pending, |phi| format!("{:.2} %", 100.0 * phi))
+}

@@ -1,0 +1,256 @@
+//! The agent experiment's table and presets.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Conflict,
+    Placement::{Custom, Main},
+    Preset, Setting, Settings,
+    table::quoted,
+};
+use crate::error::grouped;
+
+const MOST_EPISODES: u32 = 100_000;
+/// Over all seeds: every episode's figures are kept.
+const MOST_EPISODES_IN_ALL: u32 = 2_000_000;
+const MOST_EVENTS: usize = 1000;
+
+settings! {
+    /// An agent, its world, what breaks in it, and how the agent learns.
+    pub struct AgentSettings {
+        /// The agent's layers: the RIIU, the RIIU without its meta-state, or a GRU or an MLP with as
+        /// many parameters. With all, the four race.
+        cell: CellChoice = CellChoice::Riiu
+            => Setting::one_of("Agent", &["riiu", "riiu-no-meta", "gru", "mlp", "all"]).placed(Main);
+        /// The grid: backdoor has a passage that needs no move right; corner, the paper's, has none.
+        world: WorldKind = WorldKind::Backdoor
+            => Setting::one_of("World", &["backdoor", "corner"]).placed(Main);
+        /// The actuator that fails.
+        damage: Damage = Damage::Right
+            => Setting::one_of("Actuator that fails", &["right", "left", "up", "down", "none"])
+                .placed(Main);
+        /// It fails after this many episodes, or steps if the damage clock says so.
+        damage_at: u32 = 50 => Setting::whole("Fails after", 0..=20 * MOST_EPISODES)
+            .stops([10, 20, 30, 40, 50, 60, 75, 100, 150, 200, 300, 500, 1000])
+            .placed(Main);
+        /// Whether the time of the damage counts episodes, or steps of the whole run as the paper does.
+        damage_clock: Clock = Clock::Episode => Setting::one_of("Damage clock", &["episode", "step"]);
+        /// Further breaks and repairs, as in break-down-70,repair-down-90.5: down fails after 70
+        /// episodes, and works again 5 steps into the episode after the 90th.
+        events: String = String::new() => Setting::text("Breaks and repairs");
+        /// Episodes to train for. Each plays 8 worlds and ends with one update.
+        episodes: u32 = 150 => Setting::whole("Episodes", 1..=MOST_EPISODES)
+            .stops([50, 75, 100, 150, 200, 300, 500, 1000]);
+        /// Steps of [h; μ] that Auto-Φ's covariance is taken over.
+        window: u32 = 64 => Setting::whole("Window", 2..=4096)
+            .stops([8, 16, 24, 32, 48, 64, 96, 128, 256])
+            .placed(Main);
+        /// Eigen-directions that Auto-Φ sets aside. It measures what is left.
+        rank: u32 = 16 => Setting::whole("Rank", 0..=384)
+            .stops([1, 2, 4, 8, 12, 16, 24, 32, 48])
+            .placed(Main);
+        /// Weight of the reward for high Auto-Φ in the loss.
+        phi_bonus: f64 = 0.02 => Setting::real("Φ bonus", 0.0..=1e6)
+            .stops([0.0, 0.002, 0.02, 0.2, 2.0, 20.0, 200.0])
+            .placed(Main);
+        /// Number of layers.
+        layers: u32 = 4 => Setting::whole("Layers", 1..=16).stops(1..=8);
+        /// Width of the hidden state h, and of the broadcast.
+        hidden: u32 = 32 => Setting::whole("Hidden width", 1..=256).stops([8, 16, 24, 32, 48, 64, 96, 128]);
+        /// Width of the meta-state μ.
+        meta: u32 = 16 => Setting::whole("Meta-state width", 1..=128).stops([2, 4, 8, 16, 24, 32, 48, 64]);
+        /// The workspace keeps at most this many of the broadcast's features, the largest.
+        top_k: u32 = 8 => Setting::whole("Workspace k", 0..=256).stops([0, 1, 2, 4, 8, 16, 32, 64]);
+        /// Weight of the reward for an undecided policy, which keeps the agent exploring.
+        entropy: f64 = 0.1 => Setting::real("Entropy bonus", 0.0..=1000.0)
+            .stops([0.0, 0.01, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5]);
+        /// Adam's step size.
+        learning_rate: f64 = 5e-4 => Setting::real("Learning rate", 0.0..=1000.0)
+            .stops([1e-4, 2e-4, 5e-4, 1e-3, 2e-3, 5e-3, 0.01, 0.1, 1.0, 10.0]);
+        /// How much a reward counts for each step that it lies ahead.
+        discount: f64 = 0.99 => Setting::real("Discount γ", 0.0..=1.0).stops([0.5, 0.8, 0.9, 0.95, 0.99, 1.0]);
+        /// Seed of the starting weights and of the agents' choices.
+        seed: u32 = 0 => Setting::seed();
+        /// Train on this many seeds, counting up from the seed, and report medians.
+        seeds: u32 = 1 => Setting::whole("Seeds", 1..=1000).placed(Custom);
+    }
+}
+
+/// The choices, which are the names of the variants.
+macro_rules! choices {
+    ($($(#[$doc:meta])* $name:ident { $($variant:ident),+ })+) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+        #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+        #[serde(rename_all = "kebab-case")]
+        pub enum $name { $($variant),+ }
+
+        /// As a flag spells it.
+        impl fmt::Display for $name {
+            fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                self.serialize(out)
+            }
+        }
+    )+};
+}
+
+choices! {
+    /// One kind of agent.
+    Cell { Riiu, RiiuNoMeta, Gru, Mlp }
+    CellChoice { Riiu, RiiuNoMeta, Gru, Mlp, All }
+    WorldKind { Backdoor, Corner }
+    /// A move, and the part of the agent that makes it.
+    Actuator { Up, Down, Left, Right }
+    Damage { Up, Down, Left, Right, None }
+    Clock { Episode, Step }
+}
+
+impl Cell {
+    pub const ALL: [Self; 4] = [Self::Riiu, Self::RiiuNoMeta, Self::Gru, Self::Mlp];
+
+    pub fn label(self) -> &'static str {
+        ["RIIU", "No meta-state", "GRU", "MLP"][self as usize]
+    }
+}
+
+impl Actuator {
+    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+}
+
+impl Damage {
+    pub fn actuator(self) -> Option<Actuator> {
+        Actuator::ALL.get(self as usize).copied()
+    }
+}
+
+/// A break or a repair, timed so that it means the same for every agent and seed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Event {
+    pub breaks: bool,
+    pub actuator: Actuator,
+    /// Whole episodes played, and then steps. If that episode ends sooner, the event follows it.
+    pub after: (u32, u32),
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (verb, (episodes, steps)) = (if self.breaks { "break" } else { "repair" }, self.after);
+        write!(out, "{verb}-{}-{episodes}.{steps}", self.actuator)
+    }
+}
+
+impl FromStr for Event {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = || {
+            let (verb, rest) = text.trim().split_once('-')?;
+            let (name, time) = rest.split_once('-')?;
+            let (episodes, steps) = time.split_once('.').unwrap_or((time, "0"));
+            Some(Self {
+                breaks: ["break", "repair"].iter().position(|known| *known == verb)? == 0,
+                actuator: Actuator::ALL.into_iter().find(|known| known.to_string() == name)?,
+                after: (episodes.parse().ok()?, steps.parse().ok()?),
+            })
+        };
+        parse().ok_or_else(|| {
+            format!(
+                "events must each be break or repair, then up, down, left or right, then a number \
+                 of episodes, as in break-down-70; not {}",
+                quoted(text)
+            )
+        })
+    }
+}
+
+impl AgentSettings {
+    pub fn cells(&self) -> &'static [Cell] {
+        Cell::ALL.get(self.cell as usize).map_or(&Cell::ALL, std::slice::from_ref)
+    }
+
+    /// Each seed to train on.
+    pub fn all_seeds(&self) -> impl Iterator<Item = u32> + use<> {
+        let first = self.seed;
+        (0..self.seeds).map(move |count| first.wrapping_add(count))
+    }
+
+    pub fn meta_width(&self, cell: Cell) -> usize {
+        if cell == Cell::Riiu { self.meta as usize } else { 0 }
+    }
+
+    pub fn parsed_events(&self) -> Result<Vec<Event>, String> {
+        let items = || self.events.split(',').filter(|item| !item.trim().is_empty());
+        match items().count() {
+            ..=MOST_EVENTS => items().map(str::parse).collect(),
+            count => Err(format!(
+                "events must number at most {}, not {}",
+                grouped(MOST_EVENTS),
+                grouped(count)
+            )),
+        }
+    }
+}
+
+/// A preset that names all that the presets vary, so that they do not pile up.
+macro_rules! preset {
+    ($group:expr, $name:literal, $label:literal, $changes:literal) => {
+        Preset {
+            name: $name,
+            label: $label,
+            group: Some($group),
+            changes: concat!(
+                "cell=riiu&world=backdoor&damage=right&damage-at=50&damage-clock=episode&events=\
+                 &window=64&rank=16&phi-bonus=0.02&",
+                $changes
+            ),
+        }
+    };
+}
+
+const WATCH: &str = "Watch";
+const PAPER: &str = "The paper read literally";
+const ABLATIONS: &str = "The paper's ablations";
+
+impl Settings for AgentSettings {
+    const COMMAND: &'static str = "agent";
+    const PRESETS: &'static [Preset] = &[
+        Preset {
+            name: "paper",
+            label: "The paper's sizes and budget",
+            group: None,
+            changes: "layers=4&hidden=32&meta=16&top-k=8&episodes=150&learning-rate=0.0005\
+                      &discount=0.99",
+        },
+        preset!(WATCH, "demo", "Recovery demo (seed 0)", "seed=0"),
+        preset!(WATCH, "race", "Race the four agents", "cell=all"),
+        preset!(PAPER, "literal", "Its world: no passage", "world=corner"),
+        preset!(
+            PAPER,
+            "literal-clock",
+            "Its world and clock: damage at step 50",
+            "world=corner&damage-clock=step"
+        ),
+        preset!(ABLATIONS, "window-8", "Window of 8", "window=8"),
+        preset!(ABLATIONS, "window-32", "Window of 32", "window=32"),
+        preset!(ABLATIONS, "window-64", "Window of 64", "window=64"),
+        preset!(ABLATIONS, "no-meta", "No meta-state", "cell=riiu-no-meta"),
+        preset!(ABLATIONS, "no-phi-bonus", "No Φ bonus", "phi-bonus=0"),
+    ];
+
+    fn conflict(&self) -> Option<Conflict> {
+        if let Err(message) = self.parsed_events() {
+            return Some(Conflict { setting: "events", message });
+        }
+        let most = MOST_EPISODES_IN_ALL / self.episodes;
+        (self.seeds > most).then(|| Conflict {
+            setting: "seeds",
+            message: format!(
+                "seeds must be at most {most} for {} episodes each, not {}",
+                grouped(self.episodes as usize),
+                grouped(self.seeds as usize)
+            ),
+        })
+    }
+}
