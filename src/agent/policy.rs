@@ -102,8 +102,8 @@ impl<T: Real> Policy<T> {
     }
 }
 
-/// Each deed's return-to-go less the mean of the worlds still under way at that step, over the
-/// standard deviation of all those differences.
+/// Each deed's return-to-go less the worlds' mean at that step, over the root mean square of those
+/// differences. A world that has reached the goal counts in the mean, with nothing to go.
 fn advantages(episode: &[Deeds], discount: f64) -> Vec<[f64; WORLDS]> {
     let mut advantages = vec![[0.0; WORLDS]; episode.len()];
     let (mut to_go, mut squares, mut count) = ([0.0; WORLDS], 0.0, 0.0);
@@ -111,7 +111,7 @@ fn advantages(episode: &[Deeds], discount: f64) -> Vec<[f64; WORLDS]> {
         let acting =
             || deeds.iter().enumerate().filter_map(|(world, deed)| Some((world, (*deed)?)));
         acting().for_each(|(world, deed)| to_go[world] = deed.reward + discount * to_go[world]);
-        let mean = acting().map(|(world, _)| to_go[world]).sum::<f64>() / acting().count() as f64;
+        let mean = acting().map(|(world, _)| to_go[world]).sum::<f64>() / WORLDS as f64;
         for (world, _) in acting() {
             advantages[world] = to_go[world] - mean;
             squares += advantages[world] * advantages[world];
@@ -135,10 +135,10 @@ mod tests {
                 rewards.get(world).map(|&reward| Deed { action: 0, reward })
             })
         };
-        // Returns-to-go are [1, 0, 5] then [2, 0]: differences of [−1, −2, 3] and [1, −1].
-        let found = advantages(&[step(&[0.0, 0.0, 5.0]), step(&[2.0, 0.0])], 0.5);
-        let deviation = (16.0f64 / 5.0).sqrt();
-        assert_close(&found[0][..4], &[-1.0, -2.0, 3.0, 0.0].map(|a| a / deviation), 1e-7);
-        assert_close(&found[1][..3], &[1.0, -1.0, 0.0].map(|a| a / deviation), 1e-7);
+        // Returns-to-go are [4, 0, 12] then [8, 0], whose means over eight worlds are 2 and 1.
+        let found = advantages(&[step(&[0.0, 0.0, 12.0]), step(&[8.0, 0.0])], 0.5);
+        let deviation = (158.0f64 / 5.0).sqrt();
+        assert_close(&found[0][..4], &[2.0, -2.0, 10.0, 0.0].map(|a| a / deviation), 1e-7);
+        assert_close(&found[1][..3], &[7.0, -1.0, 0.0].map(|a| a / deviation), 1e-7);
     }
 }
