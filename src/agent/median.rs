@@ -4,7 +4,7 @@ use serde::Serialize;
 
 /// A median and its 95 % confidence interval. What is infinite is `None`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Median {
     pub value: Option<f64>,
     /// Both `None` for fewer than six values, whose whole range is not that sure.

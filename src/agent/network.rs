@@ -47,7 +47,7 @@ pub struct Inside {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct LayerInside {
     pub hidden: Vec<f32>,
     pub meta: Vec<f32>,

@@ -18,7 +18,7 @@ const LEARNED: f64 = 0.8;
 const REPAIRED_SHARE: f64 = 0.9;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Run {
     pub cell: Cell,
     pub seed: u32,
@@ -31,7 +31,7 @@ pub struct Run {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Episode {
     /// Over the worlds.
     pub mean_return: f64,
@@ -45,7 +45,7 @@ pub struct Episode {
 
 /// A break or a repair that took effect.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Change {
     pub breaks: bool,
     pub actuator: Actuator,
@@ -58,7 +58,7 @@ pub struct Change {
 
 /// How an agent fared around one damage.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Repair {
     pub damage: Change,
     /// Mean returns.
@@ -183,9 +183,9 @@ fn no_route(damage: Change) -> String {
 }
 
 fn not_learned(damage: Change, before: Option<f64>) -> String {
-    // Rounded down, so that 0.799 is not said to be 0.80 and under 0.8.
+    // 0.799 must not be said to be 0.80 and under 0.8.
     let evidence = before.map_or("no episode had been played".into(), |mean| {
-        format!("its return was {:.2}, under {LEARNED}", (mean * 100.0 + 1e-9).floor() / 100.0)
+        format!("its return was {:.2}, under {LEARNED}", mean.min(LEARNED - 0.01))
     });
     let besides = damage.route.map_or(format!("; and {}", no_route(damage)), |_| String::new());
     format!("the agent had not learned the task before the damage ({evidence}){besides}")

@@ -53,24 +53,28 @@ pub struct Trainer {
 
 /// The agent in one of the worlds.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Walker {
     pub place: Place,
-    /// Where it was before the latest step, and what it tried in that step.
-    pub from: Place,
+    /// Where it was before each of this episode's moves.
+    pub trail: Vec<Place>,
+    /// Its move in the latest step, unless it had reached the goal.
     pub tried: Option<Actuator>,
-    /// For each place, the policy on its last visit there; zeros if there has been none.
+    /// For each place, the chance of each of [`Actuator::ALL`] on its last visit there; zeros if
+    /// there has been none.
     #[cfg_attr(target_family = "wasm", tsify(type = "number[][]"))]
     pub policy: [[f32; MOVES]; PLACES],
 }
 
 /// What there is to see of an agent after a step.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Snapshot {
     pub walkers: Vec<Walker>,
     /// As the next step will find them.
     pub broken: Vec<Actuator>,
+    /// The length of the shortest route to the goal without them, if there is one.
+    pub route: Option<u32>,
     pub inside: Inside,
 }
 
@@ -81,7 +85,8 @@ impl Trainer {
         let mut parameters = Parameters::new(Stream::new(seed, "agent weights"));
         let policy = Policy::new(network::build(&mut parameters, settings, cell), &mut parameters);
         let adam = Adam::new(parameters.len(), settings.learning_rate);
-        let walker = Walker { place: START, from: START, tried: None, policy: Default::default() };
+        let walker =
+            Walker { place: START, trail: vec![], tried: None, policy: Default::default() };
         Ok(Self {
             settings: settings.clone(),
             gradients: parameters.zeros(),
@@ -115,10 +120,12 @@ impl Trainer {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let broken = self.schedule.applied(self.world, self.now()).broken;
+        let world = self.schedule.applied(self.world, self.now());
+        let is_broken = |&actuator: &Actuator| world.broken[actuator as usize];
         Snapshot {
             walkers: self.walkers.to_vec(),
-            broken: Actuator::ALL.into_iter().filter(|&which| broken[which as usize]).collect(),
+            broken: Actuator::ALL.into_iter().filter(is_broken).collect(),
+            route: world.shortest_route(),
             inside: self.policy.network.inside(),
         }
     }
@@ -151,7 +158,10 @@ impl Trainer {
     fn start_episode(&mut self) {
         self.policy.reset();
         self.draws.as_flattened_mut().fill_with(|| self.choices.unit());
-        self.walkers.iter_mut().for_each(|walker| walker.place = START);
+        for walker in &mut self.walkers {
+            walker.place = START;
+            walker.trail.clear();
+        }
     }
 
     fn apply_schedule(&mut self) {
@@ -195,7 +205,7 @@ impl Trainer {
 impl Walker {
     /// Picks a move by a number from U(0, 1), and makes it.
     fn act(&mut self, world: &World, policy: [f32; MOVES], mut draw: f64) -> Option<Deed> {
-        (self.from, self.tried) = (self.place, None);
+        self.tried = None;
         if self.place == GOAL {
             return None;
         }
@@ -206,6 +216,7 @@ impl Walker {
         let action = policy.iter().position(is_reached).unwrap_or(MOVES - 1);
         let (place, reward) = world.act(self.place, Actuator::ALL[action]);
         self.policy[self.place.index()] = policy;
+        self.trail.push(self.place);
         (self.place, self.tried) = (place, Some(Actuator::ALL[action]));
         Some(Deed { action, reward })
     }

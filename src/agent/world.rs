@@ -42,6 +42,25 @@ pub struct Passage {
     pub to: Place,
 }
 
+/// What it takes to draw a world.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct Plan {
+    pub side: u8,
+    pub start: Place,
+    pub goal: Place,
+    pub passage: Option<Passage>,
+    /// In the order of a policy's chances.
+    pub moves: Vec<Actuator>,
+}
+
+impl Plan {
+    pub fn of(kind: WorldKind) -> Self {
+        let (passage, moves) = (World::new(kind).passage, Actuator::ALL.to_vec());
+        Self { side: SIDE, start: START, goal: GOAL, passage, moves }
+    }
+}
+
 /// The rules as they stand. All the copies share them.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct World {

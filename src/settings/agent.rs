@@ -117,6 +117,10 @@ impl Cell {
 
 impl Actuator {
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|known| known.to_string() == name)
+    }
 }
 
 impl Damage {
@@ -151,7 +155,7 @@ impl FromStr for Event {
             let (episodes, steps) = time.split_once('.').unwrap_or((time, "0"));
             Some(Self {
                 breaks: ["break", "repair"].iter().position(|known| *known == verb)? == 0,
-                actuator: Actuator::ALL.into_iter().find(|known| known.to_string() == name)?,
+                actuator: Actuator::named(name)?,
                 after: (episodes.parse().ok()?, steps.parse().ok()?),
             })
         };
@@ -193,19 +197,27 @@ impl AgentSettings {
     }
 }
 
-/// A preset that names all that the presets vary, so that they do not pile up.
-macro_rules! preset {
-    ($group:expr, $name:literal, $label:literal, $changes:literal) => {
-        Preset {
+const PAPERS_SIZES: Preset = Preset {
+    name: "paper",
+    label: "The paper's sizes and budget",
+    group: None,
+    changes: "layers=4&hidden=32&meta=16&top-k=8&episodes=150&learning-rate=0.0005",
+};
+
+/// Each row names all that the presets vary, so that one undoes another in the page.
+macro_rules! presets {
+    ($($group:ident $name:literal $label:literal:
+        $cell:literal $world:literal $clock:literal $window:literal $bonus:literal $($more:literal)?;
+    )+) => {
+        &[PAPERS_SIZES, $(Preset {
             name: $name,
             label: $label,
             group: Some($group),
             changes: concat!(
-                "cell=riiu&world=backdoor&damage=right&damage-at=50&damage-clock=episode&events=\
-                 &window=64&rank=16&phi-bonus=0.02&",
-                $changes
+                "cell=", $cell, "&world=", $world, "&damage=right&damage-at=50&damage-clock=", $clock,
+                "&events=&window=", $window, "&rank=16&phi-bonus=", $bonus, $("&", $more)?
             ),
-        }
+        }),+]
     };
 }
 
@@ -215,29 +227,17 @@ const ABLATIONS: &str = "The paper's ablations";
 
 impl Settings for AgentSettings {
     const COMMAND: &'static str = "agent";
-    const PRESETS: &'static [Preset] = &[
-        Preset {
-            name: "paper",
-            label: "The paper's sizes and budget",
-            group: None,
-            changes: "layers=4&hidden=32&meta=16&top-k=8&episodes=150&learning-rate=0.0005\
-                      &discount=0.99",
-        },
-        preset!(WATCH, "demo", "Recovery demo (seed 0)", "seed=0"),
-        preset!(WATCH, "race", "Race the four agents", "cell=all"),
-        preset!(PAPER, "literal", "Its world: no passage", "world=corner"),
-        preset!(
-            PAPER,
-            "literal-clock",
-            "Its world and clock: damage at step 50",
-            "world=corner&damage-clock=step"
-        ),
-        preset!(ABLATIONS, "window-8", "Window of 8", "window=8"),
-        preset!(ABLATIONS, "window-32", "Window of 32", "window=32"),
-        preset!(ABLATIONS, "window-64", "Window of 64", "window=64"),
-        preset!(ABLATIONS, "no-meta", "No meta-state", "cell=riiu-no-meta"),
-        preset!(ABLATIONS, "no-phi-bonus", "No Φ bonus", "phi-bonus=0"),
-    ];
+    const PRESETS: &'static [Preset] = presets! {
+        WATCH "demo" "Recovery demo (a typical seed)": "riiu" "backdoor" "episode" 64 0.02 "seed=0";
+        WATCH "race" "Race the four agents": "all" "backdoor" "episode" 64 0.02;
+        PAPER "literal" "Its world: no passage": "riiu" "corner" "episode" 64 0.02;
+        PAPER "literal-clock" "And its damage at step 50": "riiu" "corner" "step" 64 0.02;
+        ABLATIONS "window-8" "Window of 8": "riiu" "backdoor" "episode" 8 0.02;
+        ABLATIONS "window-32" "Window of 32": "riiu" "backdoor" "episode" 32 0.02;
+        ABLATIONS "window-64" "Window of 64": "riiu" "backdoor" "episode" 64 0.02;
+        ABLATIONS "no-meta" "No meta-state": "riiu-no-meta" "backdoor" "episode" 64 0.02;
+        ABLATIONS "no-phi-bonus" "No Φ bonus": "riiu" "backdoor" "episode" 64 0;
+    };
 
     fn conflict(&self) -> Option<Conflict> {
         if let Err(message) = self.parsed_events() {

@@ -2,6 +2,7 @@
 //!
 //! Settings cross as links, and results as plain objects whose TypeScript types tsify writes.
 
+mod agent;
 mod host;
 mod reservoir;
 mod settings;

@@ -41,6 +41,7 @@ impl SettingsTable {
     pub fn new(command: &str) -> Result<Self> {
         match command {
             "reservoir" => Ok(Self::of::<settings::ReservoirSettings>()),
+            "agent" => Ok(Self::of::<settings::AgentSettings>()),
             _ => Err(Error::Input(format!("{command:?} is not an experiment"))),
         }
     }

@@ -5,16 +5,36 @@ mod race;
 mod report;
 mod tally;
 
-pub use claims::{Claim, claims};
+pub use claims::Claim;
 pub use race::{Frame, Race};
-pub use report::{prefix, report};
-pub use tally::{Band, Tally, tallies};
+pub use report::prefix;
+pub use tally::{Band, Tally};
 
+use serde::Serialize;
+
+use super::Report;
 use crate::{
     Result,
     agent::{Run, Trainer},
     settings::{AgentSettings, Cell},
 };
+
+/// All that can be said of some runs, finished or not.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Summary {
+    pub tallies: Vec<Tally>,
+    pub claims: Vec<Claim>,
+    pub report: Report,
+}
+
+impl Summary {
+    pub fn new(settings: &AgentSettings, runs: &[Run], seconds: f64) -> Self {
+        let tallies = tally::tallies(settings, runs);
+        let report = Report { seconds, ..report::report(settings, runs, &tallies) };
+        Self { claims: claims::claims(settings, &tallies), tallies, report }
+    }
+}
 
 /// Every cell and seed that the settings ask for, seed by seed.
 pub fn jobs(settings: &AgentSettings) -> Vec<(Cell, u32)> {
@@ -42,7 +62,7 @@ pub fn train(
 /// Trains all that the settings ask for in the current rayon pool. `progress` is told the share of
 /// the episodes that has been played.
 #[cfg(not(target_family = "wasm"))]
-pub fn measure(settings: &AgentSettings, progress: impl Fn(f64) + Sync) -> Result<super::Report> {
+pub fn measure(settings: &AgentSettings, progress: impl Fn(f64) + Sync) -> Result<Report> {
     use std::sync::atomic::{AtomicU32, Ordering};
 
     use rayon::prelude::*;
@@ -57,5 +77,5 @@ pub fn measure(settings: &AgentSettings, progress: impl Fn(f64) + Sync) -> Resul
     let runs =
         jobs.par_iter().with_max_len(1).map(|&(cell, seed)| train(settings, cell, seed, count));
     let runs: Vec<Run> = runs.collect::<Result<_>>()?;
-    Ok(report(settings, &runs, start.elapsed().as_secs_f64()))
+    Ok(Summary::new(settings, &runs, start.elapsed().as_secs_f64()).report)
 }

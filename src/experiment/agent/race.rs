@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{
     Result,
-    agent::{Run, Snapshot, Trainer},
+    agent::{Run, Snapshot, Trainer, world::Plan},
     settings::{Actuator, AgentSettings, Event, Settings},
 };
 
@@ -24,7 +24,10 @@ pub struct Frame {
     /// Both 0 before the first step.
     pub episode: u32,
     pub step: u32,
+    pub plan: Plan,
     pub agents: Vec<Snapshot>,
+    /// Grows whenever the runs' records do, so a viewer knows when to ask for them.
+    pub records: usize,
     pub finished: bool,
 }
 
@@ -77,10 +80,15 @@ impl Race {
 
     pub fn frame(&self) -> Frame {
         let agents = self.trainers.iter().map(Trainer::snapshot).collect();
+        let runs = self.trainers.iter().map(Trainer::run);
+        let records =
+            runs.map(|run| run.episodes.len() + run.changes.len() + usize::from(run.finished));
         Frame {
             episode: self.latest.0,
             step: self.latest.1,
+            plan: Plan::of(self.settings.world),
             agents,
+            records: records.sum(),
             finished: self.now().is_none(),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{
     Band, Tally,
-    tally::{of_cell, outcome, tallies},
+    tally::{of_cell, outcome},
 };
 use crate::{
     agent::{Run, median::Median},
@@ -16,22 +16,23 @@ pub fn prefix(choice: CellChoice, cell: Cell) -> String {
 }
 
 /// Over several seeds a metric is their median, and a curve their median with its quartiles.
-pub fn report(settings: &AgentSettings, runs: &[Run], seconds: f64) -> Report {
-    let mut report = Report { seconds, ..Report::new(settings) };
-    for tally in tallies(settings, runs) {
+pub(super) fn report(settings: &AgentSettings, runs: &[Run], tallies: &[Tally]) -> Report {
+    let mut report = Report::new(settings);
+    report.note("backend", "A network this small has nothing to gain from a GPU.");
+    for tally in tallies {
         let (runs, prefix) = (of_cell(runs, tally.cell), prefix(settings.cell, tally.cell));
         let mut part = Report::new(settings);
-        write_figures(&mut part, &tally);
+        write_figures(&mut part, tally);
         match runs[..] {
             [run] => write_run(&mut part, run),
-            _ => write_seeds(&mut part, settings, &runs, &tally),
+            _ => write_seeds(&mut part, settings, &runs, tally),
         }
         let named = |(name, value)| (format!("{prefix}{name}"), value);
         report.metrics.extend(part.metrics.into_iter().map(named));
         report.series.extend(part.series.into_iter().map(named));
-        for note in tally.notes {
-            if !report.notes.contains(&note) {
-                report.notes.push(note);
+        for note in &tally.notes {
+            if !report.notes.contains(note) {
+                report.notes.push(note.clone());
             }
         }
     }
@@ -39,7 +40,7 @@ pub fn report(settings: &AgentSettings, runs: &[Run], seconds: f64) -> Report {
 }
 
 fn write_figures(report: &mut Report, tally: &Tally) {
-    let has_phi = matches!(tally.cell, Cell::Riiu | Cell::RiiuNoMeta);
+    let has_phi = tally.has_phi;
     let figures = [
         ("return_before_damage", tally.before),
         ("return_after_damage", tally.after),

@@ -18,10 +18,11 @@ const RIGID: f64 = 0.01;
 
 /// Figures about "the damage" are about each run's first.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Tally {
     pub cell: Cell,
     pub label: &'static str,
+    pub has_phi: bool,
     pub parameters: usize,
     pub seeds: usize,
     pub recovered: usize,
@@ -54,7 +55,7 @@ pub struct Band {
 }
 
 /// A tally for each of the settings' cells that has a run.
-pub fn tallies(settings: &AgentSettings, runs: &[Run]) -> Vec<Tally> {
+pub(super) fn tallies(settings: &AgentSettings, runs: &[Run]) -> Vec<Tally> {
     let groups = settings.cells().iter().map(|&cell| of_cell(runs, cell));
     groups.filter(|runs| !runs.is_empty()).map(|runs| Tally::new(settings, &runs)).collect()
 }
@@ -98,6 +99,7 @@ impl Tally {
         Self {
             cell: runs[0].cell,
             label: runs[0].cell.label(),
+            has_phi: matches!(runs[0].cell, Cell::Riiu | Cell::RiiuNoMeta),
             parameters: runs[0].parameters,
             seeds: runs.len(),
             recovered: count(Recovered),
@@ -156,7 +158,7 @@ impl Band {
 }
 
 fn notes(settings: &AgentSettings, runs: &[&Run]) -> Vec<Note> {
-    let rate = settings.learning_rate;
+    let usual = AgentSettings::default().learning_rate;
     let which = |run: &Run, count: usize| match runs.len() {
         1 => run.cell.label().to_owned(),
         all => {
@@ -167,7 +169,7 @@ fn notes(settings: &AgentSettings, runs: &[&Run]) -> Vec<Note> {
     let divergence = diverged.first().map(|(run, when)| {
         format!(
             "{} {when}: its numbers overflowed, and the figures are those up to then. Try a \
-             learning rate under {rate}.",
+             smaller learning rate: the default is {usual}.",
             which(run, diverged.len())
         )
     });
@@ -179,7 +181,7 @@ fn notes(settings: &AgentSettings, runs: &[&Run]) -> Vec<Note> {
     let collapse = rigid.first().map(|run| {
         format!(
             "{} collapsed: its policy has become certain of moves that miss the goal, so it no \
-             longer explores or learns. Try a learning rate under {rate}, or a larger entropy bonus.",
+             longer explores or learns. Try a smaller learning rate or a larger entropy bonus.",
             which(run, rigid.len())
         )
     });
