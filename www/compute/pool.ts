@@ -6,12 +6,13 @@ import type { TaskApi } from "./task.worker";
 
 /** Each worker has a memory of its own, so more would cost more than they give. */
 const MOST_WORKERS = 8;
+export const WORKERS = Math.min(navigator.hardwareConcurrency, MOST_WORKERS);
 
 export type OnProgress = (stage: string, share: number) => void;
 
 /** One worker a core, each running one task at a time. */
 export class Pool {
-  private readonly size = Math.min(navigator.hardwareConcurrency, MOST_WORKERS);
+  private readonly size = WORKERS;
   private readonly idle = Array.from(
     { length: this.size },
     () =>

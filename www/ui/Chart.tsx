@@ -8,8 +8,8 @@ export interface Line {
   colour: Colour;
   /** One for each x. A null is a gap; an undefined is bridged. */
   values: (number | null | undefined)[];
-  /** A line, a line with dots (the default), a dashed line, or large dots alone. */
-  style?: "line" | "dots" | "dashed" | "marker";
+  /** A line, a line with dots (the default), a dashed line, large dots alone, or a band's edge. */
+  style?: "line" | "dots" | "dashed" | "marker" | "edge";
 }
 
 interface Props {
@@ -89,7 +89,8 @@ function options(latest: { current: Props }, width: number): uPlot.Options {
     return {
       label,
       stroke,
-      width: { line: 2, dots: 2, dashed: 1.5, marker: 2 }[style],
+      width: { line: 2, dots: 2, dashed: 1.5, marker: 2, edge: 0 }[style],
+      class: style,
       dash: style === "dashed" ? [5, 4] : [],
       ...(style === "marker" && { paths: () => null }),
       points: {
