@@ -1,10 +1,12 @@
 import type { FunctionComponent, JSX } from "preact";
+import { AgentView } from "./agent/AgentView";
 import { ReservoirView } from "./reservoir/ReservoirView";
 import { command, lastLinkTo } from "./settings/address";
 
 /** Each view is named by its experiment, as links are. The first is the home page. */
 const VIEWS: { command: string; label: string; View: FunctionComponent }[] = [
   { command: "reservoir", label: "Reservoir", View: ReservoirView },
+  { command: "agent", label: "Agent", View: AgentView },
 ];
 
 export function App(): JSX.Element {

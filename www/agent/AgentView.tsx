@@ -1,0 +1,98 @@
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import type { AgentSettings, Report } from "../../pkg/phiscope";
+import { Controls } from "../settings/Controls";
+import { type SettingsState, useSettings } from "../settings/state";
+import { Layout } from "../ui/Layout";
+import { Problems } from "../ui/Notes";
+import { Status } from "../ui/Status";
+import { Toolbar } from "../ui/Toolbar";
+import { Claims } from "./Claims";
+import { Headlines } from "./Headlines";
+import { Inside } from "./Inside";
+import { ManySeeds } from "./ManySeeds";
+import { Player } from "./player";
+import { Spectrum } from "./Spectrum";
+import { Stage } from "./Stage";
+import { Seeds } from "./seeds";
+
+const NATIVE = {
+  flags: "--seeds 20",
+  about:
+    "The same experiment over 20 seeds, on all cores. Native rounding differs from a browser's, " +
+    "so a seed takes another course there: the two agree statistically.",
+};
+
+export function AgentView(): JSX.Element {
+  const settings = useSettings<AgentSettings>("agent");
+  const [player, seeds] = useMemo(() => {
+    if (!location.hash.includes("?")) openDemo(settings);
+    return [new Player(settings), new Seeds(settings)] as const;
+  }, [settings]);
+  useLayoutEffect(() => player.start(), [player]);
+  useLayoutEffect(() => seeds.start(), [seeds]);
+
+  const pinned = useSignal<Report | undefined>(undefined);
+  const source = seeds.wanted.value ? seeds : player;
+  // The agent in focus at the moment of pinning.
+  const pinnedTally = useMemo(
+    () => pinned.value && source.summary.peek()?.tallies[player.focus.peek()],
+    [pinned.value],
+  );
+  const failure = player.failure.value;
+  return (
+    <Layout
+      title="Can an agent that watches itself recover faster?"
+      lead={
+        <>
+          One network learns to cross a grid, in eight worlds at once, live in your browser. Then an
+          actuator <b>breaks</b>. Watch the return collapse and come back, or break one yourself.
+        </>
+      }
+      controls={<Controls settings={settings} />}
+      tools={
+        <>
+          <Toolbar
+            settings={settings}
+            report={source.result.value}
+            pinned={pinned}
+            native={NATIVE}
+          />
+          <Progress player={player} seeds={seeds} />
+          <Problems messages={settings.problems.value} />
+          <Problems messages={failure ? [failure] : []} retry={() => player.replay()} />
+        </>
+      }
+    >
+      {!failure && (
+        <>
+          <Stage player={player} />
+          <Headlines player={player} pinned={pinnedTally} />
+          <Spectrum player={player} />
+          <Inside player={player} />
+          <ManySeeds seeds={seeds} />
+          <Claims settings={settings} summary={source.summary} />
+        </>
+      )}
+    </Layout>
+  );
+}
+
+/** A visitor who names no setting gets the demo. */
+function openDemo(settings: SettingsState): void {
+  settings.open(`#agent?${settings.presets.find(({ name }) => name === "demo")?.changes}`);
+}
+
+/** A component of its own, so that progress redraws nothing else. */
+function Progress({ player, seeds }: { player: Player; seeds: Seeds }): JSX.Element {
+  const source = seeds.wanted.value ? seeds : player;
+  const played = (player.frame.value?.episode ?? 0) / player.settings.values.value.episodes;
+  const share = seeds.wanted.value ? seeds.progress.value : played;
+  return (
+    <Status
+      report={source.result.value ?? player.summary.value?.report}
+      progress={source.result.value ? undefined : share}
+    />
+  );
+}

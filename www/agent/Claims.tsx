@@ -1,0 +1,61 @@
+import type { ReadonlySignal } from "@preact/signals";
+import type { JSX } from "preact";
+import type { AgentSettings, Summary } from "../../pkg/phiscope";
+import type { SettingsState } from "../settings/state";
+
+interface Props {
+  settings: SettingsState<AgentSettings>;
+  summary: ReadonlySignal<Summary | undefined>;
+}
+
+const WORLDS: Record<AgentSettings["world"], string> = {
+  backdoor:
+    "This world is not quite the paper's. Read literally, its world has no route to the goal " +
+    "without “right”, so this one adds the passage.",
+  corner:
+    "This is the paper's world, read literally: it has no passage, so no route leads to the goal " +
+    "without “right”.",
+};
+
+/** What the paper reports, beside what has been measured here. */
+export function Claims({ settings, summary }: Props): JSX.Element {
+  const { world, cell, seeds } = settings.values.value;
+  return (
+    <section class="card wide claims" aria-label="The paper's claims">
+      <h2>
+        The paper's claims
+        {cell !== "all" && (
+          <button type="button" onClick={() => settings.change({ cell: "all" })}>
+            Race all four agents
+          </button>
+        )}
+      </h2>
+      <div class="table">
+        <table>
+          <thead>
+            <tr>
+              <th>Figure</th>
+              <th>The RIIU paper</th>
+              <th>{seeds > 1 ? "Here, median over the seeds" : "This run"}</th>
+            </tr>
+          </thead>
+          <tbody>
+            {summary.value?.claims.map(({ what, paper, measured }) => (
+              <tr key={what}>
+                <th scope="row">{what}</th>
+                <td>{paper}</td>
+                <td>{measured ? <b>{measured}</b> : <span class="help">not run</span>}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <p class="help">
+        {WORLDS[world]} The paper does not say over how many episodes it averages a recovery. Here
+        it is five, so no latency can be under 30 steps; if its “steps” were updates, compare them
+        with the episodes. The entropy bonus and the starting weights are not the paper's, and every
+        agent gets the same.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,157 @@
+import { batch, computed, effect, signal } from "@preact/signals";
+import type { Actuator, AgentSettings, Cell, Frame, Summary } from "../../pkg/phiscope";
+import { isCancellation, messageOf } from "../compute/errors";
+import type { SettingsState } from "../settings/state";
+import { prefersStillness } from "../ui/theme";
+import type { Update } from "./agent.worker";
+import { agentWorker } from "./worker";
+
+/** In steps a second. No machine reaches the last. */
+export const SPEEDS = [2, 6, 20, 60, 200, 1e7];
+const USUAL_SPEED = 60;
+const TICK_MS = 8;
+/** Time lost to a slow machine or a hidden tab is not made up for beyond this. */
+const MOST_SECONDS_OWED = 0.1;
+
+/** The race on show: it follows the settings, keeps the pace, and passes on what the user does. */
+export class Player {
+  readonly frame = signal<Frame | undefined>(undefined);
+  readonly summary = signal<Summary | undefined>(undefined);
+  readonly playing = signal(!prefersStillness.value);
+  readonly speed = signal(USUAL_SPEED);
+  readonly failure = signal<string | undefined>(undefined);
+  readonly finished = computed(() => this.frame.value?.finished ?? false);
+
+  /** Which of several agents the figures and pictures are about. */
+  readonly chosen = signal<Cell>("riiu");
+  readonly focus = computed(() =>
+    Math.max(0, this.summary.value?.tallies.findIndex((t) => t.cell === this.chosen.value) ?? 0),
+  );
+  readonly tally = computed(() => this.summary.value?.tallies[this.focus.value]);
+
+  /** The final result of the present settings' first seed. */
+  readonly result = computed(() =>
+    this.finished.value && this.shownLink.value === this.link.value
+      ? this.summary.value?.report
+      : undefined,
+  );
+
+  /** The number of seeds is nothing to the race. */
+  private readonly link = computed(() => {
+    this.settings.link.value;
+    return this.settings.with({ seeds: 1 }).link;
+  });
+  private readonly shownLink = signal("");
+  private readonly worker = agentWorker();
+  /** The link that the worker's race replays, and whether that race has ended. */
+  private open: { link: string; finished: boolean } | undefined;
+  private orders: (() => Promise<void>)[] = [];
+  private state: "idle" | "working" | "stopped" = "idle";
+  private pace = { owed: 0, since: 0 };
+  private undrawn: (Update & { link: string }) | undefined;
+
+  constructor(readonly settings: SettingsState<AgentSettings>) {}
+
+  /** Follows the settings until the returned function is called. */
+  start(): () => void {
+    const stop = effect(() => {
+      this.link.value;
+      this.playing.value;
+      queueMicrotask(() => void this.work());
+    });
+    return () => {
+      stop();
+      this.state = "stopped";
+      this.worker.stop();
+    };
+  }
+
+  replay(): void {
+    this.order(async () => {
+      this.open = undefined;
+    });
+    this.playing.value = true;
+  }
+
+  step(): void {
+    this.playing.value = false;
+    this.order(() => this.advance(1));
+  }
+
+  intervene(actuator: Actuator, breaks: boolean): void {
+    this.order(async () => {
+      const events = await this.worker.call((api) => api.intervene(actuator, breaks));
+      if (this.open?.link !== this.link.value) return;
+      // The new link replays the race under way, so there is no need to start again.
+      this.settings.change({ events });
+      this.open.link = this.link.value;
+      await this.advance(0);
+    });
+  }
+
+  private order(task: () => Promise<void>): void {
+    this.orders.push(task);
+    void this.work();
+  }
+
+  /** One call at a time, so that a dragged slider queues nothing up in the worker. */
+  private async work(): Promise<void> {
+    if (this.state !== "idle") return;
+    this.state = "working";
+    this.pace = { owed: 0, since: performance.now() };
+    try {
+      for (let task = this.nextTask(); task; task = this.nextTask()) await task();
+    } catch (error) {
+      this.open = undefined;
+      if (!isCancellation(error)) this.failure.value = messageOf(error);
+    }
+    if (this.state === "working") this.state = "idle";
+  }
+
+  private nextTask(): (() => Promise<void>) | undefined {
+    if (this.state === "stopped") return undefined;
+    if (this.open?.link !== this.link.value) return () => this.reopen();
+    const plays = this.playing.value && !this.open.finished;
+    return this.orders.shift() ?? (plays ? () => this.play() : undefined);
+  }
+
+  private async reopen(): Promise<void> {
+    const link = this.link.value;
+    this.orders = [];
+    this.failure.value = undefined;
+    this.open = { link, finished: false };
+    this.show(await this.worker.call((api) => api.open(link)));
+  }
+
+  private async play(): Promise<void> {
+    const [now, speed] = [performance.now(), this.speed.value];
+    const earned = ((now - this.pace.since) / 1000) * speed;
+    const owed = Math.min(this.pace.owed + earned, 1 + MOST_SECONDS_OWED * speed);
+    this.pace = { owed: owed % 1, since: now };
+    if (owed >= 1) await this.advance(Math.floor(owed));
+    else await new Promise((resolve) => setTimeout(resolve, TICK_MS));
+  }
+
+  private async advance(steps: number): Promise<void> {
+    this.show(await this.worker.call((api) => api.advance(steps)));
+  }
+
+  /** Draws at the screen's next frame, by when the worker is training again. */
+  private show(update: Update): void {
+    if (!this.open) return;
+    this.open.finished = update.frame.finished;
+    if (!this.undrawn) requestAnimationFrame(() => this.draw());
+    this.undrawn = { ...this.undrawn, ...update, link: this.open.link };
+  }
+
+  private draw(): void {
+    if (!this.undrawn) return;
+    const { frame, summary, link } = this.undrawn;
+    this.undrawn = undefined;
+    batch(() => {
+      this.frame.value = frame;
+      this.shownLink.value = link;
+      if (summary) this.summary.value = summary;
+    });
+  }
+}

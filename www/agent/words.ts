@@ -1,0 +1,19 @@
+import type { Actuator, Cell } from "../../pkg/phiscope";
+import type { Colour } from "../ui/theme";
+
+export const COLOURS: Record<Cell, Colour> = {
+  riiu: "blue",
+  "riiu-no-meta": "green",
+  gru: "orange",
+  mlp: "purple",
+};
+
+export const ARROWS: Record<Actuator, string> = { up: "↑", down: "↓", left: "←", right: "→" };
+
+export function showReturn(value: number | null): string {
+  return value?.toFixed(2).replace("-", "−") ?? "–";
+}
+
+export function showPhi(value: number | null): string {
+  return value === null ? "–" : `${(100 * value).toFixed(2)} %`;
+}
