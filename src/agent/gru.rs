@@ -86,3 +86,25 @@ fn tanh<T: Real>(values: &mut [T]) {
         store_clipped(T::tanh(simd, load_padded(simd, values)), values);
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{math::random::Stream, nn::check::assert_close};
+
+    #[test]
+    fn matches_pytorch() {
+        let mut parameters = Parameters::<f32>::new(Stream::new(0, "test"));
+        let gru = Gru::new(&mut parameters, (1, Init::ZERO), 2);
+        assert_eq!(parameters.len(), Gru::size(1, 2));
+        parameters
+            .iter_mut()
+            .zip(0u8..)
+            .for_each(|(weight, index)| *weight = f32::from(index).sin());
+        let [input, before, output, kept] =
+            [&[0.5][..], &[0.3, -0.8], &[0.0; 2], &[]].map(|values| Buffer::stacked(&[values]));
+        let mut step = LayerStep { input, before, output, kept };
+        gru.forward(&parameters, &mut step);
+        assert_close(&step.output, &[0.24541275, -0.82509116], 1e-6);
+    }
+}

@@ -1,5 +1,8 @@
 //! One binary for every integration test, since each further one costs a link.
 
+mod agent;
+mod agent_cell;
+mod agent_phi;
 mod backends;
 mod cli;
 mod docs;
