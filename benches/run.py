@@ -11,6 +11,7 @@ from harness import Row
 BENCHMARKS = [
     "reservoir",
     "playground",
+    "agent",
     "soak",
 ]
 

@@ -27,7 +27,7 @@ settings! {
         /// The grid: backdoor has a passage that needs no move right; corner, the paper's, has none.
         world: WorldKind = WorldKind::Backdoor
             => Setting::one_of("World", &["backdoor", "corner"]).placed(Main);
-        /// The actuator that fails.
+        /// The move that stops working, in all eight worlds at once.
         damage: Damage = Damage::Right
             => Setting::one_of("Actuator that fails", &["right", "left", "up", "down", "none"])
                 .placed(Main);
@@ -228,7 +228,8 @@ const ABLATIONS: &str = "The paper's ablations";
 impl Settings for AgentSettings {
     const COMMAND: &'static str = "agent";
     const PRESETS: &'static [Preset] = presets! {
-        WATCH "demo" "Recovery demo (a typical seed)": "riiu" "backdoor" "episode" 64 0.02 "seed=0";
+        // Of seeds 0 to 19, the first whose repair latency is their median.
+        WATCH "demo" "Demo: a typical seed": "riiu" "backdoor" "episode" 64 0.02 "seed=10";
         WATCH "race" "Race the four agents": "all" "backdoor" "episode" 64 0.02;
         PAPER "literal" "Its world: no passage": "riiu" "corner" "episode" 64 0.02;
         PAPER "literal-clock" "And its damage at step 50": "riiu" "corner" "step" 64 0.02;

@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import type { AgentSettings, Report } from "../../pkg/phiscope";
+import type { AgentSettings, Preset, Report } from "../../pkg/phiscope";
 import { Controls } from "../settings/Controls";
-import { type SettingsState, useSettings } from "../settings/state";
+import { changesOf, type SettingsState, useSettings } from "../settings/state";
 import { Layout } from "../ui/Layout";
 import { Problems } from "../ui/Notes";
 import { Status } from "../ui/Status";
@@ -21,13 +21,14 @@ const NATIVE = {
   flags: "--seeds 20",
   about:
     "The same experiment over 20 seeds, on all cores. Native rounding differs from a browser's, " +
-    "so a seed takes another course there: the two agree statistically.",
+    "so a seed may take another course there: the two agree statistically.",
 };
 
 export function AgentView(): JSX.Element {
   const settings = useSettings<AgentSettings>("agent");
   const [player, seeds] = useMemo(() => {
-    if (!location.hash.includes("?")) openDemo(settings);
+    // A visitor who names no setting gets the demo.
+    if (!location.hash.includes("?")) settings.open(demoLink(settings));
     return [new Player(settings), new Seeds(settings)] as const;
   }, [settings]);
   useLayoutEffect(() => player.start(), [player]);
@@ -48,6 +49,8 @@ export function AgentView(): JSX.Element {
         <>
           One network learns to cross a grid, in eight worlds at once, live in your browser. Then an
           actuator <b>breaks</b>. Watch the return collapse and come back, or break one yourself.
+          {settings.link.value === demoLink(settings) &&
+            " This demo's seed was chosen as typical: its latency is the median of seeds 0 to 19."}
         </>
       }
       controls={<Controls settings={settings} />}
@@ -79,9 +82,10 @@ export function AgentView(): JSX.Element {
   );
 }
 
-/** A visitor who names no setting gets the demo. */
-function openDemo(settings: SettingsState): void {
-  settings.open(`#agent?${settings.presets.find(({ name }) => name === "demo")?.changes}`);
+function demoLink(settings: SettingsState): string {
+  const defaults = Object.fromEntries(settings.rows.map((row) => [row.name, row.default]));
+  const demo = settings.presets.find(({ name }) => name === "demo") as Preset;
+  return settings.with({ ...defaults, ...changesOf(demo) }).link;
 }
 
 /** A component of its own, so that progress redraws nothing else. */

@@ -41,8 +41,8 @@ export function Spectrum({ player }: { player: Player }): JSX.Element | null {
         </select>
       </h2>
       <p class="help">
-        The variance of the last {window} states along each of their directions; zeros have no dot.
-        Auto-Φ is the size of the part past the cut over that of the whole: now{" "}
+        The variance of the last {window} states along each direction, over the largest; zeros have
+        no dot. Auto-Φ is the size of the part past the cut over that of the whole: now{" "}
         <b>{showPhi(layer?.phi ?? null)}</b>.
       </p>
       <Chart
@@ -53,7 +53,7 @@ export function Spectrum({ player }: { player: Player }): JSX.Element | null {
           { label: "measured", colour: "blue", values: part(true) },
         ]}
         xLabel="direction"
-        yLabel="log₁₀ of variance / largest"
+        yLabel="log₁₀ variance"
         yRange={[-DECADES, 0]}
         digits={1}
         decorate={(plot) => rank < heights.length && rule(plot, rank + 0.5, `rank ${rank}`, "ink")}

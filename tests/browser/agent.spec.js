@@ -1,0 +1,109 @@
+import { copiedLink, expect, result, slider, test } from "./support.js";
+
+const TINY = "#agent?layers=2&hidden=6&meta=3&window=12&rank=2&episodes=30&damage-at=20";
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const figure = (page, metric) => page.locator(`[data-metric=${metric}]`);
+
+async function open(page, link) {
+  await page.goto("about:blank");
+  await page.goto(link);
+}
+
+async function finish(page) {
+  await page.getByRole("slider", { name: "Speed" }).press("End");
+  if (await button(page, "Play").isVisible()) await button(page, "Play").click();
+  const { metrics, series, settings } = await result(page);
+  return { metrics, series, settings };
+}
+
+test("the demo falls and recovers, and its link gives the same figures again", async ({ page }) => {
+  await open(page, "#agent");
+  await expect(page.locator(".worlds svg")).toHaveCount(8);
+  await expect(page.getByText("chosen as typical")).toBeVisible();
+  const link = await copiedLink(page);
+
+  await open(page, link);
+  await expect(page.locator(".clock")).toContainText(/episode [2-9] /);
+  const first = await finish(page);
+  expect(first.metrics.return_before_damage).toBeGreaterThan(0.8);
+  expect(first.metrics.return_after_damage).toBeLessThan(0.4);
+  expect(first.metrics.repair_status).toBe("recovered");
+  const { repair_episodes: episodes, repair_steps: steps } = first.metrics;
+  await expect(figure(page, "repair_episodes")).toHaveAttribute("data-value", String(episodes));
+  await expect(page.getByRole("row", { name: "Repair, RIIU" })).toContainText(
+    `13 steps${steps} steps (${episodes} episodes)`,
+  );
+  await expect(page.locator(".actuators")).toContainText("Broken: “right”");
+  await expect(page.locator(".heat canvas")).toHaveCount(9);
+  const shown = await page.locator(".results").innerText();
+
+  await open(page, link);
+  expect(await finish(page)).toEqual(first);
+  expect(await page.locator(".results").innerText()).toBe(shown);
+});
+
+test("the literal world and a window of 8 each show their reason", async ({ page }) => {
+  await open(page, "#agent?episodes=65");
+  await page.getByLabel("Preset").selectOption("literal");
+  await finish(page);
+  await expect(figure(page, "repair_episodes")).toContainText(/not recovered.*no route leads/);
+
+  await page.getByLabel("Preset").selectOption("window-8");
+  await expect(page.locator(".note")).toContainText("a window of 8 steps spans at most 7");
+  await expect(figure(page, "auto_phi_percent")).toHaveAttribute("data-value", "0");
+});
+
+test("breaks and repairs by hand go into the link, which replays them", async ({ page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await open(page, `${TINY}&cell=all`);
+  await expect(page.locator(".worlds svg")).toHaveCount(4);
+  for (let step = 0; step < 3; step++) await button(page, "Step").click();
+  await button(page, "Break down").click();
+  await expect(page.locator(".actuators")).toContainText("No route is left");
+  await expect(page).toHaveURL(/events=break-down-0\.3/);
+  await expect(page.locator(".clock")).toHaveText("episode 1 of 30, step 3");
+
+  await button(page, "Play").click();
+  await expect(page.locator(".clock")).toContainText(/episode [3-9] /);
+  await button(page, "Repair down").click();
+  await expect(page).toHaveURL(/repair-down-/);
+  const played = await finish(page);
+  expect(played.series.gru_return[1]).toBeCloseTo(-0.2);
+
+  await open(page, await copiedLink(page));
+  expect(await finish(page)).toEqual(played);
+  await button(page, "Forget these").click();
+  await expect(page).not.toHaveURL(/events/);
+  expect((await finish(page)).series).not.toEqual(played.series);
+});
+
+test("a race over many seeds counts them all, and agrees with the one on show", async ({
+  page,
+}) => {
+  await open(page, `${TINY}&cell=all`);
+  const watched = await finish(page);
+  await button(page, "6 seeds").click();
+  const { series } = await result(page);
+  for (const cell of ["riiu", "riiu_no_meta", "gru", "mlp"]) {
+    expect(series[`${cell}_seed`]).toEqual([0, 1, 2, 3, 4, 5]);
+    expect(series[`${cell}_seed_return_final`][0]).toBe(watched.metrics[`${cell}_return_final`]);
+  }
+  const card = page.getByRole("region", { name: "Over many seeds" });
+  await expect(card.getByText("of 6 recovered")).toHaveCount(4);
+});
+
+test("bad links and divergence get messages, and a dead worker a second try", async ({ page }) => {
+  await open(page, "#agent?hidden=2000000&events=<b>x</b>&learning-rate=10");
+  await expect(page.getByRole("alert")).toContainText(/hidden.*2000000.*"<b>x<\/b>"/);
+  await expect(page.locator(".note")).toContainText(/diverged at step \d+/);
+  expect((await result(page)).series.return.length).toBeGreaterThan(0);
+
+  await open(page, TINY);
+  await finish(page);
+  await page.workers()[0].evaluate(() => addEventListener("message", () => close()));
+  await slider(page, "rank").press("ArrowRight");
+  await expect(page.getByRole("alert")).toContainText("A worker stopped");
+  await button(page, "Try again").click();
+  expect((await result(page)).settings.rank).toBe(4);
+});
