@@ -1,6 +1,7 @@
 //! Numerics that know nothing of any model.
 
 pub mod dense;
+pub mod grid;
 pub mod moments;
 pub mod pairs;
 pub mod radius;

@@ -2,11 +2,12 @@
 //! which is twice the work of an f32 one.
 
 use fearless_simd::{f32x16, i16x32, i32x16, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::simd::{LANES, has_many_registers};
 
 /// Sixteen pairs, each the halves of an i32.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[repr(align(64))]
 pub struct Pairs(pub [i32; LANES]);
 
@@ -17,12 +18,12 @@ impl Pairs {
     }
 }
 
-/// The integer nearest to `values · scale`, in the low half of each lane.
+/// The integer nearest to each value, in the low half of its lane.
 #[inline(always)]
-pub fn round<S: Simd>(values: f32x16<S>, scale: f32x16<S>) -> i32x16<S> {
+pub fn round<S: Simd>(values: f32x16<S>) -> i32x16<S> {
     // Beside this, an f32 has no bits left for a fraction.
     const ROUNDER: f32 = (3 << 22) as f32;
-    values.mul_add(scale, ROUNDER).bitcast()
+    (values + ROUNDER).bitcast()
 }
 
 /// Pairs up the low halves of two vectors' lanes.

@@ -24,6 +24,7 @@ pub fn never_pause() -> LocalBoxFuture<'static, Result<()>> {
 pub struct Rollout<'a> {
     pub weights: &'a Weights,
     pub segments: &'a Segments,
+    pub precision: Precision,
     pub pause: Pause<'a>,
 }
 
@@ -46,12 +47,7 @@ pub struct Step<'a> {
 pub trait Backend {
     /// The moments of the features [h; 1], with the one-hot symbol at each offset as targets.
     /// Offset 0 is the symbol just read; the others lie between minus the warm-up and 1.
-    async fn moments(
-        &self,
-        rollout: Rollout<'_>,
-        offsets: &[isize],
-        precision: Precision,
-    ) -> Result<Moments>;
+    async fn moments(&self, rollout: Rollout<'_>, offsets: &[isize]) -> Result<Moments>;
 
     /// Hands `map` · [h; 1] to `sink` at every step. A map with one column fewer reads h alone.
     async fn project(

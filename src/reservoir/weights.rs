@@ -6,7 +6,7 @@ use super::Recurrence;
 use crate::{
     Result,
     corpus::SYMBOLS,
-    math::{dense::Dense, random::Stream},
+    math::{grid::GridMatrix, random::Stream},
     settings::ReservoirSettings,
 };
 
@@ -31,9 +31,9 @@ pub struct Weights {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Attention {
     /// The state's query, key and value, stacked.
-    pub project: Dense,
+    pub project: GridMatrix,
     /// From the mixed values to the drive, gain included.
-    pub back: Dense,
+    pub back: GridMatrix,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ pub struct Quadratic {
     /// The units whose states are multiplied.
     pub pairs: Vec<[u32; 2]>,
     /// From the products to the drive, gain included.
-    pub back: Dense,
+    pub back: GridMatrix,
 }
 
 impl Weights {
@@ -55,8 +55,8 @@ impl Weights {
         let units = settings.units as usize;
         // Entries N(0, gain² / columns).
         let gaussian = |name: &str, rows: usize, columns: usize, gain: f64| {
-            let (mut stream, scale) = (Stream::new(seed, name), gain / (columns as f64).sqrt());
-            Dense::from_fn(rows, columns, |_, _| scale * stream.normal())
+            let deviation = gain / (columns as f64).sqrt();
+            GridMatrix::gaussian(&mut Stream::new(seed, name), rows, columns, deviation)
         };
 
         let (mut inputs, mut biases) = (Stream::new(seed, "input"), Stream::new(seed, "bias"));
@@ -87,15 +87,15 @@ impl Weights {
         self.input.len()
     }
 
-    /// Multiplications in one step of one segment.
+    /// About how many f32 multiplications' time one step of one segment takes.
     pub fn step_cost(&self) -> usize {
-        let dense = [
-            self.recurrence.coupling.as_ref(),
+        let coupling = self.recurrence.coupling.as_ref().map_or(0, |map| map.packed().len());
+        let channels = [
             self.attention.as_ref().map(|attention| &attention.project),
             self.attention.as_ref().map(|attention| &attention.back),
             self.quadratic.as_ref().map(|quadratic| &quadratic.back),
         ];
-        let dense = dense.into_iter().flatten().map(|matrix| matrix.rows() * matrix.columns());
-        self.recurrence.sources.len() + dense.sum::<usize>()
+        let channels = channels.into_iter().flatten().map(|map| map.rows() * map.columns());
+        self.recurrence.sources.len() + coupling + channels.sum::<usize>() / 2
     }
 }

@@ -59,8 +59,11 @@ fn widened(map: &Dense) -> Mat<f64> {
 fn features(weights: &Weights, text: &[u8], warm_up: usize) -> Mat<f64> {
     let (units, leak) = (weights.units(), f64::from(weights.leak));
     let recurrent = recurrent_matrix(&weights.recurrence);
-    let attention = weights.attention.as_ref().map(|a| (widened(&a.project), widened(&a.back)));
-    let quadratic = weights.quadratic.as_ref().map(|q| (&q.pairs, widened(&q.back)));
+    let attention = weights
+        .attention
+        .as_ref()
+        .map(|a| (widened(&a.project.to_dense()), widened(&a.back.to_dense())));
+    let quadratic = weights.quadratic.as_ref().map(|q| (&q.pairs, widened(&q.back.to_dense())));
 
     let mut rows = Mat::full(text.len(), units + 1, 1.0);
     let mut h = Col::<f64>::zeros(units);

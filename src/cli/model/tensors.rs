@@ -99,12 +99,12 @@ fn add_reservoir(archive: &mut Archive, weights: &Weights) {
         add_dense(archive, "coupling.weight", coupling);
     }
     if let Some(attention) = &weights.attention {
-        add_dense(archive, "attention.qkv", &attention.project);
-        add_dense(archive, "attention.weight", &attention.back);
+        add_dense(archive, "attention.qkv", &attention.project.to_dense());
+        add_dense(archive, "attention.weight", &attention.back.to_dense());
     }
     if let Some(quadratic) = &weights.quadratic {
         archive.add("quadratic.pairs", &[quadratic.pairs.len(), 2], quadratic.pairs.as_flattened());
-        add_dense(archive, "quadratic.weight", &quadratic.back);
+        add_dense(archive, "quadratic.weight", &quadratic.back.to_dense());
     }
 }
 

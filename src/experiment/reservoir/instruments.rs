@@ -67,10 +67,10 @@ pub async fn prediction(
     let scored = if text.test.len() > 1 { text.test } else { text.valid };
     let scored = scored.len().min(text.valid.len());
     let readout = fit(runner, text.train, but_last(text.train), scored, &[1], |_| lambda);
-    let readout = measured!(readout.await?);
+    let (readout, precision) = measured!(readout.await?);
 
     let losses = async |text: &[u8], rungs: Range<usize>| {
-        let job = Job::Losses { readout: readout.clone(), rungs };
+        let job = Job::Losses { readout: readout.clone(), rungs, precision };
         runner.sum::<Losses>(text, but_last(text), job).await
     };
     let score = async |rungs: Range<usize>| {
@@ -95,9 +95,11 @@ pub async fn prediction(
 pub async fn memory(runner: &Runner<'_>, valid: &[u8]) -> Result<Measured<Memory>> {
     let cut = depth::fitted_length(valid.len());
     let (scored, offsets) = (valid.len() - cut, depth::offsets());
-    let decoder = measured!(fit(runner, valid, 0..cut, scored, &offsets, depth::penalty).await?);
-    let hits: Hits =
-        runner.sum(valid, cut..valid.len(), Job::Hits { decoder: decoder.clone() }).await?;
+    let (decoder, precision) =
+        measured!(fit(runner, valid, 0..cut, scored, &offsets, depth::penalty).await?);
+    let hits: Hits = runner
+        .sum(valid, cut..valid.len(), Job::Hits { decoder: decoder.clone(), precision })
+        .await?;
     Ok(Ok(Memory { decoder, accuracies: hits.accuracies() }))
 }
 
@@ -126,7 +128,7 @@ pub async fn integration(
 }
 
 /// A ridge map from [h; 1] to the symbol at each offset. It is summed in fixed point, and again in
-/// f64 if that proves too coarse.
+/// f64 if that proves too coarse. The precision that served will do for scoring it too.
 async fn fit(
     runner: &Runner<'_>,
     text: &[u8],
@@ -134,7 +136,7 @@ async fn fit(
     scored: usize,
     offsets: &[isize],
     penalty: impl Fn(&Moments) -> f64,
-) -> Result<Measured<Arc<Dense>>> {
+) -> Result<Measured<(Arc<Dense>, Precision)>> {
     let (samples, features) = (range.len(), runner.weights.units() + 1);
     if samples <= features {
         let [samples, features] = [samples, features].map(grouped);
@@ -148,7 +150,8 @@ async fn fit(
         let moments: Moments = runner.sum(text, range.clone(), job).await?;
         match ridge::solve(&moments, samples, scored, penalty(&moments)) {
             Ok(map) => {
-                return Ok(Ok(Dense::from_fn(map.ncols(), features, |i, j| map[(j, i)]).into()));
+                let map = Dense::from_fn(map.ncols(), features, |i, j| map[(j, i)]);
+                return Ok(Ok((map.into(), precision)));
             }
             Err(Unsolved::TooCoarse | Unsolved::Singular) => {}
         }

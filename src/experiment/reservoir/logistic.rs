@@ -93,7 +93,7 @@ async fn bpc(
     let scale = temperature(0.0) / own_temperature;
     let scaled =
         Dense::from_fn(SYMBOLS, readout.columns(), |i, j| scale * f64::from(readout.get(i, j)));
-    let job = Job::Losses { readout: scaled.into(), rungs: 0..2 };
+    let job = Job::Losses { readout: scaled.into(), rungs: 0..2, precision: Precision::Double };
     Ok(runner.sum::<Losses>(text, 0..text.len() - 1, job).await?.bpc(0.0))
 }
 

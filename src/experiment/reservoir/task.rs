@@ -31,8 +31,8 @@ pub struct Task {
 pub enum Job {
     Moments { offsets: Vec<isize>, precision: Precision },
     Transitions { projection: Arc<Dense> },
-    Losses { readout: Arc<Dense>, rungs: Range<usize> },
-    Hits { decoder: Arc<Dense> },
+    Losses { readout: Arc<Dense>, rungs: Range<usize>, precision: Precision },
+    Hits { decoder: Arc<Dense>, precision: Precision },
     Probe,
 }
 
@@ -46,12 +46,10 @@ pub enum Sums {
 
 impl Task {
     pub async fn run(&self, backend: &impl Backend, pause: Pause<'_>) -> Result<Sums> {
-        let segments = &self.segments;
-        let rollout = Rollout { weights: &self.weights, segments, pause };
+        let (segments, precision) = (&self.segments, self.job.precision());
+        let rollout = Rollout { weights: &self.weights, segments, precision, pause };
         Ok(match &self.job {
-            Job::Moments { offsets, precision } => {
-                Sums::Moments(backend.moments(rollout, offsets, *precision).await?)
-            }
+            Job::Moments { offsets, .. } => Sums::Moments(backend.moments(rollout, offsets).await?),
             Job::Transitions { projection } => {
                 let mut sums = Transitions::new(projection.rows(), segments);
                 backend
@@ -59,14 +57,14 @@ impl Task {
                     .await?;
                 Sums::Moments(sums.finish())
             }
-            Job::Losses { readout, rungs } => {
+            Job::Losses { readout, rungs, .. } => {
                 let mut sums = Losses::new(rungs.clone());
                 backend
                     .project(rollout, readout, Output::Values, |s| sums.add(segments, &s))
                     .await?;
                 Sums::Losses(sums)
             }
-            Job::Hits { decoder } => {
+            Job::Hits { decoder, .. } => {
                 let mut sums = Hits::default();
                 backend
                     .project(rollout, decoder, Output::Winners, |s| sums.add(segments, &s))
@@ -79,6 +77,16 @@ impl Task {
 }
 
 impl Job {
+    fn precision(&self) -> Precision {
+        match *self {
+            Self::Moments { precision, .. }
+            | Self::Losses { precision, .. }
+            | Self::Hits { precision, .. } => precision,
+            // Φ rests on the states' finest detail, and so does whether two starts come together.
+            Self::Transitions { .. } | Self::Probe => Precision::Double,
+        }
+    }
+
     /// About how many f32 multiplications' time one character takes, the recurrence included.
     pub fn cost(&self, weights: &Weights) -> f64 {
         let features = weights.units() + 1;
@@ -90,7 +98,7 @@ impl Job {
             Self::Transitions { projection } => {
                 projection.rows() * (features + 4 * projection.rows())
             }
-            Self::Losses { readout: map, .. } | Self::Hits { decoder: map } => {
+            Self::Losses { readout: map, .. } | Self::Hits { decoder: map, .. } => {
                 map.rows() * features
             }
             Self::Probe => 0,

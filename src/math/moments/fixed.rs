@@ -53,7 +53,7 @@ impl Block {
             for (quad, features) in features.chunks(4).enumerate() {
                 let mut halves = [[i32x4::splat(simd, 0); 4]; 2];
                 for (index, values) in features.iter().enumerate() {
-                    let (low, high) = pairs::round(values.load(simd), scale).split();
+                    let (low, high) = pairs::round(values.load(simd) * scale).split();
                     (halves[0][index], halves[1][index]) = pairs::join::<S, _>(low, high).split();
                 }
                 for (step, [a, b, c, d]) in step.chunks_exact_mut(4).zip(halves) {

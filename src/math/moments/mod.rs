@@ -15,7 +15,8 @@ pub use fixed::FIXED_SCALE;
 /// How samples are multiplied.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Precision {
-    /// Values in [−1, 1] are rounded to 12 bits, and their products summed exactly.
+    /// Values in [−1, 1] are rounded to 12 bits, and their products summed exactly. A reservoir's
+    /// channels round their inputs to 16 bits, which is lost in that.
     Fixed,
     /// Values are kept as they are, and their products summed in f64. Several times slower.
     Double,

@@ -3,7 +3,11 @@
 use fearless_simd::{f32x16, prelude::*};
 
 use crate::{
-    math::simd::{Lanes, exp},
+    math::{
+        moments::Precision,
+        pairs::Pairs,
+        simd::{Lanes, exp},
+    },
     reservoir::{ATTENTION_WIDTH as WIDTH, ATTENTION_WINDOW as WINDOW, Attention},
 };
 
@@ -12,6 +16,7 @@ use crate::{
 pub struct Memory {
     slots: Vec<[[Lanes; WIDTH]; 3]>,
     steps: usize,
+    scratch: Vec<Pairs>,
 }
 
 impl Memory {
@@ -23,13 +28,15 @@ impl Memory {
         weights: &Attention,
         h: &[Lanes],
         term: &mut [Lanes],
+        precision: Precision,
     ) {
         if self.slots.len() < WINDOW {
             self.slots.push([[Lanes::default(); WIDTH]; 3]);
         }
         let newest = self.steps % WINDOW;
         self.steps += 1;
-        weights.project.apply(simd, h, self.slots[newest].as_flattened_mut());
+        let slot = self.slots[newest].as_flattened_mut();
+        weights.project.apply(simd, h, slot, precision, &mut self.scratch);
 
         let zero = f32x16::splat(simd, 0.0);
         let mut scores = [zero; WINDOW];
@@ -57,6 +64,6 @@ impl Memory {
             }
             mix.store(sum / total);
         }
-        weights.back.apply(simd, &mix, term);
+        weights.back.apply(simd, &mix, term, precision, &mut self.scratch);
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     corpus::SYMBOLS,
     math::{
         dense::Dense,
-        moments::{Accumulator, Moments, Precision},
+        moments::{Accumulator, Moments},
         simd::Lanes,
     },
 };
@@ -25,13 +25,8 @@ const STEPS_BETWEEN_PAUSES: isize = 8;
 pub struct Cpu;
 
 impl Backend for Cpu {
-    async fn moments(
-        &self,
-        rollout: Rollout<'_>,
-        offsets: &[isize],
-        precision: Precision,
-    ) -> Result<Moments> {
-        let Rollout { weights, segments, .. } = rollout;
+    async fn moments(&self, rollout: Rollout<'_>, offsets: &[isize]) -> Result<Moments> {
+        let Rollout { weights, segments, precision, .. } = rollout;
         let mut sums = Accumulator::new(weights.units() + 1, offsets.len(), precision);
         roll(rollout, |Step { group, index, rows }| {
             let labels = offsets.iter().map(|at| segments.symbols_at(group, index as isize + at));
@@ -68,9 +63,9 @@ impl Backend for Cpu {
 
 /// Hands [h; 1] to `visit` at each step after the warm-up.
 async fn roll(rollout: Rollout<'_>, mut visit: impl FnMut(Step)) -> Result<()> {
-    let Rollout { weights, segments, pause } = rollout;
+    let Rollout { weights, segments, precision, pause } = rollout;
     for group in 0..segments.groups() {
-        let mut state = State::new(weights);
+        let mut state = State::new(weights).with_precision(precision);
         for step in -(segments.warm_up as isize)..segments.length as isize {
             if step % STEPS_BETWEEN_PAUSES == 0 {
                 pause().await?;

@@ -37,8 +37,8 @@ impl Probe {
 /// Runs the warm-ups of eight segments twice: from h = 0, and from a random h.
 pub async fn probe(rollout: Rollout<'_>) -> Result<Probe> {
     const PAIRS: usize = LANES / 2;
-    let Rollout { weights, segments, pause } = rollout;
-    let mut state = State::new(weights);
+    let Rollout { weights, segments, precision, pause } = rollout;
+    let mut state = State::new(weights).with_precision(precision);
     state.base = Lanes::zeros(weights.units());
     let mut stream = Stream::new(0, "second start");
     for unit in &mut state.features[..weights.units()] {

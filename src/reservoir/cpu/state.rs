@@ -4,7 +4,11 @@ use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 use super::attention::Memory;
 use crate::{
-    math::simd::{LANES, Lanes, tanh},
+    math::{
+        moments::Precision,
+        pairs::Pairs,
+        simd::{LANES, Lanes, tanh},
+    },
     reservoir::{Weights, weights::INPUT_STRIDE},
 };
 
@@ -12,6 +16,7 @@ use crate::{
 pub struct State<'a> {
     weights: &'a Weights,
     level: Level,
+    precision: Precision,
     /// [h; 1]
     pub(super) features: Vec<Lanes>,
     next: Vec<Lanes>,
@@ -24,6 +29,7 @@ pub struct State<'a> {
     memory: Memory,
     block_mean: Vec<Lanes>,
     products: Vec<Lanes>,
+    scratch: Vec<Pairs>,
 }
 
 impl<'a> State<'a> {
@@ -33,6 +39,7 @@ impl<'a> State<'a> {
         Self {
             weights,
             level: Level::new(),
+            precision: Precision::Double,
             next: features.clone(),
             features,
             base: Vec::new(),
@@ -42,7 +49,13 @@ impl<'a> State<'a> {
             memory: Memory::default(),
             block_mean: Lanes::zeros(weights.recurrence.block_width),
             products: Lanes::zeros(weights.quadratic.as_ref().map_or(0, |q| q.pairs.len())),
+            scratch: Vec::new(),
         }
+    }
+
+    /// Fixed precision doubles the channels' speed, for a reader that cannot see 16-bit rounding.
+    pub fn with_precision(self, precision: Precision) -> Self {
+        Self { precision, ..self }
     }
 
     /// [h; 1]
@@ -71,13 +84,14 @@ impl<'a> State<'a> {
             coupling.apply(simd, &self.block_mean, &mut self.coupling);
         }
         if let Some(attention) = &self.weights.attention {
-            self.memory.attend(simd, attention, h, &mut self.attention);
+            self.memory.attend(simd, attention, h, &mut self.attention, self.precision);
         }
         if let Some(quadratic) = &self.weights.quadratic {
             for (product, &[a, b]) in self.products.iter_mut().zip(&quadratic.pairs) {
                 product.store(h[a as usize].load(simd) * h[b as usize].load(simd));
             }
-            quadratic.back.apply(simd, &self.products, &mut self.quadratic);
+            let Self { products, quadratic: term, precision, scratch, .. } = self;
+            quadratic.back.apply(simd, products, term, *precision, scratch);
         }
     }
 

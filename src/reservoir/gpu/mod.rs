@@ -41,13 +41,8 @@ impl Gpu {
 }
 
 impl Backend for Gpu {
-    async fn moments(
-        &self,
-        rollout: Rollout<'_>,
-        offsets: &[isize],
-        precision: Precision,
-    ) -> Result<Moments> {
-        if precision == Precision::Double {
+    async fn moments(&self, rollout: Rollout<'_>, offsets: &[isize]) -> Result<Moments> {
+        if rollout.precision == Precision::Double {
             return Err(Error::Device("the GPU has no f64".into()));
         }
         let (features, targets) = (rollout.weights.units() + 1, offsets.len() * SYMBOLS);
@@ -82,7 +77,7 @@ impl Backend for Gpu {
         }
         recurrence.run(&consumers, async |_| Ok(())).await?;
 
-        let mut moments = Moments::zero(features, offsets.len(), precision);
+        let mut moments = Moments::zero(features, offsets.len(), rollout.precision);
         let staging = job.staging((stripe_rows * row_bytes) as u64)?;
         for (rows, width, sums) in stripes {
             let mut split = vec![SplitTile::default(); rows.len() * width];

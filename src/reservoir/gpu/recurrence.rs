@@ -69,9 +69,9 @@ impl<'a> Recurrence<'a> {
             let mixed = job.matrix(ATTENTION_WIDTH, groups)?;
             let scale = word((ATTENTION_WIDTH as f32).sqrt().recip());
             let buffers = [&clock, &newest.buffer, &memory.buffer, &mixed.buffer];
-            step.push(job.product(&attention.project, &state, &newest, false)?);
+            step.push(job.product(&attention.project.to_dense(), &state, &newest, false)?);
             step.push(job.bind(&kernels.attend, &[scale], &buffers, [1, 1, groups])?);
-            step.push(job.product(&attention.back, &mixed, &drive, true)?);
+            step.push(job.product(&attention.back.to_dense(), &mixed, &drive, true)?);
         }
         if let Some(quadratic) = &weights.quadratic {
             let products = job.matrix(quadratic.pairs.len(), groups)?;
@@ -82,7 +82,7 @@ impl<'a> Recurrence<'a> {
                 &buffers,
                 [4, products.rows, groups],
             )?);
-            step.push(job.product(&quadratic.back, &products, &drive, true)?);
+            step.push(job.product(&quadratic.back.to_dense(), &products, &drive, true)?);
         }
         step.push(job.bind(
             &kernels.activate,
