@@ -1,6 +1,6 @@
 //! The 27 symbols, and how any text is brought to them.
 
-use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+use super::unicode::decompose;
 
 /// Space is 0, and a to z are 1 to 26.
 pub const SYMBOLS: usize = 27;
@@ -30,13 +30,13 @@ pub struct Cleaned {
 impl Cleaned {
     pub fn new(text: &str) -> Self {
         let mut cleaned = Self { symbols: Vec::with_capacity(text.len()), ..Self::default() };
-        for character in text.chars() {
-            if character.is_ascii() {
-                cleaned.read(character);
-            } else if character.is_alphanumeric() || is_combining_mark(character) {
-                decompose_compatible(character, |part| cleaned.read(part));
+        for line in text.split_inclusive('\n') {
+            if line.is_ascii() {
+                line.bytes().for_each(|byte| cleaned.read(byte.into()));
             } else {
-                cleaned.gap = true;
+                // Signs go first, or ™ would turn into letters.
+                let line = line.replace(|c: char| !c.is_alphanumeric() && !is_accent(c), " ");
+                decompose(&line).chars().for_each(|character| cleaned.read(character));
             }
         }
         // Punctuation and line ends at either end leave nothing, but a bare space stays: slices of
@@ -69,7 +69,7 @@ impl Cleaned {
                 self.gap = true;
             }
             _ if character.is_ascii() => self.gap = true,
-            _ if is_combining_mark(character) => {}
+            _ if is_accent(character) => {}
             _ => match plain_spelling(character) {
                 Some(letters) => self.write(letters.as_bytes()),
                 None => {
@@ -87,6 +87,10 @@ impl Cleaned {
         }
         self.symbols.extend(letters.iter().map(|letter| letter - b'a' + 1));
     }
+}
+
+fn is_accent(character: char) -> bool {
+    ('\u{300}'..='\u{36f}').contains(&character)
 }
 
 /// Latin letters that Unicode does not split into a base and an accent.

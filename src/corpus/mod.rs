@@ -1,6 +1,7 @@
 //! Texts as symbols, split for training, validation and test.
 
 mod alphabet;
+mod unicode;
 
 use std::collections::HashSet;
 
@@ -137,10 +138,9 @@ pub fn read(name: &str, bytes: &[u8], needed: usize) -> Result<Vec<u8>> {
             "{name} has {found} usable characters, and at least {needed} are needed{why}"
         )))
     };
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed || text.contains('\0') {
+    let Some(text) = unicode::decode(bytes).filter(|text| !text.contains('\0')) else {
         return refuse(0, ": it is not UTF-8 or UTF-16 text. If it is text, save it as UTF-8");
-    }
+    };
     let Cleaned { symbols, foreign_letters, .. } = Cleaned::new(&text);
     if 2 * foreign_letters > symbols.len() {
         let why = format!(

@@ -23,8 +23,8 @@ fn config(cases: u32) -> ProptestConfig {
 fn text_is_cleaned_as_text8_was() {
     let cleaned = |text| spell(&Cleaned::new(text).symbols);
     assert_eq!(
-        cleaned("“Ça coûte 20€,” said\r\nStraße-Æsop.\n"),
-        "ca coute two zero said strasse aesop"
+        cleaned("“Ça coûte 20€,” said\r\nStraße™ Æsop’s ﬁn.\n"),
+        "ca coute two zero said strasse aesop s fin"
     );
     assert_eq!(cleaned(" already clean "), " already clean ");
 }

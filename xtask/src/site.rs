@@ -8,8 +8,15 @@ use xshell::{Shell, cmd};
 
 use crate::setup::{self, WASM_TARGET};
 
-pub const WASM_FLAGS: [&str; 7] =
-    ["--release", "--lib", "--target", WASM_TARGET, "--no-default-features", "--features", "gpu"];
+pub const WASM_FLAGS: [&str; 7] = [
+    "--profile=wasm",
+    "--lib",
+    "--target",
+    WASM_TARGET,
+    "--no-default-features",
+    "--features",
+    "gpu",
+];
 /// Vite copies this folder into the site.
 const TEXTS: &str = "pkg/public/texts";
 /// Each split's name, where it starts in text8, and how much of it the papers read.
@@ -38,7 +45,7 @@ fn wasm(shell: &Shell) -> Result<()> {
     let root = shell.current_dir();
     let target = root.join(shell.var("CARGO_TARGET_DIR").unwrap_or("target".into()));
     Bindgen::new()
-        .input_path(target.join(WASM_TARGET).join("release/phiscope.wasm"))
+        .input_path(target.join(WASM_TARGET).join("wasm/phiscope.wasm"))
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
