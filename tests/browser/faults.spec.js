@@ -4,7 +4,7 @@ const SMALL = "#reservoir?units=32&seed=3";
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 for (const [part, words] of [
-  ["units=2000000", /units.*2000000.*4,096/],
+  ["units=2000000", /units.*4,096.*2000000/],
   ["rho=NaN", /rho.*NaN/],
   ["colour=red", /colour/],
   ["v=2", /version.*2/],

@@ -137,8 +137,8 @@ fn reduced_precision_never_shows_in_a_figure() {
 
 #[test]
 fn a_job_past_the_buffer_limit_runs_in_smaller_batches() {
-    let settings = small("backend=gpu&units=96&train-chars=70000");
-    let report = measure(&settings, Ok(GPU.clone().with_buffer_limit(400_000)));
+    let settings = small("backend=gpu&train-chars=33000&measure=ridge");
+    let report = measure(&settings, Ok(GPU.clone().with_buffer_limit(40_000)));
     assert_eq!(report.backend, "gpu", "{}", backend_note(&report));
     assert_eq!(report.metrics, measure(&settings, Ok(GPU.clone())).metrics);
 }

@@ -30,8 +30,10 @@ export function rememberLink(command: string, link: string): void {
 /** Puts a link in the address bar once the settings have come to rest. */
 export function recordInHistory(link: string): void {
   clearTimeout(pending);
+  const left = location.hash;
   pending = setTimeout(() => {
-    if (location.hash !== link) history.pushState(null, "", link);
+    // The user may have gone elsewhere, with the event that says so still on its way.
+    if (location.hash === left && left !== link) history.pushState(null, "", link);
   }, REST_MS);
 }
 

@@ -3,7 +3,7 @@
 mod setup;
 mod site;
 
-use std::{env, path::Path};
+use std::{env, path::Path, process::ExitCode};
 
 use anyhow::{Result, bail};
 use site::Text8;
@@ -18,7 +18,13 @@ cargo xtask docs                       rewrite docs/settings.md from the setting
 
 --text8 puts text8 in the site: downloaded, or from a folder with train.txt, valid.txt and test.txt.";
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run() -> Result<()> {
     let shell = &Shell::new()?;
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the root"));
     let arguments: Vec<String> = env::args().skip(1).collect();
