@@ -4,8 +4,10 @@ use crate::nn::in_parallel;
 
 pub const SYMBOL_BITS: usize = 5;
 /// A text is counted in pieces this long, a few at a time.
-const PIECE: usize = 1 << 18;
+const PIECE: usize = 1 << 19;
 const PIECES_AT_A_TIME: usize = 16;
+/// Up to this order, a table of every possible n-gram is small, and quicker than a sort.
+const MOST_TALLIED_ORDER: usize = 4;
 
 /// N-grams in rising order, with their counts. The newest symbol is in the lowest bits.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -22,9 +24,7 @@ impl Counts {
                 *gram = last_symbols(*gram << SYMBOL_BITS | u64::from(symbol), order);
                 Some(*gram)
             });
-            let mut grams: Vec<u64> = grams.skip(order - 1).collect();
-            grams.sort_unstable();
-            Self::of_sorted(grams.into_iter().map(|gram| (gram, 1)))
+            Self::of_grams(grams.skip(order - 1), order)
         };
         let starts: Vec<usize> = (0..text.len()).step_by(PIECE).collect();
         let rounds = starts.chunks(PIECES_AT_A_TIME);
@@ -46,6 +46,17 @@ impl Counts {
         }
         let beginnings = parts.swap_remove(0);
         Self::sum(parts).plus(&beginnings)
+    }
+
+    fn of_grams(grams: impl Iterator<Item = u64>, order: usize) -> Self {
+        if order <= MOST_TALLIED_ORDER {
+            let mut tally = vec![0; 1 << (SYMBOL_BITS * order)];
+            grams.for_each(|gram| tally[gram as usize] += 1);
+            return Self::of_sorted((0..).zip(tally).filter(|&(_, count)| count > 0));
+        }
+        let mut grams: Vec<u64> = grams.collect();
+        grams.sort_unstable();
+        Self::of_sorted(grams.into_iter().map(|gram| (gram, 1)))
     }
 
     fn of_sorted(entries: impl Iterator<Item = (u64, u32)>) -> Self {
