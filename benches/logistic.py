@@ -32,7 +32,7 @@ def examples(reservoir: Reservoir, text: np.ndarray) -> tuple[np.ndarray, np.nda
 
 def softmax(weights: np.ndarray, states: np.ndarray) -> np.ndarray:
     """A column for each state, so that the sums run along memory."""
-    odds = np.ascontiguousarray((states @ weights.T).T)
+    odds = np.ascontiguousarray((states @ weights).T)
     odds -= odds.max(0)
     np.exp(odds, out=odds)
     odds /= odds.sum(0)
@@ -45,7 +45,7 @@ def numpy_fit(units: int, characters: int, epochs: int) -> tuple[float, float]:
     start = time.perf_counter()
     reservoir = Reservoir(units)
     (states, following), (valid_states, valid_following) = (examples(reservoir, text) for text in texts)
-    weights, mean, square = np.zeros((3, 27, units + 1), np.float32)
+    weights, mean, square = np.zeros((3, units + 1, 27), np.float32)
     buffer, step, curve = np.empty((BATCH, units + 1), np.float32), 0, []
     for _ in range(epochs):
         order = reservoir.random.permutation(len(states))
@@ -53,7 +53,7 @@ def numpy_fit(units: int, characters: int, epochs: int) -> tuple[float, float]:
             batch = np.take(states, rows, axis=0, out=buffer[: len(rows)], mode="clip")
             errors = softmax(weights, batch)
             errors[following[rows], np.arange(len(rows))] -= 1
-            gradient = errors @ batch / len(rows)
+            gradient = batch.T @ errors.T / len(rows)
             gradient /= max(1, np.linalg.norm(gradient))
             step += 1
             mean += 0.1 * (gradient - mean)

@@ -14,7 +14,6 @@ RUNS = [
     ("add-alpha", 5, 2_000_000),
     ("kneser-ney", 7, 200_000),
     ("kneser-ney", 7, 2_000_000),
-    ("kneser-ney", 7, 20_000_000),
     ("kneser-ney", 12, 2_000_000),
 ]
 
