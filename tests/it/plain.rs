@@ -56,7 +56,7 @@ fn widened(map: &Dense) -> Mat<f64> {
 }
 
 /// [h; 1] after each character, a row each.
-fn features(weights: &Weights, text: &[u8], warm_up: usize) -> Mat<f64> {
+pub fn features(weights: &Weights, text: &[u8], warm_up: usize) -> Mat<f64> {
     let (units, leak) = (weights.units(), f64::from(weights.leak));
     let recurrent = recurrent_matrix(&weights.recurrence);
     let attention = weights
