@@ -1,0 +1,139 @@
+//! The logistic readout: its recipe, its rounding, and its memory budget.
+
+use std::f64::consts::LN_2;
+
+use faer::{Mat, MatRef};
+use phiscope::{
+    corpus::Corpus,
+    experiment::{Report, reservoir},
+    reservoir::Weights,
+    settings::ReservoirSettings,
+};
+use tempfile::tempdir;
+
+use crate::{
+    plain::features,
+    support::{assert_refused, result, settings},
+};
+
+fn with(changes: &str) -> ReservoirSettings {
+    settings(&format!("measure=logistic&backend=cpu&units=48&test-chars=0&{changes}"))
+}
+
+fn fit(changes: &str) -> Report {
+    reservoir::measure(&with(changes), &Corpus::sample()).unwrap().report
+}
+
+fn bpc(changes: &str) -> f64 {
+    fit(changes).number("logistic_valid_bpc").unwrap()
+}
+
+/// The mean loss in bits, and its gradient in nats.
+fn loss(weights: MatRef<f64>, states: MatRef<f64>, text: &[u8]) -> (f64, Mat<f64>) {
+    let (count, mut errors, mut nats) = (text.len() - 1, states * weights, 0.0);
+    for (mut row, &next) in errors.row_iter_mut().zip(&text[1..]) {
+        let total: f64 = row.as_ref().iter().map(|logit| logit.exp()).sum();
+        nats += total.ln() - row[next as usize];
+        (0..27).for_each(|symbol| row[symbol] = row[symbol].exp() / total);
+        row[next as usize] -= 1.0;
+    }
+    let gradient = states.subrows(0, count).transpose() * errors.subrows(0, count);
+    (nats / count as f64 / LN_2, gradient / count as f64)
+}
+
+/// With the whole text in one batch, the order of training drops out.
+#[test]
+fn follows_adam_in_f64_step_by_step() {
+    let changes = "train-chars=3000&valid-chars=1000&epochs=30&patience=30&learning-rate=0.02";
+    let (settings, corpus) = (with(changes), Corpus::sample());
+    let (text, reservoir) =
+        (corpus.splits(settings.text.budget()), Weights::new(&settings).unwrap());
+    let [train, valid] = [text.train, text.valid].map(|text| features(&reservoir, text, 200));
+    let [mut weights, mut mean, mut square] = [(); 3].map(|()| Mat::<f64>::zeros(49, 27));
+    let step = |step| {
+        let gradient = loss(weights.as_ref(), train.as_ref(), text.train).1;
+        let clip = gradient.norm_l2().max(1.0);
+        for at in (0..49 * 27).map(|at| (at / 27, at % 27)) {
+            mean[at] += 0.1 * (gradient[at] / clip - mean[at]);
+            square[at] += 0.001 * ((gradient[at] / clip).powi(2) - square[at]);
+            let size = (square[at] / (1.0 - 0.999f64.powi(step))).sqrt() + 1e-8;
+            weights[at] -= 0.02 * mean[at] / (1.0 - 0.9f64.powi(step)) / size;
+        }
+        loss(weights.as_ref(), valid.as_ref(), text.valid).0
+    };
+    let expected: Vec<f64> = (1..=30).map(step).collect();
+
+    for (format, bits, tolerance) in [("f32", 32.0, 1e-4), ("auto", 8.0, 2e-3)] {
+        let report = fit(&format!("{changes}&state-format={format}"));
+        assert_eq!(report.number("logistic_state_bits"), Some(bits));
+        let curve: Vec<f64> =
+            serde_json::from_value(report.series["logistic_valid_bpc"].clone()).unwrap();
+        phiscope::nn::check::assert_close(&curve, &expected, tolerance);
+    }
+}
+
+#[test]
+fn rounding_the_states_never_shows_in_the_figure() {
+    for whitening in ["off", "on"] {
+        for (rho, scale) in [(0.1, 0.05), (0.1, 0.4), (0.1, 10.0), (0.95, 1.0), (1.5, 0.05)] {
+            let changes = format!(
+                "rho={rho}&input-scale={scale}&whitening={whitening}&batch=256&epochs=3&train-chars=30000"
+            );
+            let gap = bpc(&changes) - bpc(&format!("{changes}&state-format=f32"));
+            assert!(gap.abs() < 0.002, "{changes}: {gap}");
+        }
+    }
+}
+
+#[test]
+fn the_best_epoch_is_the_one_kept() {
+    let report = fit("train-chars=500&batch=64&learning-rate=0.02&epochs=500&state-format=f32");
+    let curve: Vec<f64> =
+        serde_json::from_value(report.series["logistic_valid_bpc"].clone()).unwrap();
+    let best = curve[curve.len() - 4];
+    assert!(curve.iter().all(|&bpc| bpc >= best), "it stops three epochs after the best");
+    assert!((report.number("logistic_valid_bpc").unwrap() - best).abs() < 1e-4);
+}
+
+#[test]
+fn states_that_do_not_fit_are_made_again_whatever_the_threads() {
+    let folder = tempdir().unwrap();
+    let metrics = |flags: &str| {
+        let fit = "--measure logistic --units 128 --batch 512 --epochs 2 --state-format f32";
+        result(folder.path(), &format!("reservoir --backend cpu {fit} {flags}"))["metrics"].take()
+    };
+    // The training states alone are 48 MB.
+    let [roomy, tight] = ["", "--memory 40 --threads 1"].map(metrics);
+    let gap = roomy["logistic_valid_bpc"].as_f64().unwrap()
+        - tight["logistic_valid_bpc"].as_f64().unwrap();
+    assert!(gap != 0.0 && gap.abs() < 0.02, "{gap}");
+    assert_eq!(metrics("--memory 40 --threads 3"), tight);
+    assert_eq!(metrics("--threads 3"), roomy);
+    assert_refused(
+        folder.path(),
+        "reservoir --measure logistic --memory 5",
+        &["memory", "MB", "5"],
+    );
+}
+
+#[test]
+fn a_wild_learning_rate_gives_the_step_and_the_curve_so_far() {
+    let report = fit("learning-rate=10&batch=256");
+    assert!(report.metrics["logistic_valid_bpc"].is_null());
+    assert!(report.metrics["logistic_status"].as_str().unwrap().starts_with("diverged at step "));
+    assert_eq!(report.series["logistic_step"][0], report.metrics["logistic_steps"]);
+}
+
+#[test]
+fn the_smallest_jobs_have_a_figure() {
+    for changes in [
+        "units=2&fan-in=2",
+        "train-chars=100&valid-chars=100&batch=16",
+        "input-scale=0&bias-scale=0",
+    ] {
+        for whitening in ["off", "on"] {
+            let bpc = bpc(&format!("train-chars=2000&epochs=2&{changes}&whitening={whitening}"));
+            assert!((3.0..4.76).contains(&bpc), "{changes}: {bpc}");
+        }
+    }
+}
