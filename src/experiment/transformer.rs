@@ -66,7 +66,7 @@ pub async fn train(
         if shape.parameters().abs_diff(readout) as f64 > CLOSE_MATCH * readout as f64 {
             let [own, readout] = [shape.parameters(), readout].map(grouped);
             let text = format!(
-                "No width is a close match: the nearest has {own} parameters, and the readout {readout}."
+                "No width is a close match for a readout of {readout} parameters: the nearest has {own}."
             );
             report.note("transformer", text);
         }

@@ -68,7 +68,9 @@ impl Curve {
     /// diverging is judged by its best.
     pub fn verdict(&self) -> Result<Point, String> {
         let best = self.best().filter(|best| best.valid_bpc < HOPELESS_BPC && !self.has_diverged());
-        best.ok_or_else(|| format!("diverged at step {}: lower the learning rate", self.steps))
+        best.ok_or_else(|| {
+            format!("diverged at step {}: the learning rate is too high", self.steps)
+        })
     }
 }
 

@@ -19,8 +19,8 @@ test("it trains every model, and agrees with the command line", async ({ page })
     shown.metrics.logistic_128_valid_bpc.toFixed(3),
   );
   await expect(page.getByRole("img", { name: /against trainable.*6 n-gram fences/ })).toBeVisible();
-  await expect(page.locator("tbody tr")).toHaveCount(15);
-  await expect(page.locator("tbody tr").first()).toContainText("Kneser-Ney");
+  await expect(page.locator(".ranking tbody tr")).toHaveCount(15);
+  await expect(page.locator(".ranking tbody tr").first()).toContainText("Kneser-Ney");
 });
 
 test("each model reads a prompt and goes on with it", async ({ page }) => {
@@ -30,7 +30,7 @@ test("each model reads a prompt and goes on with it", async ({ page }) => {
   await expect(page.locator("[data-model] dd b")).toHaveText(Array(15).fill("b the qz"));
   await expect(page.locator("samp")).toHaveText(Array(15).fill(/^[a-z ]{200}$/));
 
-  const letters = model(page, "logistic_128").locator("[data-surprise]");
+  const letters = model(page, "add_alpha_2").locator("[data-surprise]");
   const shade = (at) => letters.nth(at).evaluate((one) => one.style.getPropertyValue("--surprise"));
   expect(Number(await shade(7))).toBeGreaterThan(2 * Number(await shade(4)));
   await letters.nth(7).hover();

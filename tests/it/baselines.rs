@@ -72,7 +72,7 @@ fn a_wild_learning_rate_gives_the_step_and_saves_no_model() {
     for rate in [10, 1000] {
         let run = result(folder.path(), &format!("{TINY} --learning-rate {rate} --save m"));
         let steps = number(&run, "steps");
-        let status = format!("diverged at step {steps}: lower the learning rate");
+        let status = format!("diverged at step {steps}: the learning rate is too high");
         assert_eq!(
             json!([run["metrics"]["valid_bpc"], run["metrics"]["status"]]),
             json!([null, status])

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Writing } from "../../pkg/phiscope";
 import type { Session } from "./session";
-import { bpcOf, bySize, type Standing, statusOf } from "./standing";
+import { bySize, type Standing, statusOf } from "./standing";
 
 /** The darkest shade is for a chance of 1 in 256 or less. */
 const DARKEST_BITS = 8;
@@ -13,7 +13,7 @@ type Request = [prompt: string, temperature: number, seed: number];
 
 /** The user's prompt as each model reads it, and how each goes on. */
 export function Continuations({ session, seed }: { session: Session; seed: number }): JSX.Element {
-  const [prompt, temperature] = [useSignal("Once upon a time there was "), useSignal(0.8)];
+  const { prompt, temperature } = session;
   const [draws, showsAll, hovered] = [useSignal(0), useSignal(false), useSignal("")];
   const standings = session.standings.value;
   const featured = [
@@ -102,7 +102,6 @@ function Row(props: { session: Session; standing: Standing; request: Request }):
   }, [standing.report, ...request]);
 
   const shown = standing.report && writing.value;
-  const waiting = bpcOf(standing) === undefined ? "waiting to learn…" : "still learning…";
   return (
     <div data-model={standing.entry.id}>
       <dt>
@@ -125,7 +124,7 @@ function Row(props: { session: Session; standing: Standing; request: Request }):
           <samp>{shown.continuation}</samp>
         </dd>
       ) : (
-        <dd class="help">{statusOf(standing) ?? waiting}</dd>
+        <dd class="help">{statusOf(standing) ?? "still learning…"}</dd>
       )}
     </div>
   );

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { ScoreboardSettings } from "../../pkg/phiscope";
 import { Chart, type Line } from "../ui/Chart";
 import { rangeOf } from "./SizeChart";
-import { bpcOf, bySize, grouped, LEARNERS, type Standing, statusOf } from "./standing";
+import { anyReport, bpcOf, bySize, grouped, LEARNERS, type Standing, statusOf } from "./standing";
 
 interface Props {
   standings: Standing[];
@@ -12,7 +12,7 @@ interface Props {
 /** A card for each size, with its models' validation figures as they learn. */
 export function Curves({ standings, settings }: Props): JSX.Element {
   const { steps, batch, context, epochs } = settings;
-  const characters = standings.find(({ report }) => report)?.report?.corpus?.train_chars;
+  const characters = anyReport(standings)?.corpus?.train_chars;
   const passesAStep = (batch * context) / (characters ?? Number.POSITIVE_INFINITY);
   // A readout is validated after each pass, and a ridge fit is one pass.
   const trail = (standing: Standing): [passes: number, bpc: number | undefined][] => {

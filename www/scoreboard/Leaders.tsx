@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Report } from "../../pkg/phiscope";
 import { Figure } from "../ui/Figure";
-import { bpcOf, bySize, LEARNERS, type Standing } from "./standing";
+import { anyReport, bpcOf, bySize, LEARNERS, type Standing } from "./standing";
 
 interface Props {
   standings: Standing[];
@@ -10,13 +10,13 @@ interface Props {
 
 /** The figure of each family's largest model. */
 export function Leaders({ standings, pinned }: Props): JSX.Element {
-  const anyReport = standings.find(({ report }) => report)?.report;
+  const blank = anyReport(standings);
   const figures = bySize(standings)
     .at(-1)
     ?.map((standing) => {
       const { id, family, label } = standing.entry;
       const [metric, bpc] = [`${id}_valid_bpc`, bpcOf(standing)];
-      const soFar = anyReport && bpc ? { ...anyReport, metrics: { [metric]: bpc } } : undefined;
+      const soFar = blank && bpc ? { ...blank, metrics: { [metric]: bpc } } : undefined;
       const headline = {
         metric,
         status: `${id}_status`,

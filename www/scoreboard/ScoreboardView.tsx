@@ -14,6 +14,7 @@ import { Curves } from "./Curves";
 import { Leaders } from "./Leaders";
 import { SizeChart } from "./SizeChart";
 import { Session } from "./session";
+import { anyReport, shareDone } from "./standing";
 import { Table } from "./Table";
 
 const NATIVE = {
@@ -31,7 +32,6 @@ export function ScoreboardView(): JSX.Element {
 
   const [standings, report] = [session.standings.value, session.report.value];
   const failure = session.failure.value;
-  const parts = standings.flatMap((standing) => standing.report ?? []);
   return (
     <Layout
       title="What is a reservoir worth?"
@@ -50,8 +50,8 @@ export function ScoreboardView(): JSX.Element {
         <>
           <Toolbar settings={settings} report={report} pinned={pinned} native={NATIVE} />
           <Status
-            report={report ?? parts[0]}
-            progress={report || failure ? undefined : parts.length / (standings.length || 1)}
+            report={report ?? anyReport(standings)}
+            progress={report || failure ? undefined : shareDone(standings, settings.values.value)}
           />
           <Problems messages={settings.problems.value} />
           <Problems messages={failure ? [failure] : []} retry={() => session.restart()} />

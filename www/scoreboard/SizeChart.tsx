@@ -7,7 +7,7 @@ import { colour } from "../ui/theme";
 import { bpcOf, LEARNERS, type Standing } from "./standing";
 
 /** The axis runs on to this many times the largest size, where the fences' labels stand. */
-const MARGIN = 1.5;
+const MARGIN = matchMedia("(max-width: 720px)").matches ? 3 : 1.6;
 /** A little above a blind guess. A run that does worse is off the chart. */
 const WORST_BPC = 5;
 const LABEL_HEIGHT = 14;
@@ -110,7 +110,6 @@ function drawFences(plot: uPlot, fences: Standing[]): void {
     ctx.lineTo(right - width - 16 * pixel, y);
     ctx.lineTo(right - width - 4 * pixel, at);
     ctx.stroke();
-    ctx.clearRect(right - width, at - 6 * pixel, width + pixel, 12 * pixel);
     ctx.fillText(text, right, at);
   }
   ctx.restore();

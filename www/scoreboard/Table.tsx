@@ -11,7 +11,7 @@ export function Table({ standings }: { standings: Standing[] }): JSX.Element {
       <tr key={standing.place} class={report ? undefined : "help"}>
         <th scope="row">{entry.label}</th>
         <td>{grouped(entry.parameters) || "counts"}</td>
-        <td>{bpcOf(standing)?.toFixed(3) ?? statusOf(standing) ?? "…"}</td>
+        <td>{bpcOf(standing)?.toFixed(3) ?? statusOf(standing)?.split(":")[0] ?? "…"}</td>
         <td>{numberIn(report, `${entry.id}_test_bpc`)?.toFixed(3)}</td>
         <td>{report?.seconds.toFixed(2)}</td>
       </tr>

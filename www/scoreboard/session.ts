@@ -13,7 +13,7 @@ import { RemoteWorker } from "../compute/remote";
 import type { SettingsState } from "../settings/state";
 import { ownTextFor, sourceFor } from "../text/library";
 import type { TextSource } from "../text/source";
-import { bpcOf, type Standing } from "./standing";
+import { bpcOf, isSlow, type Standing } from "./standing";
 import type { TrainerApi } from "./trainer.worker";
 
 type Trainer = RemoteWorker<TrainerApi>;
@@ -25,6 +25,8 @@ const MOST_WORKERS = 6;
 export class Session {
   readonly standings = signal<Standing[]>([]);
   readonly failure = signal<string | undefined>(undefined);
+  readonly prompt = signal("Once upon a time there was ");
+  readonly temperature = signal(0.8);
   /** All entries' reports as one, once the last is trained. */
   readonly report = computed(() => this.merged());
 
@@ -68,7 +70,6 @@ export class Session {
     });
 
     // What takes a moment comes first, then the rest from the largest down.
-    const isSlow = ({ entry }: Standing): boolean => !["ngram", "ridge"].includes(entry.family);
     const waiting = standings.filter(({ report }) => !report);
     const queue = [...waiting.filter((one) => !isSlow(one)), ...waiting.filter(isSlow).reverse()];
     try {

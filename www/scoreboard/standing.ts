@@ -1,4 +1,4 @@
-import type { Entry, Family, Point, Report } from "../../pkg/phiscope";
+import type { Entry, Family, Point, Report, ScoreboardSettings } from "../../pkg/phiscope";
 import { numberIn } from "../ui/Figure";
 import type { Colour } from "../ui/theme";
 
@@ -44,6 +44,24 @@ export function bpcOf({ entry, curve, report }: Standing): number | undefined {
 /** Why a finished entry has no figure. */
 export function statusOf({ entry, report }: Standing): string | undefined {
   return report?.metrics[`${entry.id}_status`]?.toString();
+}
+
+/** Each says the same of the text. */
+export function anyReport(standings: Standing[]): Report | undefined {
+  return standings.find(({ report }) => report)?.report;
+}
+
+/** Whether it learns by steps. The others take a moment. */
+export function isSlow({ entry }: Standing): boolean {
+  return entry.family === "logistic" || entry.family === "transformer";
+}
+
+export function shareDone(standings: Standing[], { steps, epochs }: ScoreboardSettings): number {
+  const share = ({ entry, curve, report }: Standing): number => {
+    if (report) return 1;
+    return entry.family === "logistic" ? curve.length / epochs : (curve.at(-1)?.step ?? 0) / steps;
+  };
+  return standings.filter(isSlow).reduce((sum, one, _, all) => sum + share(one) / all.length, 0);
 }
 
 /** The three families at each size, from the smallest up. */
