@@ -206,10 +206,10 @@ impl Entry {
         }
         self.parameters.inspect(|count| report.metric(&renamed("parameters").0, count));
         report.seconds = own.seconds;
-        // The reservoir's notes would say again what the others say of the text.
-        if !matches!(self.recipe, Recipe::Reservoir(_)) {
-            report.notes = own.notes;
-        }
+        // A reservoir's other notes would say again what the n-grams' say of the text.
+        let is_reservoir = matches!(self.recipe, Recipe::Reservoir(_));
+        report.notes = own.notes;
+        report.notes.retain(|note| !is_reservoir || note.topic == "logistic");
         Ok(Trained { report, model })
     }
 }

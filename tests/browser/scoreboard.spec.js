@@ -19,6 +19,8 @@ test("it trains every model, and agrees with the command line", async ({ page })
     shown.metrics.logistic_128_valid_bpc.toFixed(3),
   );
   await expect(page.getByRole("img", { name: /against trainable.*6 n-gram fences/ })).toBeVisible();
+  expect(shown.notes).toEqual(native.notes);
+  await expect(page.locator(".notes")).toContainText("still learning fast");
   await expect(page.locator(".ranking tbody tr")).toHaveCount(15);
   await expect(page.locator(".ranking tbody tr").first()).toContainText("Kneser-Ney");
 });

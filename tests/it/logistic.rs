@@ -96,6 +96,13 @@ fn the_best_epoch_is_the_one_kept() {
 }
 
 #[test]
+fn a_fit_that_is_cut_short_says_so() {
+    let is_noted = |changes| fit(changes).notes.iter().any(|note| note.topic == "logistic");
+    assert!(is_noted("train-chars=20000&epochs=5"));
+    assert!(!is_noted("train-chars=20000&batch=64"));
+}
+
+#[test]
 fn states_that_do_not_fit_are_made_again_whatever_the_threads() {
     let folder = tempdir().unwrap();
     let metrics = |flags: &str| {

@@ -62,7 +62,7 @@ export function ScoreboardView(): JSX.Element {
         <>
           <Leaders standings={standings} pinned={pinned.value} />
           <div class="notes">
-            <Notes report={report} topics={["text", "transformer"]} />
+            <Notes report={report} topics={["text", "logistic", "transformer"]} />
           </div>
           <SizeChart standings={standings} pinned={pinned.value} />
           <Curves standings={standings} settings={settings.values.value} />

@@ -17,6 +17,9 @@ use crate::{
     settings::{Measure, ReservoirSettings, Switch},
 };
 
+/// A last epoch that gains more than this is pointed out.
+const STILL_LEARNING_BPC: f64 = 0.02;
+
 #[derive(Debug, Clone)]
 pub struct Logistic {
     pub fitted: Fitted,
@@ -107,6 +110,15 @@ impl Logistic {
         report.metric("parameters", SYMBOLS * self.fitted.readout.columns());
         report.metric("logistic_state_bits", self.fitted.state_bits);
         report.curve("logistic_", &self.fitted.curve);
+        if let (Ok(_), [.., before, last]) = (bpc, &self.fitted.curve.points[..])
+            && before.valid_bpc - last.valid_bpc > STILL_LEARNING_BPC
+        {
+            report.note(
+                "logistic",
+                "The logistic readout was still learning fast when its epochs ran out, so its figure \
+                 sells it short. Give it more epochs or, on a short text, a smaller batch.",
+            );
+        }
     }
 }
 
