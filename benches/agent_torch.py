@@ -95,7 +95,7 @@ def train(episodes: int, layers: int, hidden: int, meta: int, window: int, rank:
             logs = log_softmax(head(x), 1)
             moves = torch.multinomial(logs.detach().exp(), 1)
             places = table[places, moves[:, 0]]
-            record.append((logs, moves, acting, acting * ((places == GOAL) - torch.tensor(0.01))))
+            record.append((logs, moves, acting, acting * ((places == GOAL).float() - 0.01)))
 
         logs, moves, acting, rewards = map(torch.stack, zip(*record))
         to_go = rewards.clone()

@@ -147,7 +147,7 @@ impl Run {
     fn caveat(&self, damage: Change, end: usize) -> Option<String> {
         let meanwhile = damage.steps + 1..self.episodes[end - 1].steps;
         if let Some(other) = self.changes.iter().find(|other| meanwhile.contains(&other.steps)) {
-            let what = if other.breaks { "broke" } else { "was put right" };
+            let what = if other.breaks { "broke" } else { "was repaired" };
             return Some(format!(
                 "\"{}\" {what} meanwhile, so this is not the latency of one damage alone",
                 other.actuator

@@ -228,8 +228,8 @@ const ABLATIONS: &str = "The paper's ablations";
 impl Settings for AgentSettings {
     const COMMAND: &'static str = "agent";
     const PRESETS: &'static [Preset] = presets! {
-        // Of seeds 0 to 19, the first whose repair latency is their median.
-        WATCH "demo" "Demo: a typical seed": "riiu" "backdoor" "episode" 64 0.02 "seed=10";
+        // Of seeds 0 to 19, the nearest to their median latency both natively and in the page.
+        WATCH "demo" "Demo: a typical seed": "riiu" "backdoor" "episode" 64 0.02 "seed=16";
         WATCH "race" "Race the four agents": "all" "backdoor" "episode" 64 0.02;
         PAPER "literal" "Its world: no passage": "riiu" "corner" "episode" 64 0.02;
         PAPER "literal-clock" "And its damage at step 50": "riiu" "corner" "step" 64 0.02;

@@ -50,7 +50,7 @@ export function AgentView(): JSX.Element {
           One network learns to cross a grid, in eight worlds at once, live in your browser. Then an
           actuator <b>breaks</b>. Watch the return collapse and come back, or break one yourself.
           {settings.link.value === demoLink(settings) &&
-            " This demo's seed was chosen as typical: its latency is the median of seeds 0 to 19."}
+            " This demo's seed was chosen as typical: its latency is about the median of seeds 0 to 19."}
         </>
       }
       controls={<Controls settings={settings} />}

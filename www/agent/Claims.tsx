@@ -19,7 +19,8 @@ const WORLDS: Record<AgentSettings["world"], string> = {
 
 /** What the paper reports, beside what has been measured here. */
 export function Claims({ settings, summary }: Props): JSX.Element {
-  const { world, cell, seeds } = settings.values.value;
+  const { world, cell } = settings.values.value;
+  const seeds = summary.value?.tallies[0]?.seeds ?? 1;
   return (
     <section class="card wide claims" aria-label="The paper's claims">
       <h2>
@@ -36,7 +37,7 @@ export function Claims({ settings, summary }: Props): JSX.Element {
             <tr>
               <th>Figure</th>
               <th>The RIIU paper</th>
-              <th>{seeds > 1 ? "Here, median over the seeds" : "This run"}</th>
+              <th>{seeds > 1 ? `Here, median of ${seeds} seeds` : "This run"}</th>
             </tr>
           </thead>
           <tbody>
@@ -52,9 +53,9 @@ export function Claims({ settings, summary }: Props): JSX.Element {
       </div>
       <p class="help">
         {WORLDS[world]} The paper does not say over how many episodes it averages a recovery. Here
-        it is five, so no latency can be under 30 steps; if its “steps” were updates, compare them
-        with the episodes. The entropy bonus and the starting weights are not the paper's, and every
-        agent gets the same.
+        it is five, so even an unharmed agent would take 30 steps; if its “steps” were updates,
+        compare them with the episodes. The entropy bonus and the starting weights are not the
+        paper's, and every agent gets the same.
       </p>
     </section>
   );

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Band, Tally } from "../../pkg/phiscope";
 import { Chart, type Line } from "../ui/Chart";
-import { markChanges, markLatencies } from "./marks";
+import { Marks } from "./marks";
 import { COLOURS } from "./words";
 
 interface Props {
@@ -59,8 +59,10 @@ export function Curves({ of, episodes, tallies, marked, pinned }: Props): JSX.El
       yRange={isReturn ? [-0.4, 1] : isFlat ? [-0.2, 1] : undefined}
       height={isReturn ? 210 : 170}
       decorate={(plot) => {
-        if (isReturn && marked) markLatencies(plot, marked.repairs, COLOURS[marked.cell]);
-        markChanges(plot, (marked ?? tallies[0])?.changes ?? []);
+        const marks = new Marks(plot);
+        for (const change of (marked ?? tallies[0])?.changes ?? []) marks.change(change);
+        if (!isReturn || !marked) return;
+        for (const repair of marked.repairs) marks.latency(repair, COLOURS[marked.cell]);
       }}
     />
   );

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { Chart, type Line } from "../ui/Chart";
-import { rule } from "./marks";
+import { Marks } from "./marks";
 import type { Player } from "./player";
 import { showPhi } from "./words";
 
@@ -56,7 +56,9 @@ export function Spectrum({ player }: { player: Player }): JSX.Element | null {
         yLabel="log₁₀ variance"
         yRange={[-DECADES, 0]}
         digits={1}
-        decorate={(plot) => rank < heights.length && rule(plot, rank + 0.5, `rank ${rank}`, "ink")}
+        decorate={(plot) =>
+          rank < heights.length && new Marks(plot).rule(rank + 0.5, `rank ${rank}`, "ink")
+        }
       />
     </section>
   );
