@@ -111,6 +111,11 @@ impl Run {
         mean(self.episodes.iter().filter_map(|episode| episode.phi))
     }
 
+    /// Of the episode in which it was highest.
+    pub fn peak_phi(&self) -> Option<f64> {
+        self.episodes.iter().filter_map(|episode| episode.phi).reduce(f64::max)
+    }
+
     /// Over as much of the range as has been played.
     fn mean_return(&self, range: Range<usize>) -> Option<f64> {
         mean(self.episodes.iter().take(range.end).skip(range.start).map(|e| e.mean_return))

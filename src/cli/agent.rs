@@ -62,6 +62,7 @@ impl Part<'_> {
                 recovered?, not?, undefined?
             ))
         };
+        let percent = |name| self.figure(name, |phi| format!("{:.2} %", 100.0 * phi));
         let size = |count: f64| format!("{} parameters", grouped(count as usize));
         let rows = [
             (self.cell.label(), self.number("parameters").map(size)),
@@ -71,7 +72,8 @@ impl Part<'_> {
             ("  At the end", mean_return("return_final")),
             ("  Repair latency", self.latency()),
             ("  Outcomes", counts()),
-            ("  Auto-Φ, mean", self.figure("auto_phi_mean", |phi| format!("{:.2} %", 100.0 * phi))),
+            ("  Auto-Φ, mean", percent("auto_phi_mean")),
+            ("  Auto-Φ, peak", percent("auto_phi_peak")),
         ];
         rows.into_iter().filter_map(|(label, value)| Some((label.into(), value?))).collect()
     }

@@ -71,6 +71,10 @@ fn a_window_of_8_gives_auto_phi_0_and_says_why() {
     assert_eq!(numbers(&short, "auto_phi"), [0.0; 10]);
     assert!(has_note(&short, "a window of 8 steps spans at most 7"));
     let long = report("window=32&episodes=10");
+    assert_eq!(
+        long.number("auto_phi_peak"),
+        numbers(&long, "auto_phi").into_iter().reduce(f64::max)
+    );
     assert!(long.number("auto_phi_mean") > Some(0.0) && !has_note(&long, "by construction"));
 }
 

@@ -59,7 +59,7 @@ export function Curves({ of, episodes, tallies, marked, pinned }: Props): JSX.El
       yRange={isReturn ? [-0.4, 1] : isFlat ? [-0.2, 1] : undefined}
       height={isReturn ? 210 : 170}
       decorate={(plot) => {
-        const marks = new Marks(plot);
+        const marks = new Marks(plot, isReturn ? "foot" : "top");
         for (const change of (marked ?? tallies[0])?.changes ?? []) marks.change(change);
         if (!isReturn || !marked) return;
         for (const repair of marked.repairs) marks.latency(repair, COLOURS[marked.cell]);

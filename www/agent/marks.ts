@@ -2,14 +2,17 @@ import uPlot from "uplot";
 import type { Change, Repair } from "../../pkg/phiscope";
 import { type Colour, colour } from "../ui/theme";
 
-/** Labels stack up from the foot of the chart. One that finds no room in these rows is left out. */
+/** Labels stack from the chart's foot or top. One that finds no room in these rows is left out. */
 const ROWS = 4;
 
 /** Draws on a finished chart. */
 export class Marks {
   private readonly labels: { row: number; left: number; right: number }[] = [];
 
-  constructor(private readonly plot: uPlot) {}
+  constructor(
+    private readonly plot: uPlot,
+    private readonly edge: "foot" | "top" = "foot",
+  ) {}
 
   /** A dashed upright line. */
   rule(x: number, label: string, hue: Colour): void {
@@ -58,9 +61,13 @@ export class Marks {
     const row = [...Array(ROWS).keys()].find((row) => inTheWay.every((other) => other.row !== row));
     if (row !== undefined) {
       this.labels.push({ row, left, right });
-      const [x, y] = [left + size / 2, bbox.top + bbox.height - size * (0.4 + 1.2 * row)];
+      const inset = size * (0.8 + 1.2 * row);
+      const [x, y] = [
+        left + size / 2,
+        bbox.top + (this.edge === "top" ? inset : bbox.height - inset),
+      ];
       ctx.textAlign = "left";
-      ctx.textBaseline = "alphabetic";
+      ctx.textBaseline = "middle";
       // An outline in the card's colour keeps it legible over a curve.
       ctx.strokeStyle = colour("card");
       ctx.lineWidth = size / 3;

@@ -38,7 +38,10 @@ pub(super) fn claims(settings: &AgentSettings, tallies: &[Tally]) -> Vec<Claim> 
     claims
 }
 
+/// The paper reads its figures off curves, so a mean alone would be unfair to them.
 fn phi(tally: &Tally) -> String {
     let pending = || RepairStatus::Pending.to_string();
-    tally.phi.value.map_or_else(pending, |phi| format!("{:.2} %", 100.0 * phi))
+    tally.phi.value.zip(tally.peak_phi.value).map_or_else(pending, |(mean, peak)| {
+        format!("mean {:.2} %, peak {:.2} %", 100.0 * mean, 100.0 * peak)
+    })
 }

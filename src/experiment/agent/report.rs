@@ -48,8 +48,9 @@ fn write_figures(report: &mut Report, tally: &Tally) {
         ("repair_episodes", tally.episodes),
         ("repair_steps", tally.steps),
     ];
+    let of_phi = [("auto_phi_mean", tally.phi), ("auto_phi_peak", tally.peak_phi)];
     for (name, Median { value, low, high }) in
-        figures.into_iter().chain(has_phi.then_some(("auto_phi_mean", tally.phi)))
+        figures.into_iter().chain(of_phi.into_iter().filter(|_| has_phi))
     {
         report.metric(name, value);
         if tally.seeds > 1 {

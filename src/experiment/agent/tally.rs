@@ -32,6 +32,7 @@ pub struct Tally {
     pub after: Median,
     pub last: Median,
     pub phi: Median,
+    pub peak_phi: Median,
     /// Over the seeds that had learned the task, those that never recovered ranking last.
     pub episodes: Median,
     pub steps: Median,
@@ -109,6 +110,7 @@ impl Tally {
             after: Median::of(repairs.iter().filter_map(|repair| repair.after)),
             last: Median::of(runs.iter().filter_map(|run| run.final_return())),
             phi: Median::of(runs.iter().filter_map(|run| run.mean_phi())),
+            peak_phi: Median::of(runs.iter().filter_map(|run| run.peak_phi())),
             episodes,
             steps: latency(|repair| repair.steps),
             status,
