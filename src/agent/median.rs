@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::math::order::rising;
+
 /// A median and its 95 % confidence interval. What is infinite is `None`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -32,9 +34,8 @@ pub fn quartiles(values: impl Iterator<Item = f64>) -> Option<[f64; 3]> {
 }
 
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut sorted: Vec<f64> = values.collect();
-    sorted.sort_by(f64::total_cmp);
-    sorted
+    let values: Vec<f64> = values.collect();
+    rising(&values).iter().map(|&index| values[index]).collect()
 }
 
 fn quantile(sorted: &[f64], share: f64) -> Option<f64> {

@@ -1,6 +1,9 @@
 //! The global workspace: the layers' mean broadcast, with only its strongest features let through.
 
-use crate::nn::{Buffer, Real, add_to};
+use crate::{
+    math::order::rising,
+    nn::{Buffer, Real, add_to},
+};
 
 /// `[feature][sample]`, like the broadcasts it is made of.
 #[derive(Debug, Clone)]
@@ -18,17 +21,11 @@ impl<T: Real> Workspace<T> {
     pub fn new(broadcasts: &[&[T]], samples: usize, kept: usize) -> Self {
         let [mut values, mut shares] = [(); 2].map(|()| Buffer::zeros(broadcasts[0].len()));
         broadcasts.iter().for_each(|broadcast| add_to(&mut values, broadcast));
-        let mut ranking = Vec::new();
         for sample in 0..samples {
-            // The bits of a magnitude sort as it does. Ties go by place, the same on every platform.
-            let strength = |index: usize| (!T::to_f64(values[index]).abs().to_bits(), index);
-            ranking.clear();
-            ranking.extend((sample..values.len()).step_by(samples).map(strength));
-            if kept < ranking.len() {
-                ranking.select_nth_unstable(kept);
-            }
-            for &(_, index) in ranking.iter().take(kept) {
-                shares[index] = T::of(1.0 / broadcasts.len() as f64);
+            let own = values.iter().skip(sample).step_by(samples);
+            let ranking = rising(&Vec::from_iter(own.map(|value| -value.to_f64().abs())));
+            for feature in ranking.into_iter().take(kept) {
+                shares[feature * samples + sample] = T::of(1.0 / broadcasts.len() as f64);
             }
         }
         values.iter_mut().zip(&*shares).for_each(|(value, &share)| *value *= share);

@@ -3,6 +3,7 @@
 pub mod dense;
 pub mod grid;
 pub mod moments;
+pub(crate) mod order;
 pub mod pairs;
 pub mod radius;
 pub mod random;

@@ -10,6 +10,7 @@ use std::collections::VecDeque;
 
 use faer::{Col, ColRef, Mat};
 
+use crate::math::order::rising;
 use spectrum::{Change, Spectrum};
 
 /// Keeps the quotient finite for a window that does not vary.
@@ -106,8 +107,7 @@ impl AutoPhi {
 
     fn read(&self, change: &Change) -> Reading {
         let count = (self.rows.len() + 1) as f64;
-        let mut order: Vec<usize> = (0..change.values.len()).collect();
-        order.sort_by(|&a, &b| change.values[b].total_cmp(&change.values[a]));
+        let order = rising(&Vec::from_iter(change.values.iter().map(|value| -value)));
         let mut eigenvalues: Vec<f64> = order.iter().map(|&i| change.values[i] / count).collect();
         // n centred rows span at most n − 1 directions.
         eigenvalues.iter_mut().skip(self.rows.len()).for_each(|value| *value = 0.0);

@@ -6,6 +6,7 @@
 use faer::{Accum, Col, ColRef, Mat, MatRef, Par, Side, linalg::matmul::matmul};
 
 use super::secular;
+use crate::math::order::rising;
 
 /// Beside the matrix's norm, a coupling this weak is rounding and is dropped.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
@@ -134,11 +135,9 @@ impl Change {
     fn deflate(&mut self, scale: f64, coupling: f64) {
         let Self { values, rotations, along, mixed, .. } = self;
         let tolerance = ROUNDING * scale.abs();
-        let mut touched: Vec<_> =
-            (0..values.len()).filter(|&index| coupling * along[index].abs() > tolerance).collect();
-        touched.sort_by(|&a, &b| {
-            (scale.signum() * values[a]).total_cmp(&(scale.signum() * values[b]))
-        });
+        let mut touched =
+            rising(&Vec::from_iter(values.iter().map(|value| scale.signum() * value)));
+        touched.retain(|&index| coupling * along[index].abs() > tolerance);
         for index in touched {
             if let Some(&last) = mixed.last() {
                 let (a, b, gap) = (along[last], along[index], values[index] - values[last]);
