@@ -111,6 +111,11 @@ impl Run {
         mean(self.episodes.iter().filter_map(|episode| episode.phi))
     }
 
+    /// Of the episode in which it was highest.
+    pub fn peak_phi(&self) -> Option<f64> {
+        self.episodes.iter().filter_map(|episode| episode.phi).reduce(f64::max)
+    }
+
     /// Over as much of the range as has been played.
     fn mean_return(&self, range: Range<usize>) -> Option<f64> {
         mean(self.episodes.iter().take(range.end).skip(range.start).map(|e| e.mean_return))
@@ -147,7 +152,7 @@ impl Run {
     fn caveat(&self, damage: Change, end: usize) -> Option<String> {
         let meanwhile = damage.steps + 1..self.episodes[end - 1].steps;
         if let Some(other) = self.changes.iter().find(|other| meanwhile.contains(&other.steps)) {
-            let what = if other.breaks { "broke" } else { "was put right" };
+            let what = if other.breaks { "broke" } else { "was repaired" };
             return Some(format!(
                 "\"{}\" {what} meanwhile, so this is not the latency of one damage alone",
                 other.actuator
