@@ -13,8 +13,9 @@ pub struct Curve {
     /// One for each validation.
     pub points: Vec<Point>,
     pub steps: u32,
-    /// The summed training loss since the last point.
+    /// The summed training loss since the last stretch ended, and the step at which it did.
     recent_bpc: f64,
+    recent_start: u32,
     hopeless_steps: u32,
 }
 
@@ -25,6 +26,13 @@ pub struct Point {
     /// The mean over the steps since the last point.
     pub train_bpc: f64,
     pub valid_bpc: f64,
+}
+
+/// Some steps of training: the last of them, and their mean loss.
+#[derive(Debug, Clone, Copy)]
+pub struct Stretch {
+    step: u32,
+    train_bpc: f64,
 }
 
 impl Curve {
@@ -40,13 +48,24 @@ impl Curve {
 
     /// Records a validation after one step or more, and returns whether it is the best so far.
     pub fn add_validation(&mut self, valid_bpc: f64) -> bool {
-        let steps = self.steps - self.points.last().map_or(0, |last| last.step);
+        let stretch = self.end_stretch();
+        self.add_point(stretch, valid_bpc)
+    }
+
+    /// Ends one step or more, whose weights can be validated later.
+    pub fn end_stretch(&mut self) -> Stretch {
+        let steps = self.steps - std::mem::replace(&mut self.recent_start, self.steps);
         let train_bpc = std::mem::take(&mut self.recent_bpc) / f64::from(steps);
+        Stretch { step: self.steps, train_bpc }
+    }
+
+    /// [`Self::add_validation`] for the oldest stretch that has none.
+    pub fn add_point(&mut self, Stretch { step, train_bpc }: Stretch, valid_bpc: f64) -> bool {
         if !(train_bpc + valid_bpc).is_finite() {
             self.hopeless_steps = HOPELESS_STEPS;
             return false;
         }
-        self.points.push(Point { step: self.steps, train_bpc, valid_bpc });
+        self.points.push(Point { step, train_bpc, valid_bpc });
         self.validations_without_gain() == 0
     }
 

@@ -9,8 +9,8 @@ const MOST_MEGABYTES: u32 = if cfg!(target_family = "wasm") { 2000 } else { 1_00
 settings! {
     /// How the logistic readout is trained.
     pub struct LogisticSettings {
-        /// Train the logistic readout on whitened states. On a long text it needs far fewer epochs.
-        /// It is not the papers' recipe.
+        /// Train the logistic readout on whitened states, and average its weights over each epoch.
+        /// On a long text it needs far fewer epochs. It is not the papers' recipe.
         whitening: Switch = Switch::Off => Setting::one_of("Whitening", &["off", "on"]).placed(Custom);
         /// Adam's learning rate for the logistic readout.
         learning_rate: f64 = 3e-3 => Setting::real("Learning rate", 0.0..=1000.0).placed(Custom);

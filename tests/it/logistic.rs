@@ -28,6 +28,10 @@ fn bpc(changes: &str) -> f64 {
     fit(changes).number("logistic_valid_bpc").unwrap()
 }
 
+fn curve(report: &Report) -> Vec<f64> {
+    serde_json::from_value(report.series["logistic_valid_bpc"].clone()).unwrap()
+}
+
 /// The mean loss in bits, and its gradient in nats.
 fn loss(weights: MatRef<f64>, states: MatRef<f64>, text: &[u8]) -> (f64, Mat<f64>) {
     let (count, mut errors, mut nats) = (text.len() - 1, states * weights, 0.0);
@@ -66,9 +70,7 @@ fn follows_adam_in_f64_step_by_step() {
     for (format, bits, tolerance) in [("f32", 32.0, 1e-4), ("auto", 8.0, 2e-3)] {
         let report = fit(&format!("{changes}&state-format={format}"));
         assert_eq!(report.number("logistic_state_bits"), Some(bits));
-        let curve: Vec<f64> =
-            serde_json::from_value(report.series["logistic_valid_bpc"].clone()).unwrap();
-        phiscope::nn::check::assert_close(&curve, &expected, tolerance);
+        phiscope::nn::check::assert_close(&curve(&report), &expected, tolerance);
     }
 }
 
@@ -86,13 +88,23 @@ fn rounding_the_states_never_shows_in_the_figure() {
 }
 
 #[test]
-fn the_best_epoch_is_the_one_kept() {
-    let report = fit("train-chars=500&batch=64&learning-rate=0.02&epochs=500&state-format=f32");
-    let curve: Vec<f64> =
-        serde_json::from_value(report.series["logistic_valid_bpc"].clone()).unwrap();
-    let best = curve[curve.len() - 4];
-    assert!(curve.iter().all(|&bpc| bpc >= best), "it stops three epochs after the best");
-    assert!((report.number("logistic_valid_bpc").unwrap() - best).abs() < 1e-4);
+fn it_stops_three_epochs_after_the_best_and_keeps_that() {
+    // With no room for the validation states, epochs are validated several at a time.
+    for memory in [2000, 26] {
+        let changes = "units=256&train-chars=500&batch=64&epochs=500&state-format=f32";
+        let report = fit(&format!("{changes}&memory={memory}"));
+        let curve = curve(&report);
+        let best = curve[curve.len() - 4];
+        assert!(curve.iter().all(|&bpc| bpc >= best), "{curve:?}");
+        assert!((report.number("logistic_valid_bpc").unwrap() - best).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn whitening_gets_further_in_fewer_epochs() {
+    let [plain, whitened] = ["epochs=8", "epochs=4&whitening=on"]
+        .map(|changes| bpc(&format!("units=128&batch=512&{changes}")));
+    assert!(whitened < plain, "{whitened} for {plain}");
 }
 
 #[test]

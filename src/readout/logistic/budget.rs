@@ -27,8 +27,8 @@ impl Budget {
     pub fn new(settings: &LogisticSettings, units: usize) -> Result<Self> {
         let batch = (settings.batch as usize).div_ceil(LANES);
         let square = if settings.whitening == Switch::On { (units as f64).powi(2) } else { 0.0 };
-        // Reservoirs side by side with their attention windows; gradients; the whitening maps.
-        let working = (WAVE * (320 * units + 420_000) + 3200 * units) as f64 + 4.0 * square;
+        // Reservoirs side by side with their attention windows; gradients and weights; the whitening maps.
+        let working = (WAVE * (320 * units + 420_000) + 4200 * units) as f64 + 4.0 * square;
         // The maps are made from three matrices in f64, before there are any states.
         let states = batch.max(WAVE) as f64 * Format::Floats.block_bytes(units) as f64;
         let needed = ((working + states.max(20.0 * square)) / (1.0 - SPARE_SHARE) / 1e6).ceil();

@@ -6,13 +6,15 @@
 
 mod budget;
 mod bytes;
+mod descent;
 mod floats;
 mod states;
 mod whitening;
 
-use std::{f64::consts::LN_2, ops::ControlFlow};
+use std::ops::ControlFlow;
 
 pub use budget::Budget;
+use descent::{Descent, Loss};
 use states::{Block, Format, States};
 pub use whitening::Whitening;
 
@@ -20,14 +22,15 @@ use crate::{
     Result,
     corpus::{SYMBOLS, Splits},
     math::{dense::Dense, random::Stream},
-    nn::{Adam, Buffer, Curve, SHARDS, add_to, in_parallel},
+    nn::Curve,
     reservoir::{Pause, Weights},
     settings::{LogisticSettings, StateFormat},
 };
 
 /// Weights and their gradients are `[feature][class]`, with the symbols padded to this many classes.
 const CLASSES: usize = SYMBOLS.next_power_of_two();
-const LARGEST_GRADIENT_NORM: f64 = 1.0;
+/// The most epochs whose weights wait to be validated.
+const MOST_UNCHECKED: usize = 4;
 
 /// Everything that a fit depends on.
 pub struct Fit<'a> {
@@ -73,13 +76,16 @@ impl Fit<'_> {
         }
         let mut buffer = self.budget.share(format, [&mut train, &mut valid]);
         let mut descent = Descent::new(self, format);
-        let (mut curve, mut best) = (Curve::default(), descent.readout.clone());
+        let (mut curve, mut unchecked) = (Curve::default(), Vec::new());
+        let mut best = descent.end_epoch();
         let mut order = Stream::new(self.seed, "logistic order");
         let (mut seen, work) = (0, f64::from(self.settings.epochs) * train.blocks() as f64);
+        let patience = self.settings.patience as usize;
+        let most_unchecked = if valid.is_all_kept() { 1 } else { MOST_UNCHECKED };
 
-        for _ in 0..self.settings.epochs {
+        for epoch in 1..=self.settings.epochs {
             let learn = |batch: &[&Block]| {
-                curve.add_step(descent.step(batch, self.whitening.as_ref()));
+                curve.add_step(descent.step(batch));
                 seen += batch.len() as u64;
                 (self.watch)(&curve, seen as f64 / work);
                 let stop = curve.has_diverged() || descent.is_too_coarse(&curve);
@@ -90,107 +96,31 @@ impl Fit<'_> {
                 return Ok(None);
             }
 
-            let mut total = Loss::default();
+            // Validation states that must be made again serve several epochs at once: as many as
+            // patience would let run, whatever their figures.
+            unchecked.push((curve.end_stretch(), descent.end_epoch(), Loss::default()));
+            let sure_to_run = most_unchecked.min(patience - curve.validations_without_gain());
+            let is_last = epoch == self.settings.epochs || curve.has_diverged();
+            if unchecked.len() < sure_to_run && !is_last {
+                continue;
+            }
             let check = |batch: &[&Block]| {
-                total.add(descent.sum(batch, false).0);
+                unchecked.iter_mut().for_each(|(_, readout, loss)| loss.add(readout.loss(batch)));
                 ControlFlow::Continue(())
             };
             valid.visit(&mut buffer, None, check).await?;
-            if curve.add_validation(total.bpc()) {
-                best.copy_from_slice(&descent.readout);
+            for (stretch, readout, loss) in unchecked.drain(..) {
+                if curve.add_point(stretch, loss.bpc()) {
+                    best = readout;
+                }
             }
             (self.watch)(&curve, seen as f64 / work);
-            if curve.has_diverged()
-                || curve.validations_without_gain() >= self.settings.patience as usize
-            {
+            if curve.has_diverged() || curve.validations_without_gain() >= patience {
                 break;
             }
         }
-        let weight = |symbol, feature| f64::from(best[feature * CLASSES + symbol]);
+        let weight = |symbol, feature| f64::from(best.weights[feature * CLASSES + symbol]);
         let readout = Dense::from_fn(SYMBOLS, self.weights.units() + 1, weight);
         Ok(Some(Fitted { readout, curve, state_bits: format.bits() }))
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-struct Loss {
-    nats: f64,
-    characters: f64,
-}
-
-impl Loss {
-    fn add(&mut self, other: Self) {
-        self.nats += other.nats;
-        self.characters += other.characters;
-    }
-
-    fn bpc(self) -> f64 {
-        self.nats / self.characters / LN_2
-    }
-}
-
-/// The weights, and the optimizer that moves them.
-struct Descent {
-    readout: Buffer<f32>,
-    /// The readout as the byte kernels take it, if they are the ones in use.
-    rounded: Option<bytes::Readout>,
-    /// With whitening, what Adam moves in place of the readout, and its gradient.
-    whitened: [Buffer<f32>; 2],
-    adam: Adam<f32>,
-    gradients: Vec<Buffer<f32>>,
-}
-
-impl Descent {
-    fn new(fit: &Fit, format: Format) -> Self {
-        let zeros = Buffer::zeros((fit.weights.units() + 1) * CLASSES);
-        Self {
-            rounded: (format == Format::Bytes).then(|| bytes::Readout::new(&zeros)),
-            whitened: [zeros.clone(), zeros.clone()],
-            adam: Adam::new(zeros.len(), fit.settings.learning_rate)
-                .with_clipping(LARGEST_GRADIENT_NORM),
-            gradients: vec![zeros.clone(); SHARDS],
-            readout: zeros,
-        }
-    }
-
-    /// A run that has diverged would do so in any format.
-    fn is_too_coarse(&self, curve: &Curve) -> bool {
-        self.rounded.as_ref().is_some_and(|rounded| rounded.shows_rounding) && !curve.has_diverged()
-    }
-
-    /// The batch's loss, and how many of the shards' gradients it has set, if asked to.
-    fn sum(&mut self, batch: &[&Block], with_gradient: bool) -> (Loss, usize) {
-        let shard = batch.len().div_ceil(SHARDS).max(bytes::BLOCKS_AT_A_TIME);
-        let losses =
-            in_parallel(batch.chunks(shard).zip(&mut self.gradients), |(blocks, gradient)| {
-                let mut gradient = with_gradient.then_some(&mut gradient[..]);
-                gradient.iter_mut().for_each(|gradient| gradient.fill(0.0));
-                match &self.rounded {
-                    Some(rounded) => rounded.loss(blocks, gradient),
-                    None => floats::loss(&self.readout, blocks, gradient),
-                }
-            });
-        let characters = batch.iter().map(|block| block.next().len()).sum::<usize>() as f64;
-        (Loss { nats: losses.iter().sum(), characters }, losses.len())
-    }
-
-    /// One step of Adam. Returns the batch's bits per character before it.
-    fn step(&mut self, batch: &[&Block], whitening: Option<&Whitening>) -> f64 {
-        let (loss, shards) = self.sum(batch, true);
-        let (gradient, others) = self.gradients[..shards].split_first_mut().expect("a shard");
-        others.iter().for_each(|other| add_to(gradient, other));
-        gradient.iter_mut().for_each(|sum| *sum *= loss.characters.recip() as f32);
-        if let Some(whitening) = whitening {
-            let [weights, d_weights] = &mut self.whitened;
-            whitening.gradient(gradient, d_weights);
-            self.adam.step(weights, d_weights);
-            whitening.readout(weights, &mut self.readout);
-        } else {
-            self.adam.step(&mut self.readout, gradient);
-        }
-        if let Some(rounded) = &mut self.rounded {
-            *rounded = bytes::Readout::new(&self.readout);
-        }
-        loss.bpc()
     }
 }

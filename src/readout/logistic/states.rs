@@ -82,6 +82,10 @@ impl<'a> States<'a> {
         self.kept.len() + (self.unmade.len() + self.remade.len()) * self.length
     }
 
+    pub fn is_all_kept(&self) -> bool {
+        self.remade.is_empty()
+    }
+
     /// How much a unit's state varies between sixteen places in the text, as an RMS over the units.
     pub fn spread(&self) -> f32 {
         let mut block = [Block::default()];
