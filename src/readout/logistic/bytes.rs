@@ -3,15 +3,18 @@
 //! Both products use the instruction that multiplies pairs of 16-bit integers and adds each pair up.
 //! The forward product needs pairs of features, and the backward one pairs of samples. A stored line
 //! is `[pair of features][sample][feature of the pair]`, which gives the first by widening its bytes
-//! and the second by shifting its 16-bit words.
+//! and the second by shifting its 16-bit words and a transposition.
 
-use bytemuck::{cast, cast_mut, cast_ref};
+use bytemuck::{cast, cast_mut};
 use fearless_simd::{Level, dispatch, f32x16, i8x32, i16x16, i16x32, i32x16, prelude::*};
 
 use super::{CLASSES, states::Block};
 use crate::{
     corpus::SYMBOLS,
-    math::simd::{LANES, Lanes, has_many_registers},
+    math::{
+        pairs::{self, Pairs},
+        simd::{LANES, Lanes},
+    },
     nn::{Real, softmax::cross_entropy},
 };
 
@@ -27,15 +30,13 @@ const MOST_NOISE: f32 = 0.002;
 /// distortion that the readout learns.
 pub const LEAST_SPREAD: f32 = 0.2;
 
-/// Features in a stored line, and rows in a tile of either product.
+/// Features in a stored line.
 const ROWS: usize = 4;
 /// Pairs of samples in a block.
 const PAIRS: usize = LANES / 2;
 
-/// Sixteen pairs of 16-bit integers, one for each column of a product.
-type Columns = Lanes;
 /// The logits' gradients of some blocks: `[half of the classes][block][pair of samples]`.
-type Errors = [[[Columns; PAIRS]; BLOCKS_AT_A_TIME]; CLASSES / LANES];
+type Errors = [[[Pairs; PAIRS]; BLOCKS_AT_A_TIME]; CLASSES / LANES];
 
 /// Rounds `features`, which lie in [−1, 1], into `lines`.
 pub fn pack(features: &[Lanes], lines: &mut Vec<Lanes>) {
@@ -57,8 +58,8 @@ fn round<S: Simd>(values: f32x16<S>) -> i16x16<S> {
 
 /// A readout in 16-bit integers.
 pub struct Readout {
-    /// `[class][pair of features]`
-    pairs: Vec<[i16; 2]>,
+    /// `[half of the classes][pair of features]`
+    panels: [Vec<Pairs>; CLASSES / LANES],
     /// What an integer product is as a logit.
     unit: f32,
     /// Whether the weights are so large that the states' rounding shows in the loss.
@@ -80,18 +81,20 @@ impl Readout {
         let top = |values: [f32; CLASSES]| values.into_iter().fold(1e-20, f32::max);
         let scale = (f32::from(i16::MAX) / top(largest)).min(2e9 / STATE_SCALE / top(sizes));
 
-        let width = features.len().next_multiple_of(2);
-        let mut pairs = vec![[0; 2]; CLASSES * width / 2];
-        let rounded = pairs.as_flattened_mut();
-        dispatch!(Level::new(), simd => for (at, weights) in weights.chunks_exact(LANES).enumerate() {
-            let (feature, first) = (at * LANES / CLASSES, at * LANES % CLASSES);
-            for (class, weight) in (first..).zip(round(f32::load(simd, weights, 0) * scale).to_array()) {
-                rounded[class * width + feature] = weight;
+        let mut panels =
+            [(); CLASSES / LANES].map(|()| vec![Pairs::default(); features.len().div_ceil(2)]);
+        dispatch!(Level::new(), simd => for (half, panel) in panels.iter_mut().enumerate() {
+            for (pairs, features) in panel.iter_mut().zip(features.chunks(2)) {
+                let mut both = [i32x16::splat(simd, 0); 2];
+                for (rounded, weights) in both.iter_mut().zip(features) {
+                    *rounded = pairs::round(f32::load(simd, weights, half * LANES) * scale);
+                }
+                pairs.0 = pairs::join(both[0], both[1]).into();
             }
         });
         let noise =
             squares.iter().sum::<f32>() / SYMBOLS as f32 / (12.0 * STATE_SCALE * STATE_SCALE);
-        Self { pairs, unit: 1.0 / (scale * STATE_SCALE), shows_rounding: noise > MOST_NOISE }
+        Self { panels, unit: 1.0 / (scale * STATE_SCALE), shows_rounding: noise > MOST_NOISE }
     }
 
     /// The blocks' summed loss in nats. Its gradient is added to `gradient`, if there is one.
@@ -100,7 +103,7 @@ impl Readout {
     }
 
     fn loss_at(&self, level: Level, blocks: &[&Block], mut gradient: Option<&mut [f32]>) -> f64 {
-        let mut states = vec![Columns::default(); self.pairs.len() / CLASSES];
+        let mut states = vec![Pairs::default(); self.panels[0].len()];
         let [mut logits, mut d_logits] = [[0.0; SYMBOLS * LANES]; 2];
         let mut errors = Errors::default();
         let mut nats = 0.0;
@@ -120,20 +123,22 @@ impl Readout {
     }
 
     #[inline(always)]
-    fn forward<S: Simd>(&self, simd: S, block: &Block, states: &mut [Columns], logits: &mut [f32]) {
-        let pairs: &[[i8; 2 * LANES]] = bytemuck::cast_slice(&block.lines);
-        for (pair, wide) in pairs.iter().zip(&mut *states) {
-            let (low, high) = i8x32::load_array_ref(simd, pair).widen();
-            low.combine(high).store_array(cast_mut(wide));
+    fn forward<S: Simd>(&self, simd: S, block: &Block, states: &mut [Pairs], logits: &mut [f32]) {
+        let bytes: &[[i8; 2 * LANES]] = bytemuck::cast_slice(&block.lines);
+        for (bytes, pairs) in bytes.iter().zip(&mut *states) {
+            let (low, high) = i8x32::load_array_ref(simd, bytes).widen();
+            low.combine(high).store_array(cast_mut(&mut pairs.0));
         }
-        for (tile, logits) in
-            self.pairs.chunks(ROWS * states.len()).zip(logits.chunks_mut(ROWS * LANES))
-        {
-            for (sum, logits) in
-                multiply(simd, tile, states).iter().zip(logits.chunks_exact_mut(LANES))
-            {
-                (sum.to_float::<f32x16<S>>() * self.unit).store_slice(logits);
-            }
+        let halves = logits.as_chunks_mut::<LANES>().0.chunks_mut(LANES);
+        for (panel, logits) in self.panels.iter().zip(halves) {
+            pairs::multiply(
+                simd,
+                panel,
+                states,
+                logits,
+                #[inline(always)]
+                |logits, sums| (sums.to_float::<f32x16<S>>() * self.unit).store_array(logits),
+            );
         }
     }
 }
@@ -144,68 +149,60 @@ fn round_errors<S: Simd>(simd: S, d_logits: &[f32], block: usize, errors: &mut E
         let rounded = round(f32::load(simd, d_logits, class * LANES) * GRADIENT_SCALE);
         let pairs: [i32; PAIRS] = cast(rounded.to_array());
         for (columns, pair) in errors[class / LANES][block].iter_mut().zip(pairs) {
-            cast_mut::<_, [i32; LANES]>(columns)[class % LANES] = pair;
+            columns.0[class % LANES] = pair;
         }
     }
 }
 
 #[inline(always)]
 fn backward<S: Simd>(simd: S, blocks: &[&Block], errors: &Errors, gradient: &mut [f32]) {
-    let mut rows = vec![[0; LANES]; ROWS * blocks.len()];
-    for (line, gradient) in gradient.chunks_mut(ROWS * CLASSES).enumerate() {
-        for (index, block) in blocks.iter().enumerate() {
-            let pairs: &[[i16; LANES]; 2] = cast_ref(&block.lines[line]);
-            for (pair, words) in pairs.iter().enumerate() {
-                let words = i16x16::load_array_ref(simd, words);
-                ((words << 8) >> 8).store_array(&mut rows[2 * pair * blocks.len() + index]);
-                (words >> 8).store_array(&mut rows[(2 * pair + 1) * blocks.len() + index]);
-            }
+    let mut states = vec![Pairs::default(); PAIRS * blocks.len()];
+    for (panel, gradient) in gradient.chunks_mut(LANES * CLASSES).enumerate() {
+        for (block, states) in blocks.iter().zip(states.as_chunks_mut().0) {
+            by_sample(simd, &block.lines[panel * LANES / ROWS..], states);
         }
         for (half, errors) in errors.iter().enumerate() {
-            let sums =
-                multiply(simd, bytemuck::cast_slice(&rows), errors[..blocks.len()].as_flattened());
-            for (sum, gradient) in sums.iter().zip(gradient.chunks_exact_mut(CLASSES)) {
-                let before = f32::load(simd, gradient, half * LANES);
-                let after = sum
-                    .to_float::<f32x16<S>>()
-                    .mul_add(1.0 / (STATE_SCALE * GRADIENT_SCALE), before);
-                f32::store(after, gradient, half * LANES);
-            }
+            pairs::multiply(
+                simd,
+                &states,
+                errors.as_flattened(),
+                gradient.as_chunks_mut::<CLASSES>().0,
+                #[inline(always)]
+                |gradient, sums| {
+                    let before = f32::load(simd, gradient, half * LANES);
+                    let unit = 1.0 / (STATE_SCALE * GRADIENT_SCALE);
+                    f32::store(
+                        sums.to_float::<f32x16<S>>().mul_add(unit, before),
+                        gradient,
+                        half * LANES,
+                    );
+                },
+            );
         }
     }
 }
 
-/// Four rows of pairs times sixteen columns.
+/// Up to four stored lines, as their 16 features for each pair of samples.
 #[inline(always)]
-fn multiply<S: Simd>(simd: S, rows: &[[i16; 2]], columns: &[Columns]) -> [i32x16<S>; ROWS] {
-    let [a, b, c, d] = [0, 1, 2, 3].map(|row| &rows[row * columns.len()..][..columns.len()]);
-    // As many rows at a time as keep their sums in registers.
-    if S::f32s::LEN >= 8 || has_many_registers::<S>() {
-        multiply_some(simd, [a, b, c, d], columns)
-    } else {
-        let ([a, b], [c, d]) =
-            (multiply_some(simd, [a, b], columns), multiply_some(simd, [c, d], columns));
-        [a, b, c, d]
+fn by_sample<S: Simd>(simd: S, lines: &[Lanes], states: &mut [Pairs; PAIRS]) {
+    // A lane holds two features of two samples. Each round moves one bit of its place from the
+    // pair of samples to the pair of features.
+    let mut vectors = [i32x16::splat(simd, 0); 4];
+    for (vector, line) in vectors.iter_mut().zip(lines) {
+        *vector = line.load(simd).bitcast();
     }
-}
-
-#[inline(always)]
-fn multiply_some<S: Simd, const COUNT: usize>(
-    simd: S,
-    mut rows: [&[[i16; 2]]; COUNT],
-    columns: &[Columns],
-) -> [i32x16<S>; COUNT] {
-    // With the lengths known to be equal, the loop needs no bounds checks.
-    rows.iter_mut().for_each(|row| *row = &row[..columns.len()]);
-    let mut sums = [i32x16::splat(simd, 0); COUNT];
-    for (pair, columns) in columns.iter().enumerate() {
-        let columns = i16x32::load_array_ref(simd, cast_ref(columns));
-        for (sum, row) in sums.iter_mut().zip(rows) {
-            let both: i16x32<S> = i32x16::splat(simd, cast(row[pair])).bitcast();
-            *sum += columns.pairwise_dot_product(both);
-        }
+    for _ in 0..3 {
+        let [a, b, c, d] = vectors;
+        let ((a, c), (b, d)) = (a.interleave(c), b.interleave(d));
+        vectors = [a, c, b, d];
     }
-    sums
+    for (vector, states) in vectors.into_iter().zip(states.as_chunks_mut::<2>().0) {
+        let words: i16x32<S> = vector.bitcast();
+        let [first, second]: [i32x16<S>; 2] =
+            [((words << 8) >> 8).bitcast(), (words >> 8).bitcast()];
+        let (low, high) = first.interleave(second);
+        *states = [Pairs(low.into()), Pairs(high.into())];
+    }
 }
 
 #[cfg(test)]
