@@ -1,8 +1,30 @@
+import { signal } from "@preact/signals";
 import type { FunctionComponent, JSX } from "preact";
-import { AgentView } from "./agent/AgentView";
+import { useEffect } from "preact/hooks";
+import { messageOf } from "./compute/errors";
 import { ReservoirView } from "./reservoir/ReservoirView";
-import { ScoreboardView } from "./scoreboard/ScoreboardView";
 import { command, lastLinkTo } from "./settings/address";
+import { Problems } from "./ui/Notes";
+
+/** A view that is downloaded when it is first opened. */
+function later(load: () => Promise<FunctionComponent>): FunctionComponent {
+  const Loaded = signal<FunctionComponent | undefined>(undefined);
+  const fail = (error: unknown) => (): JSX.Element => (
+    <Problems messages={[messageOf(error)]} retry={() => location.reload()} />
+  );
+  const fetchView = async (): Promise<void> => {
+    Loaded.value ??= await load().catch(fail);
+  };
+  return () => {
+    useEffect(() => void fetchView(), []);
+    return Loaded.value ? <Loaded.value /> : null;
+  };
+}
+
+const AgentView = later(async () => (await import("./agent/AgentView")).AgentView);
+const ScoreboardView = later(
+  async () => (await import("./scoreboard/ScoreboardView")).ScoreboardView,
+);
 
 /** Each view is named by its experiment, as links are. The first is the home page. */
 const VIEWS: { command: string; label: string; View: FunctionComponent }[] = [

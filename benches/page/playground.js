@@ -9,7 +9,8 @@ function watch() {
   const note = () => {
     const { value, caveat } = document.querySelector("[data-metric=phi_bits]")?.dataset ?? {};
     const last = window.changes.at(-1);
-    if (value && value !== last?.value) window.changes.push({ at: performance.now(), value, caveat });
+    if (value && value !== last?.value)
+      window.changes.push({ at: performance.now(), value, caveat });
   };
   new MutationObserver(note).observe(document, { subtree: true, attributeFilter: ["data-value"] });
   new PerformanceObserver((tasks) => {

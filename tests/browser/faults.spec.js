@@ -1,4 +1,4 @@
-import { copiedLink, download, expect, result, slider, test } from "./support.js";
+import { copiedLink, download, expect, labWorker, result, slider, test } from "./support.js";
 
 const SMALL = "#reservoir?units=32&seed=3";
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -31,14 +31,14 @@ test("with a null adapter the CPU runs, and the badge says why", async ({ page }
 });
 
 test("with no WebGPU at all the CPU runs", async ({ page, context }) => {
-  await context.route(/lab\.worker/, async (route) => {
+  await context.route(/worker/, async (route) => {
     const response = await route.fetch();
     const body = `delete WorkerNavigator.prototype.gpu;${await response.text()}`;
     await route.fulfill({ response, body });
   });
   await page.goto(`${SMALL}&backend=gpu`);
   expect((await result(page)).metrics.phi_bits).toBeGreaterThan(0);
-  const lab = page.workers().find((worker) => worker.url().includes("lab"));
+  const lab = await labWorker(page);
   expect(await lab.evaluate(() => "gpu" in navigator)).toBe(false);
   await expect(page.locator(".status")).toContainText(/^CPU.*no GPU adapter/);
 });
@@ -52,7 +52,7 @@ for (const [how, die] of Object.entries({
   test(`a worker that ${how} gets a message, and the page goes on`, async ({ page }) => {
     await page.goto(SMALL);
     const { metrics } = await result(page);
-    const lab = page.workers().find((worker) => worker.url().includes("lab"));
+    const lab = await labWorker(page);
     // It dies on hearing of the next run.
     await lab.evaluate(`addEventListener("message", ${die})`);
     await slider(page, "rho").press("ArrowLeft");

@@ -43,6 +43,12 @@ export function phiscope(...words) {
   return JSON.parse(execFileSync(program, [...words, "--json"]));
 }
 
+/** The worker that runs the Reservoir view's experiments. */
+export async function labWorker(page) {
+  const names = await Promise.all(page.workers().map((worker) => worker.evaluate("name")));
+  return page.workers()[names.indexOf("lab")];
+}
+
 export function slider(page, setting) {
   return page.locator(`[data-setting=${setting}] input[type=range]`);
 }

@@ -1,5 +1,5 @@
 import { withWebGpu } from "./chromium.js";
-import { expect, phiscope, result, slider, test } from "./support.js";
+import { expect, labWorker, phiscope, result, slider, test } from "./support.js";
 
 test.use({ launchOptions: withWebGpu });
 
@@ -24,7 +24,7 @@ for (const variant of ["", "attention-gain=1&quadratic-gain=0.5&blocks=4&variant
 test("a lost device gives way to the CPU, and the badge says so", async ({ page }) => {
   await page.goto(`${SMALL}&backend=gpu`);
   expect((await result(page)).backend).toBe("gpu");
-  const lab = page.workers().find((worker) => worker.url().includes("lab"));
+  const lab = await labWorker(page);
   await lab.evaluate(() => {
     const { createBuffer } = GPUDevice.prototype;
     GPUDevice.prototype.createBuffer = function (descriptor) {

@@ -1,5 +1,4 @@
 import { type Actuator, AgentRace, AgentSeeds, type Frame, type Summary } from "../../pkg/phiscope";
-import { serve } from "../compute/serve";
 
 /** About one frame of the screen. */
 const SLICE_MS = 16;
@@ -27,7 +26,7 @@ function advance(steps: number): Update {
 }
 
 /** A worker is used for one of three jobs: the race on show, training a seed, or gathering seeds. */
-const api = {
+export const agent = {
   open(link: string): Update {
     const opened = new AgentRace(link);
     race?.free();
@@ -47,6 +46,3 @@ const api = {
   },
   add: (job: number, run: Uint8Array): Summary => seeds.add(job, run),
 };
-
-export type AgentApi = typeof api;
-serve(api);

@@ -1,10 +1,10 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Actuator, AgentSettings, Cell, Frame, Summary } from "../../pkg/phiscope";
 import { isCancellation, messageOf } from "../compute/errors";
+import { RemoteWorker } from "../compute/remote";
 import type { SettingsState } from "../settings/state";
 import { prefersStillness } from "../ui/theme";
 import type { Update } from "./agent.worker";
-import { agentWorker } from "./worker";
 
 /** In steps a second. No machine reaches the last. */
 export const SPEEDS = [2, 6, 20, 60, 200, 1e7];
@@ -42,7 +42,7 @@ export class Player {
     return this.settings.with({ seeds: 1 }).link;
   });
   private readonly shownLink = signal("");
-  private readonly worker = agentWorker();
+  private readonly worker = new RemoteWorker("agent");
   /** The link that the worker's race replays, and whether that race has ended. */
   private open: { link: string; finished: boolean } | undefined;
   private orders: (() => Promise<void>)[] = [];

@@ -3,8 +3,8 @@ import type { AgentSettings, Summary } from "../../pkg/phiscope";
 import { isCancellation, messageOf } from "../compute/errors";
 import { Newest } from "../compute/pause";
 import { WORKERS } from "../compute/pool";
+import { RemoteWorker } from "../compute/remote";
 import type { SettingsState } from "../settings/state";
-import { agentWorker } from "./worker";
 
 /** A run is stopped by ending its worker, which is too dear to do at each twitch of a slider. */
 const REST_MS = 300;
@@ -20,8 +20,8 @@ export class Seeds {
     this.progress.value === 1 ? this.summary.value?.report : undefined,
   );
 
-  private readonly gatherer = agentWorker();
-  private readonly trainers = Array.from({ length: WORKERS }, agentWorker);
+  private readonly gatherer = new RemoteWorker("agent");
+  private readonly trainers = Array.from({ length: WORKERS }, () => new RemoteWorker("agent"));
   private readonly work = new Newest();
 
   constructor(readonly settings: SettingsState<AgentSettings>) {}

@@ -2,7 +2,6 @@ import * as Comlink from "comlink";
 import type { Host } from "../../pkg/phiscope";
 import { pause } from "./pause";
 import { RemoteWorker } from "./remote";
-import type { TaskApi } from "./task.worker";
 
 /** Each worker has a memory of its own, so more would cost more than they give. */
 const MOST_WORKERS = 8;
@@ -13,14 +12,8 @@ export type OnProgress = (stage: string, share: number) => void;
 /** One worker a core, each running one task at a time. */
 export class Pool {
   private readonly size = WORKERS;
-  private readonly idle = Array.from(
-    { length: this.size },
-    () =>
-      new RemoteWorker<TaskApi>(
-        () => new Worker(new URL("./task.worker.ts", import.meta.url), { type: "module" }),
-      ),
-  );
-  private readonly queue: ((worker: RemoteWorker<TaskApi>) => void)[] = [];
+  private readonly idle = Array.from({ length: this.size }, () => new RemoteWorker("task"));
+  private readonly queue: ((worker: RemoteWorker<"task">) => void)[] = [];
 
   /** What the core needs to run one experiment here, until `signal` cancels it. */
   host(signal: AbortSignal, progress: OnProgress): Host {
@@ -35,8 +28,7 @@ export class Pool {
 
   private async spawn(task: Uint8Array, signal: AbortSignal): Promise<Uint8Array> {
     const worker =
-      this.idle.pop() ??
-      (await new Promise<RemoteWorker<TaskApi>>((take) => this.queue.push(take)));
+      this.idle.pop() ?? (await new Promise<RemoteWorker<"task">>((take) => this.queue.push(take)));
     const cancel = (): void => void worker.call((api) => api.cancel()).catch(() => {});
     signal.addEventListener("abort", cancel);
     try {

@@ -1,7 +1,8 @@
 import * as Comlink from "comlink";
 import { messageOf } from "./errors";
+import type { Roles } from "./worker";
 
-/** What `serve` adds to every worker's own methods. */
+/** What every worker has beside its role's methods. It must be called first. */
 export interface Startable {
   /** The worker holds the lock named `life` for as long as it lives. */
   start(core: WebAssembly.Module, life: string): Promise<void>;
@@ -22,10 +23,10 @@ interface Running<Api> {
 }
 
 /** A worker that starts when first called. If it dies, its calls fail and the next starts another. */
-export class RemoteWorker<Api> {
+export class RemoteWorker<Role extends keyof Roles, Api = Roles[Role]> {
   private running: Running<Api> | undefined;
 
-  constructor(private readonly create: () => Worker) {}
+  constructor(private readonly role: Role) {}
 
   call<T>(use: (api: Comlink.Remote<Api>) => Promise<T>): Promise<T> {
     this.running ??= this.start();
@@ -48,7 +49,10 @@ export class RemoteWorker<Api> {
   }
 
   private start(): Running<Api> {
-    const worker = this.create();
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), {
+      type: "module",
+      name: this.role,
+    });
     const api = Comlink.wrap<Api>(worker);
     const waiting = new Set<(reason: Error) => void>();
     const end = (reason: Error): void => {

@@ -1,11 +1,10 @@
 import * as Comlink from "comlink";
 import { runTask } from "../../pkg/phiscope";
 import { Newest, pause } from "./pause";
-import { serve } from "./serve";
 
 const work = new Newest();
 
-const api = {
+export const task = {
   async run(task: Uint8Array): Promise<Uint8Array> {
     const signal = work.begin();
     const sums = await runTask(task, { pause: () => pause(signal) });
@@ -13,6 +12,3 @@ const api = {
   },
   cancel: (): void => work.cancel(),
 };
-
-export type TaskApi = typeof api;
-serve(api);

@@ -15,7 +15,7 @@ import type { SettingsState } from "../settings/state";
 import { ownTextFor, sourceFor } from "../text/library";
 import type { TextSource } from "../text/source";
 import { type Curve, curveAlong } from "./curve";
-import type { LabApi, Purpose } from "./lab.worker";
+import type { Purpose } from "./lab.worker";
 
 /** An estimate younger than this may finish, or a steady drag would never show one. */
 const ESTIMATE_GRACE_MS = 150;
@@ -43,9 +43,7 @@ export class Session {
   readonly typed = signal("once upon a time there wa");
   readonly reading = signal<Reading | null>(null);
 
-  private readonly worker = new RemoteWorker<LabApi>(
-    () => new Worker(new URL("./lab.worker.ts", import.meta.url), { type: "module" }),
-  );
+  private readonly worker = new RemoteWorker("lab");
   private readonly work = new Newest();
   /** Resolves when the latest estimate is done or has had its time. */
   private grace: Promise<unknown> = Promise.resolve();

@@ -14,9 +14,8 @@ import type { SettingsState } from "../settings/state";
 import { ownTextFor, sourceFor } from "../text/library";
 import type { TextSource } from "../text/source";
 import { bpcOf, isSlow, type Standing } from "./standing";
-import type { TrainerApi } from "./trainer.worker";
 
-type Trainer = RemoteWorker<TrainerApi>;
+type Trainer = RemoteWorker<"trainer">;
 
 /** As many as there are entries that take long. */
 const MOST_WORKERS = 6;
@@ -32,10 +31,7 @@ export class Session {
 
   private readonly workers: Trainer[] = Array.from(
     { length: Math.min(navigator.hardwareConcurrency, MOST_WORKERS) },
-    () =>
-      new RemoteWorker(
-        () => new Worker(new URL("./trainer.worker.ts", import.meta.url), { type: "module" }),
-      ),
+    () => new RemoteWorker("trainer"),
   );
   private readonly keepers = new Map<number, Trainer>();
   private readonly work = new Newest();

@@ -1,18 +1,17 @@
 import { type Point, type Report, runTask, ScoreboardLab } from "../../pkg/phiscope";
 import { Newest, pause } from "../compute/pause";
-import { serve } from "../compute/serve";
 import { corpusOf, type TextSource } from "../text/source";
 
 const work = new Newest();
-let lab: ScoreboardLab | undefined;
+let kept: ScoreboardLab | undefined;
 
-const api = {
+export const trainer = {
   /** Trains one entry on this worker alone. The points of its curve go to the port. */
   async train(link: string, place: number, text: TextSource, port: MessagePort): Promise<Report> {
     const signal = work.begin();
     const pausable = { pause: () => pause(signal) };
-    lab ??= new ScoreboardLab();
-    return lab.train(link, place, await corpusOf(text), {
+    kept ??= new ScoreboardLab();
+    return kept.train(link, place, await corpusOf(text), {
       ...pausable,
       threads: 1,
       spawn: (task) => runTask(task, pausable),
@@ -22,8 +21,5 @@ const api = {
   },
   cancel: (): void => work.cancel(),
   write: (place: number, prompt: string, temperature: number, seed: number) =>
-    lab?.write(place, prompt, temperature, seed) ?? null,
+    kept?.write(place, prompt, temperature, seed) ?? null,
 };
-
-export type TrainerApi = typeof api;
-serve(api);

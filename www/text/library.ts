@@ -1,6 +1,5 @@
 import { signal } from "@preact/signals";
 import { RemoteWorker } from "../compute/remote";
-import type { HashApi } from "./hash.worker";
 import type { TextSource } from "./source";
 
 declare const SITE_HAS_TEXT8: boolean;
@@ -71,9 +70,7 @@ export function ownTextFor({ "corpus-hash": hash }: TextChoice): TextSource | un
 
 /** Checks a text of the user's, and gives the settings that name it. */
 export async function addOwnText(name: string, file: Blob): Promise<TextChoice> {
-  const worker = new RemoteWorker<HashApi>(
-    () => new Worker(new URL("./hash.worker.ts", import.meta.url), { type: "module" }),
-  );
+  const worker = new RemoteWorker("hash");
   const hash = await worker
     .call((api) => api.hash({ name, key: "", files: [file] }))
     .finally(() => worker.stop());
