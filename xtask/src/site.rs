@@ -17,6 +17,14 @@ pub const WASM_FLAGS: [&str; 7] = [
     "--features",
     "gpu",
 ];
+/// A sixth smaller than `opt-level=3` alone, and as fast. `opt-level=s` would not unroll the loops
+/// over a kernel's sums, which then leave their registers and take 1.7 times as long.
+const SMALL_BUT_UNROLLED: [&str; 4] = [
+    "-Cllvm-args=-force-attribute=optsize",
+    "-Cllvm-args=-inline-threshold=20",
+    "-Cllvm-args=-inlinehint-threshold=120",
+    "-Cllvm-args=-unroll-threshold=600",
+];
 /// Vite copies this folder into the site.
 const TEXTS: &str = "pkg/public/texts";
 /// Each split's name, where it starts in text8, and how much of it the papers read.
@@ -41,7 +49,7 @@ pub fn build(shell: &Shell, text8: Text8) -> Result<()> {
 }
 
 fn wasm(shell: &Shell) -> Result<()> {
-    cmd!(shell, "cargo rustc {WASM_FLAGS...} --crate-type cdylib").run()?;
+    cmd!(shell, "cargo rustc {WASM_FLAGS...} --crate-type cdylib -- {SMALL_BUT_UNROLLED...}").run()?;
     let root = shell.current_dir();
     let target = root.join(shell.var("CARGO_TARGET_DIR").unwrap_or("target".into()));
     Bindgen::new()
