@@ -22,6 +22,7 @@ pub mod phi;
 pub mod readout;
 pub mod reservoir;
 pub mod settings;
+pub mod study;
 
 #[cfg(all(feature = "cli", not(target_family = "wasm")))]
 pub mod cli;

@@ -9,9 +9,8 @@ use super::{corpus, files, output};
 use crate::{
     Error, Result,
     corpus::Corpus,
-    error::grouped,
     experiment::{Report, Threads},
-    settings::{Kind, Preset, Setting, Settings, Table, TextSettings},
+    settings::{Kind, Link, Preset, Setting, Settings, Table, TextSettings},
 };
 
 const MOST_THREADS: i64 = 1024;
@@ -43,16 +42,7 @@ impl Context<'_> {
         let corpus = corpus::load(&text.corpus)?;
         corpus.check_identity(text)?;
         if presets(self.flags).any(|preset| preset == "paper") {
-            let found = corpus.summary(text.budget());
-            let found = [found.train_chars, found.valid_chars, found.test_chars];
-            if found != text.budget() {
-                let [found, needed] = [found, text.budget()].map(|n| n.map(grouped).join(" / "));
-                return Err(Error::Input(format!(
-                    "preset paper needs {needed} training / validation / test characters, and {} \
-                     has {found}",
-                    text.corpus
-                )));
-            }
+            corpus::check_paper_budget(&corpus, text)?;
         }
         Ok(corpus)
     }
@@ -67,6 +57,7 @@ pub struct Command {
     pub table: Vec<Setting>,
     pub presets: &'static [Preset],
     own_flags: Vec<Arg>,
+    resolve: fn(&Pairs) -> Result<Link>,
     execute: fn(&Pairs, &ArgMatches) -> Result<()>,
 }
 
@@ -78,6 +69,7 @@ impl Command {
             table: E::Settings::table(),
             presets: E::Settings::PRESETS,
             own_flags: E::flags(),
+            resolve: resolve::<E::Settings>,
             execute: execute::<E>,
         }
     }
@@ -104,6 +96,11 @@ impl Command {
         }
     }
 
+    /// Every setting, after these changes to the defaults. Any named `preset` goes first.
+    pub fn resolve(&self, changes: &Pairs) -> Result<Link> {
+        (self.resolve)(changes)
+    }
+
     fn flags(&self) -> impl Iterator<Item = Arg> {
         self.own_flags.iter().cloned().chain(self.table.iter().map(setting_flag))
     }
@@ -118,6 +115,15 @@ pub fn flags_of_any(commands: &[Command]) -> Vec<Arg> {
         }
     }
     all
+}
+
+fn resolve<S: Settings>(changes: &Pairs) -> Result<Link> {
+    let mut settings = S::default();
+    let (presets, changes): (Vec<_>, Vec<_>) = changes.iter().partition(|pair| pair.0 == "preset");
+    let mut presets = presets.iter().flat_map(|(_, names)| names.split(','));
+    presets.try_for_each(|name| settings.apply_preset(name))?;
+    changes.iter().try_for_each(|(name, text)| settings.set(name, text))?;
+    settings.validate().map(|()| settings.link())
 }
 
 fn execute<E: Experiment>(source: &Pairs, flags: &ArgMatches) -> Result<()> {

@@ -6,6 +6,8 @@ use super::{files, text8};
 use crate::{
     Error, Result,
     corpus::{Corpus, SPLIT_FILES},
+    error::grouped,
+    settings::TextSettings,
 };
 
 pub fn load(name: &str) -> Result<Corpus> {
@@ -30,6 +32,20 @@ pub fn load(name: &str) -> Result<Corpus> {
         [train, valid, test] => Corpus::from_splits(name, [train, valid, test]),
         whole => Corpus::from_text(name, &whole[0]),
     }
+}
+
+/// The papers' budget is not quietly cut to fit a shorter text.
+pub fn check_paper_budget(corpus: &Corpus, text: &TextSettings) -> Result<()> {
+    let found = corpus.summary(text.budget());
+    let found = [found.train_chars, found.valid_chars, found.test_chars];
+    if found == text.budget() {
+        return Ok(());
+    }
+    let [found, needed] = [found, text.budget()].map(|n| n.map(grouped).join(" / "));
+    Err(Error::Input(format!(
+        "preset paper needs {needed} training / validation / test characters, and {} has {found}",
+        text.corpus
+    )))
 }
 
 /// The file, or the folder's three files.

@@ -33,6 +33,11 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// UTF-8, or UTF-16 after a byte-order mark.
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read(path, limit)?).0.into_owned())
+}
+
 /// Refuses, before any work is done, a place that cannot be written or that is one of the `inputs`.
 pub fn check_destination(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     let refuse = |why: String| Err(Error::Input(format!("{path:?} cannot be written: {why}")));

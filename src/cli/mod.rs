@@ -11,6 +11,7 @@ mod reference;
 mod replay;
 mod reservoir;
 mod scoreboard;
+mod sweep;
 mod text8;
 
 use std::process::ExitCode;
@@ -34,6 +35,7 @@ fn commands() -> Vec<Command> {
 
 pub fn main() -> ExitCode {
     files::finish_writing_on_interrupt();
+    sweep::end_with_the_sweep();
     match dispatch(&parser().get_matches()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -63,6 +65,7 @@ fn parser() -> clap::Command {
         .subcommand_required(true)
         .subcommands(commands.iter().map(Command::parser))
         .subcommands(model::parsers())
+        .subcommands(sweep::parsers())
         .subcommands([run, text8])
 }
 
@@ -73,6 +76,7 @@ fn dispatch(matches: &ArgMatches) -> Result<()> {
             let link = replay::read(flags.get_one::<String>("source").expect("it is required"))?;
             find(&link.command)?.run(&link.pairs, flags)
         }
+        (name, flags) if sweep::COMMANDS.contains(&name) => sweep::run(name, flags),
         (name, flags) if model::COMMANDS.contains(&name) => model::run(name, flags),
         (name, flags) => find(name)?.run(&[], flags),
     }

@@ -27,8 +27,7 @@ fn from_file(path: &Path) -> Result<Link, Box<dyn std::error::Error>> {
     if !path.exists() {
         return Err("there is no such file, and a link would have a part like #reservoir?…".into());
     }
-    let bytes = files::read(path, MOST_BYTES)?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let text = files::read_text(path, MOST_BYTES)?;
     let mut fields: Map<String, Value> = if text.trim_start().starts_with('{') {
         serde_json::from_str(&text)?
     } else {

@@ -13,3 +13,4 @@ mod plain;
 mod properties;
 mod reservoir;
 mod support;
+mod sweep;
