@@ -25,12 +25,14 @@ const AgentView = later(async () => (await import("./agent/AgentView")).AgentVie
 const ScoreboardView = later(
   async () => (await import("./scoreboard/ScoreboardView")).ScoreboardView,
 );
+const PapersView = later(async () => (await import("./papers/PapersView")).PapersView);
 
 /** Each view is named by its experiment, as links are. The first is the home page. */
 const VIEWS: { command: string; label: string; View: FunctionComponent }[] = [
   { command: "reservoir", label: "Reservoir", View: ReservoirView },
   { command: "agent", label: "Agent", View: AgentView },
   { command: "scoreboard", label: "Scoreboard", View: ScoreboardView },
+  { command: "papers", label: "Papers", View: PapersView },
 ];
 
 export function App(): JSX.Element {

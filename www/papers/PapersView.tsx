@@ -27,7 +27,7 @@ function studyInAddress(): string {
   return new URLSearchParams(location.hash.split("?")[1]).get("study") ?? "phi-gains";
 }
 
-export default function PapersView(): JSX.Element {
+export function PapersView(): JSX.Element {
   const chooser = useRef<HTMLInputElement>(null);
   const name = useSignal<string | undefined>(studyInAddress());
   const shown = useSignal<Study | Report | undefined>(undefined);
