@@ -63,7 +63,7 @@ impl Settings for ScoreboardSettings {
         },
         Preset {
             name: "large",
-            label: "Larger: a few minutes",
+            label: "Larger and slower",
             group: BUDGETS,
             changes: "units=1024&steps=6000&epochs=12",
         },
