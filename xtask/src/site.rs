@@ -49,7 +49,8 @@ pub fn build(shell: &Shell, text8: Text8) -> Result<()> {
 }
 
 fn wasm(shell: &Shell) -> Result<()> {
-    cmd!(shell, "cargo rustc {WASM_FLAGS...} --crate-type cdylib -- {SMALL_BUT_UNROLLED...}").run()?;
+    cmd!(shell, "cargo rustc {WASM_FLAGS...} --crate-type cdylib -- {SMALL_BUT_UNROLLED...}")
+        .run()?;
     let root = shell.current_dir();
     let target = root.join(shell.var("CARGO_TARGET_DIR").unwrap_or("target".into()));
     Bindgen::new()

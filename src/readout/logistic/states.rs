@@ -9,6 +9,7 @@ use super::{Fit, bytes};
 use crate::{
     Result,
     math::{
+        moments::Precision,
         random::Stream,
         simd::{LANES, Lanes},
     },
@@ -89,7 +90,7 @@ impl<'a> States<'a> {
     /// How much a unit's state varies between sixteen places in the text, as an RMS over the units.
     pub fn spread(&self) -> f32 {
         let mut block = [Block::default()];
-        Wave::new(self.fit, &self.remade[..1]).fill(Format::Floats, &mut block);
+        Wave::new(self, &self.remade[..1]).fill(Format::Floats, &mut block);
         let variance = |Lanes(values): &Lanes| {
             let mean = values.iter().sum::<f32>() / LANES as f32;
             values.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / LANES as f32
@@ -136,7 +137,7 @@ impl<'a> States<'a> {
 
         let (mut kept, mut to_make) = (&self.kept[..], self.remade.len() * self.length);
         for groups in even_parts(self.remade.len(), WAVE) {
-            let mut wave = Wave::new(self.fit, &self.remade[groups.clone()]);
+            let mut wave = Wave::new(self, &self.remade[groups.clone()]);
             for steps in even_parts(self.length, buffer.len() / groups.len()) {
                 let fresh = &mut buffer[..steps.len() * groups.len()];
                 wave.fill(self.format, fresh);
@@ -153,7 +154,7 @@ impl<'a> States<'a> {
     async fn make_kept(&mut self) -> Result<()> {
         self.kept.reserve_exact(self.unmade.len() * self.length);
         for groups in std::mem::take(&mut self.unmade).chunks(WAVE) {
-            let mut wave = Wave::new(self.fit, groups);
+            let mut wave = Wave::new(self, groups);
             for steps in even_parts(self.length, STEPS_BETWEEN_PAUSES) {
                 (self.fit.pause)().await?;
                 let made = self.kept.len();
@@ -169,13 +170,13 @@ impl<'a> States<'a> {
 struct Wave<'a>(Vec<(State<'a>, &'a Segments, isize)>);
 
 impl<'a> Wave<'a> {
-    fn new(fit: &Fit<'a>, groups: &'a [Segments]) -> Self {
-        Self(
-            groups
-                .iter()
-                .map(|group| (State::new(fit.weights), group, group.steps().start))
-                .collect(),
-        )
+    fn new(states: &States<'a>, groups: &'a [Segments]) -> Self {
+        let precision = match states.format {
+            Format::Bytes => Precision::Fixed,
+            Format::Floats => Precision::Double,
+        };
+        let start = || State::new(states.fit.weights).with_precision(precision);
+        Self(groups.iter().map(|group| (start(), group, group.steps().start)).collect())
     }
 
     /// Moves each group on by its share of the blocks.
