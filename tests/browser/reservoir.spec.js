@@ -74,6 +74,14 @@ test("the proxy's blind spots are shown when the settings reach them", async ({ 
   await expect(page.locator("[data-metric=phi_bits]")).toContainText("singular");
 });
 
+test("a logistic readout gets a figure of its own", async ({ page }) => {
+  await page.goto("#reservoir?units=32&measure=ridge,logistic&epochs=2");
+  const { logistic_valid_bpc } = (await result(page)).metrics;
+  await expect(page.locator("[data-metric=logistic_valid_bpc] strong")).toHaveText(
+    logistic_valid_bpc.toFixed(3),
+  );
+});
+
 test("it recalls what is typed, and expects what comes next", async ({ page }) => {
   await page.goto("");
   await result(page);

@@ -1,4 +1,4 @@
-import { Fragment, type JSX } from "preact";
+import { type CSSProperties, Fragment, type JSX } from "preact";
 import type { DotPlot } from "../../pkg/phiscope";
 
 /** A row for each cell, with its seeds, their interval and the paper's value along one axis. */
@@ -6,7 +6,7 @@ export function Plot({ figure }: { figure: DotPlot }): JSX.Element {
   const [first = 0, last = 1] = [figure.ticks[0], figure.ticks.at(-1)];
   const share = (value: number): number =>
     Math.min(1, Math.max(0, (value - first) / (last - first)));
-  const at = (value: number): JSX.CSSProperties => ({ "--at": share(value) });
+  const at = (value: number): CSSProperties => ({ "--at": share(value) });
   return (
     <figure class="plot">
       <figcaption>{figure.title}</figcaption>

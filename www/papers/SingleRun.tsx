@@ -18,7 +18,9 @@ export function SingleRun({ report }: { report: Report }): JSX.Element {
         {Object.entries(report.metrics).map(([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>
-            <dd>{typeof value === "number" ? Number(value.toPrecision(6)) : `${value ?? "none"}`}</dd>
+            <dd>
+              {typeof value === "number" ? Number(value.toPrecision(6)) : `${value ?? "none"}`}
+            </dd>
           </div>
         ))}
       </dl>

@@ -42,19 +42,33 @@ const HEADLINES: Plotted[] = [
   },
 ];
 
+/** Shown only when it is asked for. */
+const LOGISTIC: Plotted = {
+  metric: "logistic_valid_bpc",
+  status: "logistic_status",
+  title: "Prediction, trained readout",
+  unit: "bits per character",
+  digits: 3,
+  meaning: "The same surprise, from a logistic readout trained by gradient descent.",
+  axis: "bpc",
+  colour: "orange",
+};
+
 interface Props {
   session: Session;
   pinned: Report | undefined;
 }
 
-/** The three figures, each with its curve against the setting last dragged. */
+/** The figures, each with its curve against the setting last dragged. */
 export function Headlines(props: Props): JSX.Element {
   const { session, pinned } = props;
   const report = session.shown.value?.report;
   const caveat = session.settled.value ? undefined : "estimate";
+  const headlines =
+    LOGISTIC.metric in (report?.metrics ?? {}) ? [...HEADLINES, LOGISTIC] : HEADLINES;
   return (
     <>
-      {HEADLINES.map((headline) => (
+      {headlines.map((headline) => (
         <Figure
           key={headline.metric}
           headline={headline}
@@ -66,7 +80,7 @@ export function Headlines(props: Props): JSX.Element {
         </Figure>
       ))}
       <div class="notes">
-        <Notes report={report} topics={["phi", "ridge", "reservoir", "text"]} />
+        <Notes report={report} topics={["phi", "ridge", "logistic", "reservoir", "text"]} />
       </div>
     </>
   );
