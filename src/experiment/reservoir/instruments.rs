@@ -61,11 +61,12 @@ pub async fn prediction(
     runner: &Runner<'_>,
     text: Splits<'_>,
     lambda: f64,
+    quality: Quality,
 ) -> Result<Measured<Prediction>> {
     // The last character has no next one.
     let but_last = |text: &[u8]| 0..text.len() - 1;
     let scored = if text.test.len() > 1 { text.test } else { text.valid };
-    let scored = scored.len().min(text.valid.len());
+    let scored = quality.scored(scored.len().min(text.valid.len()));
     let readout = fit(runner, text.train, but_last(text.train), scored, &[1], |_| lambda);
     let (readout, precision) = measured!(readout.await?);
 
@@ -92,9 +93,13 @@ pub async fn prediction(
     }))
 }
 
-pub async fn memory(runner: &Runner<'_>, valid: &[u8]) -> Result<Measured<Memory>> {
+pub async fn memory(
+    runner: &Runner<'_>,
+    valid: &[u8],
+    quality: Quality,
+) -> Result<Measured<Memory>> {
     let cut = depth::fitted_length(valid.len());
-    let (scored, offsets) = (valid.len() - cut, depth::offsets());
+    let (scored, offsets) = (quality.scored(valid.len() - cut), depth::offsets());
     let (decoder, precision) =
         measured!(fit(runner, valid, 0..cut, scored, &offsets, depth::penalty).await?);
     let hits: Hits = runner
@@ -125,6 +130,14 @@ pub async fn integration(
         bits: measured!(bits),
         noise_floor: measured!(gaussian::noise_floor(&projection)),
     }))
+}
+
+impl Quality {
+    /// How many scored samples a fit's precision must suit. An estimate's own noise is far above
+    /// what rounding adds, so it never pays for f64 on account of its short text.
+    fn scored(self, samples: usize) -> usize {
+        if self == Self::Estimate { usize::MAX } else { samples }
+    }
 }
 
 /// A ridge map from [h; 1] to the symbol at each offset. It is summed in fixed point, and again in

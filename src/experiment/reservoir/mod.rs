@@ -123,8 +123,11 @@ async fn take_measurements(
 ) -> Result<Findings> {
     let wants = |measure| settings.measure.contains(&measure);
     let (prediction, memory, integration, probe) = try_join4(
-        only_if(wants(Measure::Ridge), instruments::prediction(runner, text, settings.lambda)),
-        only_if(wants(Measure::Depth), instruments::memory(runner, text.valid)),
+        only_if(
+            wants(Measure::Ridge),
+            instruments::prediction(runner, text, settings.lambda, quality),
+        ),
+        only_if(wants(Measure::Depth), instruments::memory(runner, text.valid, quality)),
         only_if(
             wants(Measure::Phi),
             instruments::integration(runner, text.valid, settings.seed, quality),
