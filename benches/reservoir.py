@@ -1,5 +1,6 @@
 """The reservoir on the command line, beside ReservoirPy, rclib and batched NumPy."""
 
+import tempfile
 import time
 from collections.abc import Iterator
 from functools import cache
@@ -75,11 +76,14 @@ def rows() -> Iterator[Row]:
             gram = peer(gram_seconds, units, characters)
             yield Row("the same run", "s", run.seconds, gram, "OpenBLAS, Gram matrix alone", "1×")
 
-    run = phiscope(*paper, "--measure=ridge", "--train-chars=20000000", "--units=256")
-    characters = run.report["corpus"]["train_chars"]
-    work = f"ridge run, 256 units, {characters / 1e6:g}M characters"
-    remark = f"{run.seconds:.2f} s, {run.peak_mb:.0f} MB"
-    yield Row(work, "characters/s", characters / run.seconds, *faster_peer(256), "12×", remark)
+    # A copy of text8 may hold only the papers' budget, so ten times that is made by repeating it.
+    with tempfile.NamedTemporaryFile() as file:
+        letters = np.frombuffer(b" abcdefghijklmnopqrstuvwxyz", np.uint8)
+        np.tile(letters[symbols("train", 2_000_000)], 13).tofile(file.name)
+        lengths = ["--train-chars=20000000", "--valid-chars=5000000", "--test-chars=5000000"]
+        run = phiscope("reservoir", "--backend=cpu", "--measure=ridge", f"--corpus={file.name}", *lengths)
+    rate, remark = 20e6 / run.seconds, f"{run.seconds:.2f} s, {run.peak_mb:.0f} MB"
+    yield Row("ridge run, 256 units, 20M characters", "characters/s", rate, *faster_peer(256), "12×", remark)
 
     run = phiscope(*paper, "--attention-gain=1", "--quadratic-gain=1", "--test-chars=0")
     seconds, theirs = peer(reservoir_numpy.timed, 1024, 2_000_000, 500_000)

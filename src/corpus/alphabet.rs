@@ -39,15 +39,17 @@ impl Cleaned {
                 decompose(&line).chars().for_each(|character| cleaned.read(character));
             }
         }
-        // Punctuation and line ends at either end leave nothing, but a bare space stays: slices of
-        // text8 may start or stop on one, and must come through unchanged.
+        // A slice of text8 may start or stop on a space, and must come through unchanged. In any
+        // other text, such a space is an accident of saving.
         let body = text.trim_matches(['\r', '\n']);
-        let is_bare = |rest: Option<char>| rest.is_some_and(char::is_alphanumeric);
-        if body.strip_prefix(' ').is_some_and(|rest| is_bare(rest.chars().next())) {
-            cleaned.symbols.insert(0, 0);
-        }
-        if body.strip_suffix(' ').is_some_and(|rest| is_bare(rest.chars().next_back())) {
-            cleaned.end_word();
+        let is_bare = |c: char| c == ' ' || c.is_alphabetic() || is_accent(c);
+        if body.trim() != body && !body.contains("  ") && body.chars().all(is_bare) {
+            if body.starts_with(' ') {
+                cleaned.symbols.insert(0, 0);
+            }
+            if body.ends_with(' ') {
+                cleaned.end_word();
+            }
         }
         cleaned
     }

@@ -27,6 +27,7 @@ fn text_is_cleaned_as_text8_was() {
         "ca coute two zero said strasse aesop s fin"
     );
     assert_eq!(cleaned(" already clean "), " already clean ");
+    assert_eq!(cleaned(" two lines \nof prose \n"), "two lines of prose");
 }
 
 proptest! {
