@@ -84,6 +84,8 @@ pub struct Estimate {
     /// The same in words, which tell "never" from "undefined".
     pub summary: String,
     pub by_seed: String,
+    /// How many seeds have no finite value, if any.
+    pub unplotted: String,
 }
 
 /// A row for each cell, and its seeds as dots along one axis.

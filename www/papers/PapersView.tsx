@@ -23,6 +23,10 @@ const PAPERS = {
   riiu: "The RIIU",
 };
 
+function urlOf(study: string): string | undefined {
+  return RESULTS[`../../studies/${study}.json`];
+}
+
 function studyInAddress(): string {
   return new URLSearchParams(location.hash.split("?")[1]).get("study") ?? "phi-gains";
 }
@@ -76,24 +80,26 @@ export function PapersView(): JSX.Element {
       <div class="intro">
         <h1>Which of the papers' claims hold?</h1>
         <p>
-          Each paper was rerun at its full budget, on our own random draws. A claim is judged twice:
-          by the <b>rule</b> that it states, and by whether a 95 % confidence <b>interval</b> over
-          seeds settles it. Many constants were chosen to match the papers' tables, so agreement is
-          partly calibration.
+          These are reruns at the papers' full budget, on our own random draws. A claim is judged
+          twice: by the <b>rule</b> that it states, and by whether a 95 % confidence <b>interval</b>{" "}
+          over seeds settles it. Many constants were chosen to match the papers' tables, so
+          agreement is partly calibration.
         </p>
       </div>
       <nav aria-label="Papers">
-        {Object.entries(PAPERS).map(([study, label]) => (
-          <a
-            key={study}
-            href={`#papers?study=${study}`}
-            aria-current={study === name.value ? "page" : undefined}
-            // After a file of the user's, the address may already be this one.
-            onClick={({ currentTarget }) => currentTarget.hash === location.hash && follow()}
-          >
-            {label}
-          </a>
-        ))}
+        {Object.entries(PAPERS)
+          .filter(([study]) => urlOf(study))
+          .map(([study, label]) => (
+            <a
+              key={study}
+              href={`#papers?study=${study}`}
+              aria-current={study === name.value ? "page" : undefined}
+              // After a file of the user's, the address may already be this one.
+              onClick={({ currentTarget }) => currentTarget.hash === location.hash && follow()}
+            >
+              {label}
+            </a>
+          ))}
         <button type="button" onClick={() => chooser.current?.click()}>
           Open or drop a result…
         </button>
@@ -121,10 +127,10 @@ export function PapersView(): JSX.Element {
 
 async function committed(name: string): Promise<Study | Report> {
   if (!Object.hasOwn(PAPERS, name)) throw new Error(`No study is named “${name.slice(0, 60)}”.`);
-  const url = RESULTS[`../../studies/${name}.json`];
+  const url = urlOf(name);
   if (!url) {
     throw new Error(
-      `This site has no result for that study. Run “phiscope reproduce ${name}”, and drop its result.json here.`,
+      `That study's result is not part of this site. Run “phiscope reproduce ${name}”, and drop its result.json here.`,
     );
   }
   const response = await fetch(url);

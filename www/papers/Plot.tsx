@@ -10,7 +10,8 @@ export function Plot({ figure }: { figure: DotPlot }): JSX.Element {
   return (
     <figure class="plot">
       <figcaption>{figure.title}</figcaption>
-      {figure.rows.map(({ label, paper, estimate: { values, centre, low, high, summary } }) => {
+      {figure.rows.map(({ label, paper, estimate }) => {
+        const { values, centre, low, high, summary } = estimate;
         const seeds = values.filter((value) => value !== null);
         return (
           <Fragment key={label}>
@@ -25,10 +26,7 @@ export function Plot({ figure }: { figure: DotPlot }): JSX.Element {
               {centre !== null && <i class="centre" style={at(centre)} />}
               {paper !== null && <i class="paper" style={at(paper)} title={`${paper}`} />}
             </div>
-            <small>
-              {seeds.length < values.length &&
-                `${values.length - seeds.length} of ${values.length} with no number`}
-            </small>
+            <small>{estimate.unplotted}</small>
           </Fragment>
         );
       })}

@@ -63,8 +63,7 @@ fn plot(figure: &DotPlot) -> Markup {
                     @if ours.centre.is_finite() { i.centre style=(at(ours.centre)) {} }
                     @if let Some(paper) = row.paper { i.paper style=(at(paper)) title=(paper) {} }
                 }
-                @let absent = ours.values.iter().filter(|value| !value.is_finite()).count();
-                small { @if absent > 0 { (absent) " of " (ours.values.len()) " with no number" } }
+                small { (ours.unplotted) }
             }
             div.ticks { @for &tick in &figure.ticks { span style=(at(tick)) { (tick) } } }
             p.axis { (figure.axis) }

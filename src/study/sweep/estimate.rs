@@ -34,23 +34,33 @@ impl Estimate {
 
     fn new(column: &Column, statistic: &str, [low, centre, high]: [f64; 3]) -> Self {
         let Column { seeds, values, .. } = column;
+        let count = |is: fn(f64) -> bool, word: &str| {
+            let count = values.iter().filter(|&&value| is(value)).count();
+            (count > 0).then(|| format!("{count} {word}"))
+        };
+        let odd = [count(f64::is_infinite, "infinite"), count(f64::is_nan, "undefined")];
+        let odd: Vec<String> = odd.into_iter().flatten().collect();
         let mut summary = shown(centre);
         if values.len() > 1 {
             if !(low.is_nan() || high.is_nan()) {
                 summary += &format!(" ({} to {})", shown(low), shown(high));
             }
             summary += &format!(", {statistic} of {}", values.len());
-            let never = values.iter().filter(|value| value.is_infinite()).count();
-            let undefined = values.iter().filter(|value| value.is_nan()).count();
-            for (count, word) in [(never, "infinite"), (undefined, "undefined")] {
-                if count > 0 {
-                    summary += &format!(", {count} {word}");
-                }
-            }
+            summary.extend(odd.iter().map(|count| format!(", {count}")));
         }
+        let unplotted = odd.join(", ");
         let by_seed = seeds.iter().zip(values).map(|(seed, &v)| format!("{seed}: {}", shown(v)));
         let by_seed = by_seed.collect::<Vec<_>>().join(", ");
-        Self { seeds: seeds.clone(), values: values.clone(), centre, low, high, summary, by_seed }
+        Self {
+            seeds: seeds.clone(),
+            values: values.clone(),
+            centre,
+            low,
+            high,
+            summary,
+            by_seed,
+            unplotted,
+        }
     }
 }
 
