@@ -17,6 +17,8 @@ def rows() -> Iterator[Row]:
         yield Row(f"page: a slider's {name} figures", "ms", median(times), target=goal, remark=remark)
     yield Row("page: main thread blocked for 50 ms", "times", len(feel["longTasks"]), target="0")
 
+    yield Row("page: building 1024 units with an exact radius", "ms", page("build", 1024), target="300 ms")
+
     ridge = "#reservoir?backend=cpu&measure=ridge&corpus=moby-dick&train-chars=900000"
     for units in [256, 1024]:
         [run] = page("link", f"{ridge}&units={units}")

@@ -32,7 +32,8 @@ def rclib_fit(units: int, x: np.ndarray, y: np.ndarray) -> None:
 
     model = ESN()
     model.add_reservoir(reservoirs.RandomSparse(units, 0.95, 10 / units, include_bias=True))
-    model.set_readout(readouts.Ridge(0.01, include_bias=True))
+    # Left to choose, it takes an iterative solver at 4,096 units, which is far slower here.
+    model.set_readout(readouts.Ridge(0.01, include_bias=True, solver="cholesky"))
     model.fit(x, y)
 
 

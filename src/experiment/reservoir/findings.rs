@@ -135,7 +135,7 @@ impl Findings {
         );
         note(
             settings.attention_gain > 0.0,
-            "At gain 1 and 1,024 units the attention term's standard deviation is 0.36 here and 0.20 \
+            "At gain 1 and 1,024 units the attention term's standard deviation is 0.35 here and 0.20 \
              in the Φ paper. Its effect on Φ agrees.",
         );
     }

@@ -154,30 +154,43 @@ fn round_errors<S: Simd>(simd: S, d_logits: &[f32], block: usize, errors: &mut E
     }
 }
 
+/// With the features in the lanes, no work goes on the classes that only pad.
 #[inline(always)]
 fn backward<S: Simd>(simd: S, blocks: &[&Block], errors: &Errors, gradient: &mut [f32]) {
     let mut states = vec![Pairs::default(); PAIRS * blocks.len()];
-    for (panel, gradient) in gradient.chunks_mut(LANES * CLASSES).enumerate() {
+    let panels = gradient.as_chunks_mut::<LANES>().0.chunks_mut(SYMBOLS);
+    for (panel, gradient) in panels.enumerate() {
         for (block, states) in blocks.iter().zip(states.as_chunks_mut().0) {
             by_sample(simd, &block.lines[panel * LANES / ROWS..], states);
         }
-        for (half, errors) in errors.iter().enumerate() {
+        for (errors, gradient) in errors.iter().zip(gradient.chunks_mut(LANES)) {
             pairs::multiply(
                 simd,
-                &states,
                 errors.as_flattened(),
-                gradient.as_chunks_mut::<CLASSES>().0,
+                &states,
+                gradient,
                 #[inline(always)]
                 |gradient, sums| {
-                    let before = f32::load(simd, gradient, half * LANES);
+                    let before = f32x16::load_array_ref(simd, gradient);
                     let unit = 1.0 / (STATE_SCALE * GRADIENT_SCALE);
-                    f32::store(
-                        sums.to_float::<f32x16<S>>().mul_add(unit, before),
-                        gradient,
-                        half * LANES,
-                    );
+                    sums.to_float::<f32x16<S>>().mul_add(unit, before).store_array(gradient);
                 },
             );
+        }
+    }
+}
+
+/// The length of a gradient as the kernels lay it out: `[panel of 16 features][class][feature]`.
+pub fn gradient_length(features: usize) -> usize {
+    features.next_multiple_of(LANES) * SYMBOLS
+}
+
+/// Such a gradient, laid out as the weights are.
+pub fn by_feature(panels: &[f32], gradient: &mut [f32]) {
+    for (feature, classes) in gradient.chunks_mut(CLASSES).enumerate() {
+        let panel = &panels[feature / LANES * LANES * SYMBOLS..][..LANES * SYMBOLS];
+        for (sum, features) in classes.iter_mut().zip(panel.as_chunks::<LANES>().0) {
+            *sum = features[feature % LANES];
         }
     }
 }
@@ -260,10 +273,12 @@ mod tests {
             }
             for level in levels() {
                 let (mut gradient, blocks) =
-                    (vec![0.0; weights.len()], packed.iter().collect::<Vec<_>>());
+                    (vec![0.0; gradient_length(features)], packed.iter().collect::<Vec<_>>());
                 let rounded = Readout::new(&weights).loss_at(level, &blocks, Some(&mut gradient));
                 assert_close(&[rounded], &[nats], 2e-3);
-                assert_close(&gradient, &expected, 1e-3);
+                let mut turned = vec![0.0; weights.len()];
+                by_feature(&gradient, &mut turned);
+                assert_close(&turned, &expected, 1e-3);
             }
         }
     }

@@ -9,6 +9,8 @@ use super::{
 use crate::nn::{Adam, Buffer, Curve, SHARDS, add_to, in_parallel};
 
 const LARGEST_GRADIENT_NORM: f64 = 1.0;
+/// Few enough sums to stay in the first-level cache while every shard is added to them.
+const SUMMED_AT_A_TIME: usize = 4096;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Loss {
@@ -65,7 +67,9 @@ pub struct Descent<'a> {
     format: Format,
     whitened: Option<Whitened<'a>>,
     adam: Adam<f32>,
+    /// Each shard's, as its kernels lay it out.
     gradients: Vec<Buffer<f32>>,
+    gradient: Buffer<f32>,
 }
 
 /// What Adam moves in place of the readout.
@@ -84,6 +88,10 @@ impl<'a> Descent<'a> {
     pub fn new(fit: &'a Fit, format: Format) -> Self {
         let size = (fit.weights.units() + 1) * CLASSES;
         let zeros = || Buffer::zeros(size);
+        let shard_size = match format {
+            Format::Bytes => bytes::gradient_length(size / CLASSES),
+            Format::Floats => size,
+        };
         let whitened =
             |map| Whitened { map, weights: zeros(), gradient: zeros(), mean: zeros(), steps: 0 };
         Self {
@@ -91,7 +99,8 @@ impl<'a> Descent<'a> {
             format,
             whitened: fit.whitening.as_ref().map(whitened),
             adam: Adam::new(size, fit.settings.learning_rate).with_clipping(LARGEST_GRADIENT_NORM),
-            gradients: vec![zeros(); SHARDS],
+            gradients: vec![Buffer::zeros(shard_size); SHARDS],
+            gradient: zeros(),
         }
     }
 
@@ -108,8 +117,17 @@ impl<'a> Descent<'a> {
             self.readout.nats(blocks, Some(gradient))
         });
         let loss = Loss::of(&nats, batch);
-        let (gradient, others) = self.gradients[..nats.len()].split_first_mut().expect("a shard");
-        others.iter().for_each(|other| add_to(gradient, other));
+        let (total, others) = self.gradients[..nats.len()].split_first_mut().expect("a shard");
+        in_parallel(total.chunks_mut(SUMMED_AT_A_TIME).enumerate(), |(part, total)| {
+            for other in others.iter() {
+                add_to(total, &other[part * SUMMED_AT_A_TIME..][..total.len()]);
+            }
+        });
+        let gradient = &mut self.gradient;
+        match self.format {
+            Format::Bytes => bytes::by_feature(total, gradient),
+            Format::Floats => gradient.copy_from_slice(total),
+        }
         gradient.iter_mut().for_each(|sum| *sum *= loss.characters.recip() as f32);
 
         let mut weights = std::mem::take(&mut self.readout.weights);
