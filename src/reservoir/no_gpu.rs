@@ -3,10 +3,7 @@
 use super::{Backend, Output, Rollout, Step};
 use crate::{
     Error, Result,
-    math::{
-        dense::Dense,
-        moments::{Moments, Precision},
-    },
+    math::{dense::Dense, moments::Moments},
 };
 
 /// No value of this type exists.
@@ -32,7 +29,7 @@ impl Gpu {
 }
 
 impl Backend for Gpu {
-    async fn moments(&self, _: Rollout<'_>, _: &[isize], _: Precision) -> Result<Moments> {
+    async fn moments(&self, _: Rollout<'_>, _: &[isize]) -> Result<Moments> {
         match *self {}
     }
 

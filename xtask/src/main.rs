@@ -67,6 +67,7 @@ fn test(shell: &Shell) -> Result<()> {
     let wasm = site::WASM_FLAGS;
     cmd!(shell, "cargo clippy --release --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo clippy {wasm...} -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --release --lib --no-default-features -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --package xtask -- -D warnings").run()?;
 
     // This also builds the command line, which the browser tests compare the page with.
