@@ -13,7 +13,7 @@ use crate::{
     settings::{Kind, Link, Preset, Setting, Settings, Table, TextSettings},
 };
 
-const MOST_THREADS: i64 = 1024;
+pub const MOST_THREADS: i64 = 1024;
 
 /// An experiment's part of its command.
 pub trait Experiment {

@@ -65,7 +65,7 @@ fn parser() -> clap::Command {
         .subcommand_required(true)
         .subcommands(commands.iter().map(Command::parser))
         .subcommands(model::parsers())
-        .subcommands(sweep::parsers())
+        .subcommands(sweep::parsers(&commands))
         .subcommands([run, text8])
 }
 

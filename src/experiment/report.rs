@@ -88,6 +88,18 @@ impl Report {
         self.notes.push(Note { topic: topic.into(), text: text.into() });
     }
 
+    /// Takes in another report's figures, and those of its notes that are new.
+    pub(super) fn absorb(&mut self, prefix: &str, part: Self) {
+        let named = |(name, value)| (format!("{prefix}{name}"), value);
+        self.metrics.extend(part.metrics.into_iter().map(named));
+        self.series.extend(part.series.into_iter().map(named));
+        for note in part.notes {
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
+        }
+    }
+
     /// A metric, if it was measured and is a number.
     pub fn number(&self, name: &str) -> Option<f64> {
         self.metrics.get(name)?.as_f64()

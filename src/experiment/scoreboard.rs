@@ -94,13 +94,7 @@ pub async fn run(
         let part = entry.train(host, settings, corpus).await?.report;
         finished(&entry, &part);
         whole.seconds += part.seconds;
-        whole.metrics.extend(part.metrics);
-        whole.series.extend(part.series);
-        for note in part.notes {
-            if !whole.notes.contains(&note) {
-                whole.notes.push(note);
-            }
-        }
+        whole.absorb("", part);
     }
     Ok(whole)
 }

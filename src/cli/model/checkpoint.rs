@@ -58,7 +58,7 @@ impl Checkpoint {
     ) -> Result<Self> {
         // The text is known by its hash, wherever it lies.
         let mut run = settings.clone();
-        (run.text.corpus, run.text.corpus_hash) = (String::new(), corpus.summary([0; 3]).hash);
+        (run.text.corpus, run.text.corpus_hash) = (String::new(), corpus.hash().into());
         let link = run.link();
         let path = match flags.get_one::<PathBuf>("checkpoint") {
             Some(path) => files::check_destination(path, &files_of(&settings.text.corpus))

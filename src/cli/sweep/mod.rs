@@ -15,7 +15,10 @@ use runs::Runs;
 pub use runs::end_with_the_sweep;
 use store::Store;
 
-use super::{command, commands, corpus, files, find, output};
+use super::{
+    command::{self, Command},
+    commands, corpus, files, find, output,
+};
 use crate::{
     Error, Result,
     settings::TextSettings,
@@ -28,10 +31,12 @@ use crate::{
 pub const COMMANDS: [&str; 2] = ["sweep", "reproduce"];
 const MOST_BYTES: u64 = 10_000_000;
 
-pub fn parsers() -> [clap::Command; 2] {
+pub fn parsers(commands: &[Command]) -> [clap::Command; 2] {
     let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
     let folder = |flag: Arg| flag.value_name("FOLDER").value_parser(value_parser!(PathBuf));
-    let count = |flag: Arg| flag.value_name("N").value_parser(value_parser!(u16).range(1..=1024));
+    let count = |flag: Arg| {
+        flag.value_name("N").value_parser(value_parser!(u16).range(1..=command::MOST_THREADS))
+    };
     let flags = [
         folder(flag("out", "Where runs and reports are kept [default: NAME-results]")),
         flag("quick", "Run the small version").action(ArgAction::SetTrue),
@@ -43,12 +48,13 @@ pub fn parsers() -> [clap::Command; 2] {
         count(flag("threads", "Threads to use [default: all cores]")),
         count(flag("jobs", "Runs at once [default: 1, or one a thread for agents]")),
     ];
+    let settings = setting_flags(commands);
     let parser = |name: &'static str, about: &'static str, source: Arg| {
         clap::Command::new(name)
             .about(about)
             .arg(source.required(true))
             .args(&flags)
-            .args(setting_flags())
+            .args(&settings)
             .after_help(
                 "Any setting, such as --corpus, may be given too, and overrides the file's.",
             )
@@ -67,9 +73,9 @@ pub fn parsers() -> [clap::Command; 2] {
     ]
 }
 
-fn setting_flags() -> Vec<Arg> {
+fn setting_flags(commands: &[Command]) -> Vec<Arg> {
     let mut flags: Vec<Arg> = Vec::new();
-    for setting in commands().iter().flat_map(|command| &command.table) {
+    for setting in commands.iter().flat_map(|command| &command.table) {
         let is_new = flags.iter().all(|flag| flag.get_id() != &*setting.name);
         if is_new && !["seed", "seeds"].contains(&&*setting.name) {
             flags.push(command::setting_flag(setting).hide(true));
@@ -90,7 +96,7 @@ pub fn run(command: &str, flags: &ArgMatches) -> Result<()> {
     let given = |flag: Arg| {
         Some((flag.get_id().to_string(), flags.get_one(flag.get_id().as_str()).cloned()?))
     };
-    let overrides: Changes = setting_flags().into_iter().filter_map(given).collect();
+    let overrides: Changes = setting_flags(&commands()).into_iter().filter_map(given).collect();
 
     let text = match paper {
         Some((_, text)) => text.to_string(),

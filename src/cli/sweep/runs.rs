@@ -35,6 +35,8 @@ pub fn end_with_the_sweep() {
 struct Run<'a> {
     cell: &'a Cell,
     seed: Option<u32>,
+    /// Among its cell's runs.
+    place: usize,
     key: String,
 }
 
@@ -51,8 +53,8 @@ impl<'a> Runs<'a> {
     pub fn new(plan: &'a Plan, store: &'a Store, flags: &ArgMatches) -> Self {
         let mut all = Vec::new();
         for cell in &plan.cells {
-            let run = |seed| Run { cell, seed, key: store.key(cell, seed) };
-            all.extend(cell.runs().into_iter().map(run));
+            let run = |(place, seed)| Run { cell, seed, place, key: store.key(cell, seed) };
+            all.extend(cell.runs().into_iter().enumerate().map(run));
         }
         // Two groups may ask for the same run.
         let mut seen = HashSet::new();
@@ -61,7 +63,7 @@ impl<'a> Runs<'a> {
         let mut wanted: Vec<Run> = all.into_iter().skip(shard - 1).step_by(shards).collect();
         wanted.retain(|run| store.load(&run.key, run.cell).is_none());
         // Seed by seed, so that the first runs are a fair sample of the time that the rest will take.
-        wanted.sort_by_key(|run| run.cell.runs().iter().position(|&seed| seed == run.seed));
+        wanted.sort_by_key(|run| run.place);
 
         let style = ProgressStyle::with_template("{bar:30} {pos} of {len} runs {msg}");
         let bar = ProgressBar::new(wanted.len() as u64)

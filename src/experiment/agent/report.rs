@@ -27,14 +27,7 @@ pub(super) fn report(settings: &AgentSettings, runs: &[Run], tallies: &[Tally]) 
             [run] => write_run(&mut part, run),
             _ => write_seeds(&mut part, settings, &runs, tally),
         }
-        let named = |(name, value)| (format!("{prefix}{name}"), value);
-        report.metrics.extend(part.metrics.into_iter().map(named));
-        report.series.extend(part.series.into_iter().map(named));
-        for note in &tally.notes {
-            if !report.notes.contains(note) {
-                report.notes.push(note.clone());
-            }
-        }
+        report.absorb(&prefix, Report { notes: tally.notes.clone(), ..part });
     }
     report
 }
