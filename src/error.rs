@@ -26,3 +26,10 @@ pub fn grouped(count: usize) -> String {
         thousands => format!("{},{:03}", grouped(thousands), count % 1000),
     }
 }
+
+/// Users' text inside a message: short, and with no control characters.
+pub fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(60).collect();
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    format!("{:?}", shown + ellipsis)
+}

@@ -14,11 +14,15 @@ use crate::{
 };
 
 pub const MOST_THREADS: i64 = 1024;
+/// The settings that name a file to read. Each has another, `…-hash`, that pins its contents.
+pub const INPUTS: [&str; 2] = ["corpus", "data"];
 
 /// An experiment's part of its command.
 pub trait Experiment {
     type Settings: Settings;
     const ABOUT: &'static str;
+    /// The setting that is given as the command's argument, a file, and not as a flag.
+    const ARGUMENT: Option<&'static str> = None;
 
     /// Flags that are not settings, because they do not change the result.
     fn flags() -> Vec<Arg> {
@@ -56,6 +60,7 @@ pub struct Command {
     pub about: &'static str,
     pub table: Vec<Setting>,
     pub presets: &'static [Preset],
+    argument: Option<&'static str>,
     own_flags: Vec<Arg>,
     resolve: fn(&Pairs) -> Result<Link>,
     execute: fn(&Pairs, &ArgMatches) -> Result<()>,
@@ -68,6 +73,7 @@ impl Command {
             about: E::ABOUT,
             table: E::Settings::table(),
             presets: E::Settings::PRESETS,
+            argument: E::ARGUMENT,
             own_flags: E::flags(),
             resolve: resolve::<E::Settings>,
             execute: execute::<E>,
@@ -77,12 +83,19 @@ impl Command {
     pub fn parser(&self) -> clap::Command {
         let presets =
             self.presets.iter().map(|preset| format!("\n  {:<20}{}", preset.name, preset.label));
+        let presets = String::from_iter(presets);
+        let placed = |flag: Arg| match self.table.iter().find(|row| *flag.get_id() == row.name) {
+            Some(row) if Some(&*row.name) == self.argument => {
+                Arg::new(&row.name).required(true).value_name("FILE").help(row.help)
+            }
+            _ => flag,
+        };
         clap::Command::new(self.name)
             .about(self.about)
             .args_override_self(true)
             .args(common_flags())
-            .args(self.flags())
-            .after_help(format!("Presets:{}", presets.collect::<String>()))
+            .args(self.flags().map(placed))
+            .after_help(if presets.is_empty() { presets } else { format!("Presets:{presets}") })
     }
 
     /// Runs with the defaults, changed by `source`, then by presets, then by flags.
@@ -132,9 +145,9 @@ fn execute<E: Experiment>(source: &Pairs, flags: &ArgMatches) -> Result<()> {
     presets(flags).try_for_each(|preset| settings.apply_preset(preset))?;
     for Setting { name, .. } in E::Settings::table() {
         if let Some(text) = flags.get_one::<String>(&name) {
-            // Naming a text is asking for it, whichever the source was made with.
-            if name == "corpus" {
-                settings.set("corpus-hash", "")?;
+            // Naming an input is asking for it, whichever the source was made with.
+            if INPUTS.contains(&&*name) {
+                settings.set(&format!("{name}-hash"), "")?;
             }
             settings.set(&name, text)?;
         }
@@ -143,9 +156,9 @@ fn execute<E: Experiment>(source: &Pairs, flags: &ArgMatches) -> Result<()> {
 
     let out = flags.get_one::<PathBuf>("out");
     if let Some(out) = out {
-        let corpus =
-            settings.values().get("corpus").and_then(|name| name.as_str()).map(corpus::files_of);
-        files::check_destination(out, &corpus.unwrap_or_default())?;
+        let values = settings.values();
+        let inputs = INPUTS.iter().filter_map(|&input| values.get(input)?.as_str());
+        files::check_destination(out, &Vec::from_iter(inputs.flat_map(corpus::files_of)))?;
     }
     let threads = flags.get_one::<u16>("threads").map_or(0, |&count| count.into());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();

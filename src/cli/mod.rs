@@ -7,6 +7,7 @@ mod corpus;
 mod files;
 mod model;
 mod output;
+mod phi;
 mod reference;
 mod replay;
 mod reservoir;
@@ -26,10 +27,12 @@ use crate::{Error, Result};
 fn commands() -> Vec<Command> {
     vec![
         Command::of::<reservoir::Reservoir>(),
+        Command::of::<phi::Phi>(),
         Command::of::<agent::Agent>(),
         Command::of::<baseline::Ngram>(),
         Command::of::<baseline::Transformer>(),
         Command::of::<scoreboard::Scoreboard>(),
+        Command::of::<phi::Proxies>(),
     ]
 }
 

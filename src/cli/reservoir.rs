@@ -7,6 +7,7 @@ use super::{
     command::{Context, Experiment},
     model::Saver,
     output::row,
+    phi::measure_rows,
 };
 use crate::{
     Result,
@@ -14,7 +15,7 @@ use crate::{
         Report,
         reservoir::{self, Quality},
     },
-    settings::ReservoirSettings,
+    settings::{ReservoirSettings, text_of},
 };
 
 pub struct Reservoir;
@@ -37,12 +38,20 @@ impl Experiment for Reservoir {
     fn rows(report: &Report) -> Vec<(String, String)> {
         let number = |name: &str| report.number(name).unwrap_or_default();
         let bpc = |value| format!("{value:.4} bits per character");
-        let rows = [
+        let phi = [
             row(report, "Φ (Gaussian proxy)", "phi_bits", "phi_status", |bits| {
-                format!("{bits:.2} bits (independent noise: {:.2})", number("phi_noise_floor_bits"))
+                let [measure, cut] =
+                    ["phi-measure", "cut"].map(|name| text_of(&report.settings[name]));
+                let noise = number("phi_noise_floor_bits");
+                format!("{bits:.2} bits ({measure}, {cut} cut; independent noise: {noise:.2})")
             }),
+            report.metrics.get("partition").map(|parts| ("  units cut".into(), text_of(parts))),
+        ];
+        let rows = [
             row(report, "Ridge, validation", "ridge_valid_bpc", "ridge_status", bpc),
             row(report, "Ridge, test", "ridge_test_bpc", "", bpc),
+            row(report, "Retrieval, validation", "retrieval_valid_bpc", "retrieval_status", bpc),
+            row(report, "Retrieval, test", "retrieval_test_bpc", "", bpc),
             row(report, "Decode depth", "decode_depth", "decode_depth_status", |depth| {
                 format!("{depth:.2} characters")
             }),
@@ -53,6 +62,11 @@ impl Experiment for Reservoir {
                 format!("base {base:.2}, attention {attention:.2}, quadratic {quadratic:.2}")
             }),
         ];
-        rows.into_iter().chain(logistic_rows(report)).flatten().collect()
+        phi.into_iter()
+            .chain(measure_rows(report))
+            .chain(rows)
+            .chain(logistic_rows(report))
+            .flatten()
+            .collect()
     }
 }

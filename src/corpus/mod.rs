@@ -1,7 +1,7 @@
 //! Texts as symbols, split for training, validation and test.
 
 mod alphabet;
-mod unicode;
+pub(crate) mod unicode;
 
 use std::collections::HashSet;
 

@@ -4,9 +4,12 @@
 //! reach the outside only through a [`Host`].
 
 pub mod agent;
+mod anatomy;
+pub mod data;
 mod host;
 mod model;
 pub mod ngram;
+pub mod proxies;
 mod report;
 pub mod reservoir;
 pub mod scoreboard;

@@ -1,10 +1,15 @@
 //! Using a trained model of any kind: scoring a text, and going on with one.
 
+use std::sync::Arc;
+
 use fearless_simd::{Level, dispatch};
 use serde::Serialize;
 use web_time::Instant;
 
-use super::{Host, Report, reservoir::Predictor};
+use super::{
+    Host, Report,
+    reservoir::{Predictor, Retriever},
+};
 use crate::{
     Error, Result,
     baseline::{
@@ -13,12 +18,13 @@ use crate::{
     },
     corpus::{Cleaned, SYMBOLS, Splits, is_repetitive, spell},
     math::{
+        dense::Dense,
         random::Stream,
         simd::{LANES, Lanes},
     },
     nn::Curve,
     readout::prediction::probabilities,
-    reservoir::cpu::State,
+    reservoir::{Weights, cpu::State},
     settings::WritingSettings,
 };
 
@@ -30,6 +36,8 @@ pub enum Model {
     Ngram(Ngram),
     Transformer(Box<Transformer>),
     Reservoir(Predictor),
+    /// A reservoir with its ridge readout, and the states that it has stored.
+    Retrieval(Predictor, Arc<Retriever>),
 }
 
 /// A report, and the model behind it unless its training failed.
@@ -66,6 +74,7 @@ impl Model {
             Self::Ngram(model) => Ok(model.bpc(text, [model.strength])[0]),
             Self::Transformer(model) => Ok(model.bpc(text)),
             Self::Reservoir(model) => model.bpc(host, text).await,
+            Self::Retrieval(model, retriever) => model.bpc_with(retriever, host, text).await,
         }
     }
 
@@ -79,7 +88,8 @@ impl Model {
         let mut next = read(0);
         let mut surprise_bits = Vec::with_capacity(cleaned.symbols.len());
         for &symbol in &cleaned.symbols {
-            surprise_bits.push(0.0 - libm::log2(next[usize::from(symbol)].max(f64::MIN_POSITIVE)));
+            surprise_bits
+                .push(0.0 - libm::log2(next[usize::from(symbol)].clamp(f64::MIN_POSITIVE, 1.0)));
             next = read(symbol);
         }
 
@@ -117,18 +127,29 @@ impl Model {
                 })
             }
             Self::Reservoir(Predictor { weights, readout, temperature, .. }) => {
-                let (mut state, mut scores) = (State::new(weights), [Lanes::default(); SYMBOLS]);
-                Cleaned::new(LEAD_IN)
-                    .symbols
-                    .iter()
-                    .for_each(|&symbol| state.read([symbol; LANES]));
+                let mut read = mapped_reader(weights, readout);
                 Box::new(move |symbol| {
-                    state.read([symbol; LANES]);
-                    dispatch!(Level::new(), simd => readout.apply(simd, state.features(), &mut scores));
-                    probabilities(&scores.map(|lanes| lanes.0[0]), *temperature)
+                    let scores = Vec::from_iter(read(symbol).iter().map(|lanes| lanes.0[0]));
+                    probabilities(&scores, *temperature)
                 })
             }
+            Self::Retrieval(Predictor { weights, .. }, retriever) => {
+                let mut read = mapped_reader(weights, &retriever.map);
+                Box::new(move |symbol| retriever.probabilities(&read(symbol)))
+            }
         }
+    }
+}
+
+/// A function that takes one symbol after another, and gives `map` of the reservoir's state.
+fn mapped_reader<'a>(weights: &'a Weights, map: &'a Dense) -> impl FnMut(u8) -> Vec<Lanes> + 'a {
+    let mut state = State::new(weights);
+    Cleaned::new(LEAD_IN).symbols.iter().for_each(|&symbol| state.read([symbol; LANES]));
+    move |symbol| {
+        state.read([symbol; LANES]);
+        let mut mapped = Lanes::zeros(map.rows());
+        dispatch!(Level::new(), simd => map.apply(simd, state.features(), &mut mapped));
+        mapped
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Report {
     /// A figure that is undefined is null, and a `…_status` beside it says why.
     #[cfg_attr(
         target_family = "wasm",
-        tsify(type = "Record<string, number | string | boolean | null>")
+        tsify(type = "Record<string, number | string | boolean | null | unknown[]>")
     )]
     pub metrics: Map<String, Value>,
     #[cfg_attr(target_family = "wasm", tsify(type = "Record<string, number[]>"))]

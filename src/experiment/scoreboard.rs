@@ -42,6 +42,7 @@ pub enum Family {
     Ridge,
     Logistic,
     Transformer,
+    Retrieval,
 }
 
 /// One model on the scoreboard.
@@ -53,7 +54,7 @@ pub struct Entry {
     pub family: Family,
     /// Of the reservoir that it is, or is matched to.
     pub units: Option<u32>,
-    /// The trainable ones. An n-gram model only counts.
+    /// The trainable ones. An n-gram model only counts, and retrieval stores the text's states.
     pub parameters: Option<usize>,
     /// The same model as an experiment of its own.
     pub link: String,
@@ -68,7 +69,7 @@ enum Recipe {
     Transformer(TransformerSettings),
 }
 
-/// The n-grams, then the three families at each size from the smallest up.
+/// The n-grams and retrieval, then the three families at each size from the smallest up.
 pub fn entries(settings: &ScoreboardSettings) -> Vec<Entry> {
     let fences = FENCES.map(|(smoothing, order)| Entry::ngram(settings, smoothing, order));
     let sized = [4, 2, 1].map(|divisor| settings.units / divisor).map(|units| {
@@ -78,7 +79,7 @@ pub fn entries(settings: &ScoreboardSettings) -> Vec<Entry> {
             Entry::transformer(settings, units),
         ]
     });
-    [&fences, sized.as_flattened()].concat()
+    [&fences[..], &[Entry::retrieval(settings)], sized.as_flattened()].concat()
 }
 
 /// Trains every entry in turn, and shows `finished` each one's report.
@@ -114,14 +115,7 @@ impl Entry {
     }
 
     fn reservoir(board: &ScoreboardSettings, readout: Measure, units: u32) -> Self {
-        let mut own = ReservoirSettings {
-            units,
-            seed: board.seed,
-            measure: vec![readout],
-            backend: BackendChoice::Cpu,
-            text: board.text.clone(),
-            ..Default::default()
-        };
+        let mut own = reservoir_settings(board, readout, units);
         let (family, name, title) = if readout == Measure::Logistic {
             let LogisticSettings { whitening, batch, epochs, memory, .. } = &mut own.logistic;
             (*whitening, *batch, *epochs) = (board.whitening, board.readout_batch, board.epochs);
@@ -138,6 +132,20 @@ impl Entry {
             family,
             units: Some(units),
             parameters: Some(SYMBOLS * (units as usize + 1)),
+            link: own.link().to_string(),
+            recipe: Recipe::Reservoir(own),
+        }
+    }
+
+    /// It has no size to be matched at, so it stands with the n-grams.
+    fn retrieval(board: &ScoreboardSettings) -> Self {
+        let own = reservoir_settings(board, Measure::Retrieval, board.units);
+        Self {
+            id: "retrieval".into(),
+            label: "Retrieval (our design)".into(),
+            family: Family::Retrieval,
+            units: None,
+            parameters: None,
             link: own.link().to_string(),
             recipe: Recipe::Reservoir(own),
         }
@@ -184,8 +192,16 @@ impl Entry {
             Recipe::Reservoir(settings) => {
                 let outcome =
                     reservoir::run(host, settings, corpus, Quality::Settled, None).await?;
-                let model = outcome.findings.predictor(settings.measure[0]).map(Model::Reservoir);
-                let prefix = if self.family == Family::Ridge { "ridge_" } else { "logistic_" };
+                let predictor = outcome.findings.predictor(settings.measure[0]);
+                let model = predictor.map(|predictor| match outcome.findings.retrieval {
+                    Some(Ok(found)) => Model::Retrieval(predictor, found.retriever),
+                    _ => Model::Reservoir(predictor),
+                });
+                let prefix = match self.family {
+                    Family::Ridge => "ridge_",
+                    Family::Retrieval => "retrieval_",
+                    _ => "logistic_",
+                };
                 (Trained { report: outcome.report, model }, prefix)
             }
         };
@@ -205,5 +221,20 @@ impl Entry {
         report.notes = own.notes;
         report.notes.retain(|note| !is_reservoir || note.topic == "logistic");
         Ok(Trained { report, model })
+    }
+}
+
+fn reservoir_settings(
+    board: &ScoreboardSettings,
+    readout: Measure,
+    units: u32,
+) -> ReservoirSettings {
+    ReservoirSettings {
+        units,
+        seed: board.seed,
+        measure: vec![readout],
+        backend: BackendChoice::Cpu,
+        text: board.text.clone(),
+        ..Default::default()
     }
 }

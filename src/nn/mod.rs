@@ -32,4 +32,4 @@ pub use linear::Linear;
 pub use norm::{LayerNorm, Normalized};
 pub use parameters::{Init, Parameters, Slot};
 pub use real::{Real, load_padded, store_clipped};
-pub use shards::{Pool, SHARDS, in_parallel};
+pub use shards::{Pool, SHARDS, sum_shards};

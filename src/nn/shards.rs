@@ -1,23 +1,25 @@
-//! Work spread over threads, in pieces that do not depend on how many threads there are.
+//! A batch in pieces that do not depend on how many threads there are.
 
 use std::sync::Mutex;
 
-use rayon::prelude::*;
+use super::{Buffer, add_to};
+use crate::math::parallel::in_parallel;
 
 /// A batch is cut into at most this many shards. Each sums its own gradient, and the shards are
 /// added in order, so any number of threads gives the same bits.
 pub const SHARDS: usize = 16;
+/// Few enough sums to stay in the first-level cache while every shard is added to them.
+const SUMMED_AT_A_TIME: usize = 4096;
 
-/// `work` on each item, in parallel where there are threads. The results keep the items' order.
-pub fn in_parallel<I: Send, R: Send>(
-    items: impl IntoIterator<Item = I>,
-    work: impl Fn(I) -> R + Send + Sync,
-) -> Vec<R> {
-    if cfg!(target_family = "wasm") {
-        return items.into_iter().map(work).collect();
-    }
-    let items: Vec<I> = items.into_iter().collect();
-    items.into_par_iter().with_max_len(1).map(work).collect()
+/// Adds the shards' gradients into the first, and returns that.
+pub fn sum_shards(gradients: &mut [Buffer<f32>]) -> &mut [f32] {
+    let (total, others) = gradients.split_first_mut().expect("a batch has a shard");
+    in_parallel(total.chunks_mut(SUMMED_AT_A_TIME).enumerate(), |(part, total)| {
+        for other in others.iter() {
+            add_to(total, &other[part * SUMMED_AT_A_TIME..][..total.len()]);
+        }
+    });
+    total
 }
 
 /// Working space that threads borrow and hand back, so that it is allocated once.

@@ -1,4 +1,41 @@
 //! Proxies for integrated information.
+//!
+//! Five Gaussian measures come from one [`Lagged`] covariance and a [`Partition`], which
+//! [`search`] can find. [`auto`] is the RIIU's statistic of a single covariance.
+//!
+//! ```
+//! use phiscope::phi::{Autoregression, Dynamics, Partition};
+//! use phiscope::settings::PhiMeasure;
+//!
+//! // Two nodes that share noise, and do not touch each other.
+//! let dynamics = Dynamics::new(&Autoregression::pair(0.0, 0.8).lagged(1))?;
+//! let phi = |measure| dynamics.phi(measure, &Partition::halves(2));
+//! assert!(phi(PhiMeasure::StochasticInteraction)? > 0.7);
+//! assert!(phi(PhiMeasure::Geometric)? < 1e-9);
+//! # Ok::<(), String>(())
+//! ```
 
 pub mod auto;
-pub mod gaussian;
+mod autoregression;
+mod decoding;
+mod dynamics;
+mod geometric;
+mod lagged;
+mod partition;
+pub mod projected;
+pub mod resample;
+pub mod search;
+
+pub use autoregression::Autoregression;
+pub use dynamics::{Anatomy, Dynamics};
+pub use lagged::Lagged;
+pub use partition::Partition;
+
+/// Why there is no figure.
+pub type Undefined = String;
+
+fn singular() -> Undefined {
+    "undefined: singular. The states vary in fewer directions than are measured (some are constant \
+     or duplicated), so any figure would be rounding noise"
+        .into()
+}

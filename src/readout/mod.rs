@@ -1,5 +1,6 @@
-//! Linear readouts of a reservoir's state.
+//! Ways to read a reservoir's state.
 
 pub mod depth;
 pub mod logistic;
 pub mod prediction;
+pub mod retrieval;

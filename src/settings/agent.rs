@@ -8,9 +8,8 @@ use super::{
     Conflict,
     Placement::{Custom, Main},
     Preset, Setting, Settings,
-    table::quoted,
 };
-use crate::error::grouped;
+use crate::error::{grouped, quoted};
 
 const MOST_EPISODES: u32 = 100_000;
 /// Over all seeds: every episode's figures are kept.

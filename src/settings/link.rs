@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{FORMAT, table::quoted};
-use crate::{Error, Result};
+use super::FORMAT;
+use crate::{Error, Result, error::quoted};
 
 /// An experiment's name and settings, not yet checked against its table.
 #[derive(Debug, Clone, PartialEq)]

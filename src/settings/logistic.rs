@@ -20,8 +20,8 @@ settings! {
         epochs: u32 = 20 => Setting::whole("Epochs", 1..=10_000).placed(Custom);
         /// Stop the logistic readout after this many epochs without gain.
         patience: u32 = 3 => Setting::whole("Patience", 1..=10_000).placed(Custom);
-        /// Megabytes that the logistic fit may use. States that do not fit are made again in each
-        /// epoch.
+        /// Megabytes for the logistic fit, or for retrieval's stored states. The fit makes the states
+        /// that it has no room for again in each epoch.
         memory: u32 = 2000 => Setting::whole("Memory", 1..=MOST_MEGABYTES).placed(Custom);
         /// How the logistic fit keeps its states. With auto they are rounded to bytes where that
         /// does not show in the result.

@@ -9,6 +9,8 @@ mod agent;
 mod link;
 mod logistic;
 mod ngram;
+mod phi;
+mod proxies;
 mod reservoir;
 mod scoreboard;
 mod text;
@@ -19,7 +21,9 @@ pub use agent::{Actuator, AgentSettings, Cell, CellChoice, Clock, Damage, Event,
 pub use link::Link;
 pub use logistic::{LogisticSettings, StateFormat, Switch};
 pub use ngram::{NgramSettings, Smoothing};
-pub use reservoir::{BackendChoice, Measure, ReservoirSettings, Variant};
+pub use phi::{DataCut, Decimal, Gaps, Header, PhiMeasure, PhiSettings, TableSettings};
+pub use proxies::ProxiesSettings;
+pub use reservoir::{BackendChoice, Measure, ReservoirCut, ReservoirSettings, Variant};
 pub use scoreboard::ScoreboardSettings;
 pub use table::{Kind, Placement, Setting, Table};
 pub use text::TextSettings;
@@ -29,7 +33,7 @@ pub use writing::WritingSettings;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use crate::{Error, Result};
+use crate::{Error, Result, error::quoted};
 
 /// The version of the link and result formats.
 pub const FORMAT: u32 = 1;
@@ -131,7 +135,10 @@ pub trait Settings: Table + Default + Clone + Serialize + DeserializeOwned {
 pub fn text_of(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(text_of).collect::<Vec<_>>().join(","),
+        Value::Array(items) => {
+            let separator = if items.iter().any(Value::is_array) { ";" } else { "," };
+            items.iter().map(text_of).collect::<Vec<_>>().join(separator)
+        }
         Value::Number(number) => number.as_f64().unwrap_or(f64::NAN).to_string(),
         other => other.to_string(),
     }
@@ -143,5 +150,5 @@ fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> 
         .filter(|(likeness, _)| *likeness > 0.8)
         .max_by(|a, b| a.0.total_cmp(&b.0));
     let hint = nearest.map_or(String::new(), |(_, near)| format!("; did you mean {near}?"));
-    Error::Input(format!("there is no {what} named {}{hint}", table::quoted(name)))
+    Error::Input(format!("there is no {what} named {}{hint}", quoted(name)))
 }

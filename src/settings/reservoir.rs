@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Conflict, LogisticSettings, Placement::Main, Preset, Setting, Settings, TextSettings};
+use super::{
+    Conflict, LogisticSettings, PhiMeasure, Placement::Main, Preset, Setting, Settings, Switch,
+    TextSettings,
+};
 use crate::error::grouped;
 
 const MOST_UNITS: u32 = if cfg!(target_family = "wasm") { 4096 } else { 16_384 };
@@ -47,10 +50,22 @@ settings! {
             .stops([1e-6, 1e-4, 0.01, 1.0, 10.0, 100.0, 1e3, 1e4]);
         /// Seed of every random weight.
         seed: u32 = 0 => Setting::seed();
-        /// What to measure: next-character prediction, decode depth, Φ, and prediction by a
-        /// trained (logistic) readout.
+        /// Which Φ. The Φ paper's is stochastic interaction, which also counts noise that the parts
+        /// merely share.
+        phi_measure: PhiMeasure = PhiMeasure::StochasticInteraction => PhiMeasure::setting();
+        /// Where Φ cuts: between halves of one projection of all units, as the Φ paper does; between
+        /// halves of the units; or at the weakest cut between eight runs of units.
+        cut: ReservoirCut = ReservoirCut::Projected
+            => Setting::one_of("Cut", &["projected", "units", "searched"]);
+        /// Search by Φ for each dimension of the smaller part. Raw Φ favours a lopsided cut.
+        normalize: Switch = Switch::Off => Setting::one_of("Normalize", &["off", "on"]);
+        /// Dimensions that the state is projected to for Φ. With 0 they are half the units, and at
+        /// most 100.
+        phi_dimensions: u32 = 0 => Setting::whole("Φ dimensions", 0..=128);
+        /// What to measure: next-character prediction, decode depth, Φ, prediction by a trained
+        /// (logistic) readout and by looking up stored states, and every measure of Φ at once.
         measure: Vec<Measure> = vec![Measure::Ridge, Measure::Depth, Measure::Phi]
-            => Setting::some_of("Measure", &["ridge", "depth", "phi", "logistic"]);
+            => Setting::some_of("Measure", &["ridge", "depth", "phi", "logistic", "retrieval", "anatomy"]);
         /// Where to compute. With auto, a real GPU is taken for jobs big enough to gain from it.
         backend: BackendChoice = BackendChoice::Auto
             => Setting::one_of("Back end", &["auto", "cpu", "gpu"]);
@@ -76,6 +91,17 @@ pub enum Measure {
     Depth,
     Phi,
     Logistic,
+    Retrieval,
+    Anatomy,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum ReservoirCut {
+    Projected,
+    Units,
+    Searched,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Error, Result};
+use crate::{Error, Result, error::quoted};
 
 /// A struct whose fields are described by rows.
 pub trait Table {
@@ -135,13 +135,6 @@ impl Setting {
             Error::Input(format!("{} must be {}, not {}", self.name, self.allowed(), quoted(text)))
         })
     }
-}
-
-/// Users' text inside a message: short, and with no control characters.
-pub(super) fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take(60).collect();
-    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
-    format!("{:?}", shown + ellipsis)
 }
 
 /// Declares a settings struct, its defaults and its table. A row is a doc comment, which is also

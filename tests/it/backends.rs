@@ -144,6 +144,18 @@ fn a_job_past_the_buffer_limit_runs_in_smaller_batches() {
 }
 
 #[test]
+fn whitening_and_retrieval_stay_on_the_gpu() {
+    let changes = "measure=logistic,retrieval&whitening=on&epochs=2";
+    let on = |backend| measure(&small(&format!("backend={backend}&{changes}")), Ok(GPU.clone()));
+    let (gpu, cpu) = (on("gpu"), on("cpu"));
+    assert_eq!(gpu.backend, "gpu", "{}", backend_note(&gpu));
+    for metric in ["logistic_valid_bpc", "retrieval_valid_bpc"] {
+        let [gpu, cpu] = [&gpu, &cpu].map(|report| report.number(metric).unwrap());
+        assert!((gpu - cpu).abs() < 0.002, "{metric}: {gpu} and {cpu}");
+    }
+}
+
+#[test]
 fn what_the_gpu_cannot_do_goes_to_the_cpu_and_says_why() {
     let lost = open_gpu();
     lost.destroy();

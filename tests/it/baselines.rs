@@ -153,7 +153,7 @@ fn each_entry_of_the_scoreboard_is_the_experiment_that_its_link_names() {
         "units=128&steps=20&epochs=2&seed=4&train-chars=9000&valid-chars=900&test-chars=900";
     let board = result(folder.path(), &format!("run #scoreboard?{query}"));
     let entries = entries(&settings(query));
-    assert_eq!(entries.len(), 15);
+    assert_eq!(entries.len(), 16);
     for entry in entries {
         let own = result(folder.path(), &format!("run {}", entry.link));
         let readout = own["settings"]["measure"][0].as_str();

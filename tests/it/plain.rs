@@ -7,7 +7,7 @@ use faer::{Col, Mat, MatRef, Side, linalg::solvers::Solve};
 use phiscope::{
     corpus::Splits,
     math::dense::Dense,
-    phi::gaussian,
+    phi::projected,
     reservoir::{Cut, Recurrence, Weights},
     settings::ReservoirSettings,
 };
@@ -132,8 +132,8 @@ fn lag_accuracy(features: &Mat<f64>, text: &[u8]) -> Vec<f64> {
 
 fn phi(settings: &ReservoirSettings, features: &Mat<f64>, text: &[u8]) -> f64 {
     let units = settings.units as usize;
-    let z = features.subcols(0, units)
-        * widened(&gaussian::projection(settings.seed, units).unwrap()).transpose();
+    let z =
+        features.subcols(0, units) * widened(&projected::projection(settings).unwrap()).transpose();
     // No transition crosses from one segment into the next.
     let arrivals = |range: Range<usize>| -> Vec<usize> {
         let cut = Cut::new(text, range.clone(), Cut::warm_up_for(settings.leak));

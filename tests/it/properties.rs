@@ -1,23 +1,13 @@
-//! Seeded property tests of the parsers, the cut, and whole runs on random settings.
+//! Seeded property tests of the text's cleaning, its cut, and whole runs on random settings.
 
 use phiscope::{
     corpus::{Cleaned, Corpus, spell},
     experiment::reservoir::measure,
     reservoir::Cut,
-    settings::{Link, ReservoirSettings, Settings, Table},
 };
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{prelude::*, sample::select};
 
-use crate::support::settings;
-
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
+use crate::support::{seeded, settings};
 
 #[test]
 fn text_is_cleaned_as_text8_was() {
@@ -31,7 +21,7 @@ fn text_is_cleaned_as_text8_was() {
 }
 
 proptest! {
-    #![proptest_config(config(300))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn cleaning_twice_changes_nothing(text in "(\\PC|[ a-z0-9\n]){0,60}") {
@@ -39,19 +29,6 @@ proptest! {
         prop_assert!(!once.contains("  "));
         let twice = spell(&Cleaned::new(&once).symbols);
         prop_assert!(twice == once || once == " ", "{once:?} became {twice:?}");
-    }
-
-    #[test]
-    fn any_link_gives_valid_settings_that_survive_a_round_trip(
-        pairs in prop::collection::vec((
-            select(ReservoirSettings::table().into_iter().map(|row| row.name).collect::<Vec<_>>()),
-            "[0-9]{1,5}|-?[0-9]?\\.[0-9]{1,17}(e-?[0-9]{1,3})?|mean-field|inf|\\PC{0,8}",
-        ), 0..8),
-    ) {
-        let (settings, _) = ReservoirSettings::from_link(&Link::new("reservoir", pairs));
-        prop_assert_eq!(settings.validate(), Ok(()));
-        let again = ReservoirSettings::from_link(&Link::parse(&settings.link().to_string()));
-        prop_assert_eq!(again, (settings, vec![]));
     }
 
     #[test]
@@ -69,7 +46,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(150))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn any_tiny_run_gives_numbers_or_reasons(

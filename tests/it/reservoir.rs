@@ -136,3 +136,37 @@ fn typed_text_is_recalled_and_continued() {
     assert!((next.iter().sum::<f64>() - 1.0).abs() < 1e-9 && next.iter().all(|&p| p <= next[5]));
     assert!(findings.read(lead_in, "route 6!").recent.ends_with(" route six "));
 }
+
+#[test]
+fn the_anatomy_agrees_with_each_measure_alone_and_with_the_papers_estimator() {
+    let run = |changes: &str| on_sample(&format!("units=32&cut=units&{changes}"));
+    let all = run("measure=anatomy");
+    let bits = |name| all.number(name).unwrap();
+    assert_eq!(all.metrics["phi_estimator"], "held-out");
+    assert!((bits("phi_bits") - bits("stochastic_interaction_bits")).abs() < 0.3);
+    assert_eq!(bits("phi_noise_floor_bits"), 0.0);
+
+    let geometric = run("measure=phi&phi-measure=geometric");
+    assert_eq!(geometric.metrics["phi_estimator"], "plug-in");
+    assert_eq!(geometric.number("phi_bits"), Some(bits("geometric_bits")));
+    assert_undefined(
+        &run("measure=phi&phi-measure=geometric&input-scale=0"),
+        "phi_bits",
+        "phi_status",
+        "singular",
+    );
+}
+
+#[test]
+fn a_searched_cut_falls_between_blocks_that_never_meet() {
+    let changes = "units=32&phi-dimensions=32&blocks=2&measure=phi&phi-measure=geometric";
+    let searched = on_sample(&format!("{changes}&cut=searched&normalize=on"));
+    let parts = phiscope::settings::text_of(&searched.metrics["partition"]);
+    assert_eq!(parts, "1-4,5-8,9-12,13-16;17-20,21-24,25-28,29-32");
+    // With every unit measured, the projection only mixes within the parts.
+    let halves = on_sample(&format!("{changes}&cut=units"));
+    assert!(
+        (searched.number("phi_bits").unwrap() - halves.number("phi_bits").unwrap()).abs() < 1e-3
+    );
+    assert_undefined(&on_sample("units=8&cut=searched"), "phi_bits", "phi_status", "too few units");
+}

@@ -3,6 +3,7 @@
 use std::{path::Path, process::Command};
 
 use phiscope::settings::{Link, Settings};
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
 pub struct Finished {
@@ -51,4 +52,11 @@ pub fn settings<S: Settings>(changes: &str) -> S {
     let (settings, problems) = S::from_link(&Link::parse(&format!("#{}?{changes}", S::COMMAND)));
     assert_eq!(problems, [""; 0]);
     settings
+}
+
+/// The same cases on every run. With `FUZZ=N` there are N times as many, and N is their seed.
+pub fn seeded(cases: u32) -> Config {
+    let times: u32 = std::env::var("FUZZ").map_or(1, |times| times.parse().unwrap());
+    let (cases, rng_seed) = (cases * times, RngSeed::Fixed(times.into()));
+    Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }

@@ -1,6 +1,6 @@
 //! The n-grams that a text holds, and how often. Memory follows their number, not 27ⁿ.
 
-use crate::nn::in_parallel;
+use crate::math::parallel::in_parallel;
 
 pub const SYMBOL_BITS: usize = 5;
 /// A text is counted in pieces this long, a few at a time.

@@ -10,7 +10,7 @@ pub use counts::{Counts, SYMBOL_BITS};
 
 use crate::{
     corpus::SYMBOLS,
-    nn::in_parallel,
+    math::parallel::in_parallel,
     settings::{NgramSettings, Smoothing},
 };
 

@@ -11,8 +11,8 @@ pub use training::Training;
 
 use crate::{
     corpus::SYMBOLS,
-    math::random::Stream,
-    nn::{Parameters, Pool, in_parallel},
+    math::{parallel::in_parallel, random::Stream},
+    nn::{Parameters, Pool},
     settings::TransformerSettings,
 };
 

@@ -5,8 +5,8 @@ use std::f64::consts::LN_2;
 use super::{Shape, Transformer};
 use crate::{
     corpus::Splits,
-    math::random::Stream,
-    nn::{Adam, Buffer, Curve, SHARDS, add_to, in_parallel},
+    math::{parallel::in_parallel, random::Stream},
+    nn::{Adam, Buffer, Curve, SHARDS, sum_shards},
     settings::TransformerSettings,
 };
 
@@ -83,8 +83,7 @@ impl Training {
         });
 
         let characters = (crops.len() * context) as f64;
-        let (total, others) = self.gradients[..losses.len()].split_first_mut().expect("a shard");
-        others.iter().for_each(|other| add_to(total, other));
+        let total = sum_shards(&mut self.gradients[..losses.len()]);
         total.iter_mut().for_each(|sum| *sum *= characters.recip() as f32);
         let norm = self.adam.step(&mut self.model.parameters, total);
         if norm.is_finite() { losses.iter().sum::<f64>() / characters / LN_2 } else { norm }

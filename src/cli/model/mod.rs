@@ -146,6 +146,7 @@ fn score(flags: &ArgMatches) -> Result<(serde_json::Value, String)> {
     };
     let host = Threads::default().on_progress(output::progress_bar());
     let bpc = block_on(model.bpc(&host, &text))?;
+    check_finite(flags, bpc)?;
     let plain = format!("{bpc:.4} bits per character, on {} characters", grouped(text.len()));
     Ok((json!({ "bpc": bpc, "characters": text.len() }), plain))
 }
@@ -162,7 +163,14 @@ fn write(flags: &ArgMatches) -> Result<(serde_json::Value, String)> {
         );
     }
     let writing = load(flags)?.write(prompt, &settings);
+    check_finite(flags, writing.prompt_bpc.unwrap_or(0.0))?;
     Ok((json!(writing), writing.prompt + &writing.continuation))
+}
+
+/// Weights that are each finite may still overflow together.
+fn check_finite(flags: &ArgMatches, bpc: f64) -> Result<()> {
+    let flaw = || refuse(path_of(flags, "model"), "its weights are so large that they overflow");
+    bpc.is_finite().then_some(()).ok_or_else(flaw)
 }
 
 fn load(flags: &ArgMatches) -> Result<Model> {

@@ -30,7 +30,8 @@ pub fn add_model(archive: &mut Archive, name: &str, model: &Model) {
             archive.add("strength", &[], &[model.strength]);
         }
         Model::Transformer(model) => add_parameters(archive, &model.network, &model.parameters),
-        Model::Reservoir(model) => {
+        // Stored states are hundreds of megabytes, so only the readout under them is saved.
+        Model::Reservoir(model) | Model::Retrieval(model, _) => {
             if archive.tensors.is_empty() {
                 add_reservoir(archive, &model.weights);
             }

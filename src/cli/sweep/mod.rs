@@ -6,18 +6,18 @@ mod runs;
 mod store;
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, hash_map::Entry},
     path::{Path, PathBuf},
 };
 
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use runs::Runs;
 pub use runs::end_with_the_sweep;
-use store::Store;
+use store::{Hashes, Store};
 
 use super::{
     command::{self, Command},
-    commands, corpus, files, find, output,
+    commands, corpus, files, find, output, phi,
 };
 use crate::{
     Error, Result,
@@ -67,7 +67,7 @@ pub fn parsers(commands: &[Command]) -> [clap::Command; 2] {
         ),
         parser(
             "reproduce",
-            "Rerun a paper, and judge its claims",
+            "Rerun a paper, or our study of what they left open, and judge its claims",
             Arg::new("source").value_name("STUDY").value_parser(PAPERS.map(|(name, _)| name)),
         ),
     ]
@@ -105,7 +105,12 @@ pub fn run(command: &str, flags: &ArgMatches) -> Result<()> {
     let resolve = |command: &str, changes: &Changes| find(command)?.resolve(changes);
     let plan = Sweep::parse(&text).and_then(|sweep| Plan::new(sweep, quick, &overrides, resolve));
     let plan = plan.map_err(|why| Error::Input(format!("{source:?} cannot be run: {why}")))?;
-    let (hashes, text_caveats) = check_texts(&plan, quick)?;
+    let (mut hashes, text_caveats) = check_texts(&plan, quick)?;
+    for name in plan.cells.iter().filter_map(|cell| cell.get("data")) {
+        if let Entry::Vacant(place) = hashes.entry(("data", name.into())) {
+            place.insert(phi::hash(name)?);
+        }
+    }
 
     let stem = Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
     let usual = format!("{stem}{}-results", if quick { "-quick" } else { "" });
@@ -146,7 +151,7 @@ pub fn run(command: &str, flags: &ArgMatches) -> Result<()> {
 
 /// Reads each text before any work is done. Gives their hashes by name, and how they fall short of
 /// the papers'.
-fn check_texts(plan: &Plan, quick: bool) -> Result<(HashMap<String, String>, Vec<String>)> {
+fn check_texts(plan: &Plan, quick: bool) -> Result<(Hashes, Vec<String>)> {
     let mut corpora = HashMap::new();
     for cell in &plan.cells {
         let Some(name) = cell.get("corpus") else { continue };
@@ -159,7 +164,8 @@ fn check_texts(plan: &Plan, quick: bool) -> Result<(HashMap<String, String>, Vec
             corpus::check_paper_budget(&corpora[name], &text)?;
         }
     }
-    let hashes = corpora.iter().map(|(&name, corpus)| (name.into(), corpus.hash().into()));
+    let hashes =
+        corpora.iter().map(|(&name, corpus)| (("corpus", name.into()), corpus.hash().into()));
     Ok((hashes.collect(), corpora.values().filter_map(text_caveat).map(Into::into).collect()))
 }
 

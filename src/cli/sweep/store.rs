@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     Error, Result,
-    cli::files,
+    cli::{command::INPUTS, files},
     experiment::Report,
     settings::Link,
     study::sweep::{Cell, Plan},
@@ -18,14 +18,16 @@ use crate::{
 
 const RUNS: &str = "runs";
 
+/// Of each input, by its setting and its name.
+pub type Hashes = HashMap<(&'static str, String), String>;
+
 pub struct Store {
     runs: PathBuf,
-    /// Each text's hash, by its name.
-    hashes: HashMap<String, String>,
+    hashes: Hashes,
 }
 
 impl Store {
-    pub fn open(folder: &Path, hashes: HashMap<String, String>) -> Result<Self> {
+    pub fn open(folder: &Path, hashes: Hashes) -> Result<Self> {
         let runs = folder.join(RUNS);
         // A folder of the user's own may have files with our reports' names.
         let names = ["result.json", "results.csv", "report.html"];
@@ -41,20 +43,24 @@ impl Store {
         Ok(Self { runs, hashes })
     }
 
-    /// Every setting of a run. Its text is pinned by its hash, in case the file changes meanwhile.
+    /// Every setting of a run. Its input is pinned by its hash, in case the file changes meanwhile.
     pub fn link(&self, cell: &Cell, seed: Option<u32>) -> Link {
         let mut link = cell.link.clone();
-        link.pairs.retain(|(name, _)| name != "corpus-hash");
-        let hash = cell.get("corpus").map(|name| self.hashes[name].clone());
-        link.pairs.extend(hash.map(|hash| ("corpus-hash".into(), hash)));
+        for input in INPUTS {
+            let pin = format!("{input}-hash");
+            link.pairs.retain(|(name, _)| *name != pin);
+            link.pairs.extend(
+                cell.get(input).map(|name| (pin, self.hashes[&(input, name.into())].clone())),
+            );
+        }
         link.pairs.extend(seed.map(|seed| ("seed".into(), seed.to_string())));
         link
     }
 
-    /// The text's name is left out, so a copy of it elsewhere gives the same key.
+    /// The input's name is left out, so a copy of it elsewhere gives the same key.
     pub fn key(&self, cell: &Cell, seed: Option<u32>) -> String {
         let mut link = self.link(cell, seed);
-        link.pairs.retain(|(name, _)| name != "corpus");
+        link.pairs.retain(|(name, _)| !INPUTS.contains(&&**name));
         let hash = Sha256::digest(format!("{}{link}", env!("CARGO_PKG_VERSION")));
         format!("{}-{}.json", link.command, hex::encode(&hash[..10]))
     }

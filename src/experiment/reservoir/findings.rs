@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Integration, Logistic, Measured, Memory, Prediction};
+use super::{Integration, Logistic, Measured, Memory, Prediction, Retrieval};
 use crate::{
     corpus::{Splits, is_repetitive},
     error::grouped,
     experiment::Report,
     readout::depth::depth,
     reservoir::{Weights, cpu::Probe},
-    settings::ReservoirSettings,
+    settings::{PhiMeasure, ReservoirCut, ReservoirSettings},
 };
 
 /// Under this radius the proxy has risen well past its value at the papers' 0.95.
@@ -25,6 +25,7 @@ pub struct Findings {
     pub warm_up: usize,
     pub prediction: Option<Measured<Prediction>>,
     pub logistic: Option<Logistic>,
+    pub retrieval: Option<Measured<Retrieval>>,
     pub memory: Option<Measured<Memory>>,
     pub integration: Option<Measured<Integration>>,
     pub probe: Option<Probe>,
@@ -35,6 +36,7 @@ impl Findings {
         if let Some(integration) = self.integration.as_ref().map(Result::as_ref) {
             report.metric_or("phi_bits", "phi_status", integration.map(|phi| phi.bits));
             report.metric("phi_noise_floor_bits", integration.ok().map(|phi| phi.noise_floor));
+            integration.iter().for_each(|phi| phi.write_details(&self.settings, report));
         }
         if let Some(prediction) = self.prediction.as_ref().map(Result::as_ref) {
             report.metric_or(
@@ -48,6 +50,12 @@ impl Findings {
             report.metric("ridge_temperature", prediction.ok().map(|fit| fit.temperature));
         }
         self.logistic.iter().for_each(|logistic| logistic.write_metrics(report));
+        if let Some(found) = self.retrieval.as_ref().map(Result::as_ref) {
+            report.metric_or("retrieval_valid_bpc", "retrieval_status", found.map(|f| f.valid_bpc));
+            if let Some(test_bpc) = found.map(|found| found.test_bpc).transpose() {
+                report.metric("retrieval_test_bpc", test_bpc.ok());
+            }
+        }
         if let Some(memory) = &self.memory {
             let depth = memory.clone().and_then(|memory| depth(&memory.accuracies));
             report.metric_or("decode_depth", "decode_depth_status", depth.as_ref().copied());
@@ -104,21 +112,35 @@ impl Findings {
             true => "No recurrent weight joins one block to another",
             false => "These blocks never exchange state",
         };
+        let is_projected = settings.cut == ReservoirCut::Projected;
+        let counts_noise = matches!(
+            settings.phi_measure,
+            PhiMeasure::StochasticInteraction | PhiMeasure::MutualInformation
+        );
         note(
-            settings.blocks > 1,
+            settings.blocks > 1 && !is_projected,
+            &format!(
+                "{blocks}, yet Φ need not be 0. They all read one text, so each block's state tells \
+                 of the others'."
+            ),
+        );
+        note(
+            settings.blocks > 1 && is_projected,
             &format!(
                 "{blocks}, and this Φ cannot see that. Its random projection mixes every unit into \
                  both halves, so a reservoir cut in pieces can score above an intact one."
             ),
         );
         note(
-            settings.rho < WEAK_RECURRENCE,
+            settings.rho < WEAK_RECURRENCE && counts_noise,
             "This Φ rises as recurrence is taken away. A higher figure at a low ρ is a quirk of the \
              proxy, not more integration.",
         );
         note(
-            settings.units != ReservoirSettings::default().units
-                || phi.noise_floor > phi.bits / 4.0,
+            is_projected
+                && counts_noise
+                && (settings.units != ReservoirSettings::default().units
+                    || phi.noise_floor > phi.bits / 4.0),
             &format!(
                 "Independent noise would score {:.1} bits at this size, through the projection alone. \
                  Φ cannot be compared between sizes.",

@@ -1,4 +1,4 @@
-//! The three measurements, each as the passes over the text that it needs.
+//! Prediction and memory by ridge maps, each as the passes over the text that it needs.
 
 use std::{ops::Range, sync::Arc};
 
@@ -14,7 +14,6 @@ use crate::{
         moments::{Moments, Precision},
         ridge::{self, Unsolved},
     },
-    phi::gaussian,
     readout::{
         depth::{self, Hits, LAGS},
         prediction::{self, ALL_RUNGS, Losses, USUAL_RUNGS},
@@ -49,12 +48,6 @@ pub struct Memory {
     /// From [h; 1] to 27 scores for each lag.
     pub decoder: Arc<Dense>,
     pub accuracies: [f64; LAGS],
-}
-
-#[derive(Debug, Clone)]
-pub struct Integration {
-    pub bits: f64,
-    pub noise_floor: f64,
 }
 
 pub async fn prediction(
@@ -106,30 +99,6 @@ pub async fn memory(
         .sum(valid, cut..valid.len(), Job::Hits { decoder: decoder.clone(), precision })
         .await?;
     Ok(Ok(Memory { decoder, accuracies: hits.accuracies() }))
-}
-
-pub async fn integration(
-    runner: &Runner<'_>,
-    valid: &[u8],
-    seed: u32,
-    quality: Quality,
-) -> Result<Measured<Integration>> {
-    let projection = Arc::new(measured!(gaussian::projection(seed, runner.weights.units())));
-    let [fitted, held_out] = measured!(gaussian::stretches(valid.len()));
-    let transitions = |range| {
-        runner.sum::<Moments>(valid, range, Job::Transitions { projection: projection.clone() })
-    };
-    let bits = match quality {
-        Quality::Estimate => gaussian::in_sample_phi(&transitions(0..held_out.end).await?),
-        Quality::Settled => {
-            let (fitted, held_out) = try_join(transitions(fitted), transitions(held_out)).await?;
-            gaussian::held_out_phi(&fitted, &held_out)
-        }
-    };
-    Ok(Ok(Integration {
-        bits: measured!(bits),
-        noise_floor: measured!(gaussian::noise_floor(&projection)),
-    }))
 }
 
 impl Quality {

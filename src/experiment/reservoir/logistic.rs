@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, sync::Arc};
 
-use super::{Findings, Measured, runner::Runner, task::Job};
+use super::{Findings, Measured, Retriever, runner::Runner, task::Job};
 use crate::{
     Result,
     corpus::{SYMBOLS, Splits},
@@ -140,6 +140,16 @@ impl Findings {
 }
 
 impl Predictor {
+    /// The same as [`Self::bpc`], with this retriever refining the readout's guess.
+    pub async fn bpc_with(
+        &self,
+        retriever: &Retriever,
+        host: &dyn Host,
+        text: &[u8],
+    ) -> Result<f64> {
+        retriever.bpc(&Runner::new(host, self.weights.clone(), self.warm_up, None), text).await
+    }
+
     /// Bits per character of all but the first of two symbols or more.
     pub async fn bpc(&self, host: &dyn Host, text: &[u8]) -> Result<f64> {
         let runner = Runner::new(host, self.weights.clone(), self.warm_up, None);

@@ -2,8 +2,10 @@
 
 mod findings;
 mod instruments;
+mod integration;
 mod logistic;
 mod placement;
+mod retrieval;
 mod runner;
 mod task;
 mod views;
@@ -12,8 +14,10 @@ use std::sync::Arc;
 
 pub use findings::Findings;
 use futures::future::try_join4;
-pub use instruments::{Integration, Measured, Memory, Prediction};
+pub use instruments::{Measured, Memory, Prediction};
+pub use integration::Integration;
 pub use logistic::{Logistic, Predictor};
+pub use retrieval::{Retrieval, Retriever};
 use runner::Runner;
 pub use task::{Job, Sums, Task};
 pub use views::{Reading, Trace, Wiring};
@@ -24,7 +28,7 @@ use crate::{
     Error, Result,
     corpus::{Corpus, Splits},
     math::moments::Precision,
-    phi::gaussian,
+    phi::projected,
     readout::depth::LAGS,
     reservoir::{Cut, Recurrence, Weights, gpu::Gpu},
     settings::{Measure, ReservoirSettings, Settings},
@@ -64,6 +68,7 @@ pub async fn run(
     settings.validate()?;
     corpus.check_identity(&settings.text)?;
     logistic::budget(settings)?;
+    retrieval::check_memory(settings, corpus.splits(settings.text.budget()).train.len())?;
 
     host.progress("building", 0.0);
     let recurrence = match last.filter(|last| Recurrence::is_same_for(&last.settings, settings)) {
@@ -78,14 +83,14 @@ pub async fn run(
         let text = &mut settings_used.text;
         text.train_chars = text.train_chars.min((8 * settings.units).max(4000));
         text.valid_chars =
-            text.valid_chars.min((4 * settings.units).max(gaussian::FEWEST_CHARACTERS as u32));
+            text.valid_chars.min((4 * settings.units).max(projected::FEWEST_CHARACTERS as u32));
         text.test_chars = 0;
         warm_up = (warm_up / 10).max(LAGS);
     }
     let text = corpus.splits(settings_used.text.budget());
 
     let fit = Job::Moments { offsets: vec![1], precision: Precision::Fixed };
-    let fitted = if settings.measure.contains(&Measure::Ridge) { text.train } else { text.valid };
+    let fitted = if needs_ridge(settings) { text.train } else { text.valid };
     let work = fit.cost(&weights) * fitted.len() as f64;
     let (mut gpu, mut reason) = placement::choose(host, settings.backend, work).await;
     let attempt = async |gpu: Option<Gpu>| {
@@ -124,20 +129,27 @@ async fn take_measurements(
     let wants = |measure| settings.measure.contains(&measure);
     let (prediction, memory, integration, probe) = try_join4(
         only_if(
-            wants(Measure::Ridge),
+            needs_ridge(settings),
             instruments::prediction(runner, text, settings.lambda, quality),
         ),
         only_if(wants(Measure::Depth), instruments::memory(runner, text.valid, quality)),
         only_if(
-            wants(Measure::Phi),
-            instruments::integration(runner, text.valid, settings.seed, quality),
+            wants(Measure::Phi) || wants(Measure::Anatomy),
+            integration::measure(runner, text.valid, settings, quality),
         ),
         only_if(quality == Quality::Settled, runner.probe(text.valid)),
     )
     .await?;
-    // Last and alone: it keeps every thread busy, and has a memory budget of its own.
+    // Last and one at a time: each keeps every thread busy, and may take the whole memory budget.
     let logistic = only_if(quality == Quality::Settled, logistic::measure(runner, settings, text));
     let logistic = logistic.await?.flatten();
+    let retrieval = match prediction.as_ref().filter(|_| wants(Measure::Retrieval)) {
+        Some(Ok(ridge)) if quality == Quality::Settled => {
+            Some(Ok(retrieval::measure(runner, text, ridge, settings.seed).await?))
+        }
+        Some(Err(reason)) => Some(Err(reason.clone())),
+        _ => None,
+    };
     let (settings, weights) = (settings.clone(), runner.weights.clone());
     Ok(Findings {
         settings,
@@ -145,10 +157,16 @@ async fn take_measurements(
         warm_up: runner.warm_up,
         prediction,
         logistic,
+        retrieval,
         memory,
         integration,
         probe,
     })
+}
+
+/// Retrieval starts from the ridge readout's guess.
+fn needs_ridge(settings: &ReservoirSettings) -> bool {
+    [Measure::Ridge, Measure::Retrieval].iter().any(|measure| settings.measure.contains(measure))
 }
 
 async fn only_if<T>(wanted: bool, work: impl Future<Output = Result<T>>) -> Result<Option<T>> {

@@ -11,10 +11,10 @@ use crate::{
         dense::Dense,
         moments::{Moments, Precision},
     },
-    phi::gaussian::Transitions,
-    readout::{depth::Hits, prediction::Losses},
+    phi::projected::Transitions,
+    readout::{depth::Hits, prediction::Losses, retrieval::States},
     reservoir::{
-        Backend, Output, Pause, Rollout, Segments, Weights,
+        Backend, Output, Pause, Rollout, Segments, Step, Weights,
         cpu::{Probe, probe},
     },
 };
@@ -33,6 +33,7 @@ pub enum Job {
     Transitions { projection: Arc<Dense> },
     Losses { readout: Arc<Dense>, rungs: Range<usize>, precision: Precision },
     Hits { decoder: Arc<Dense>, precision: Precision },
+    States { map: Arc<Dense>, temperature: f64 },
     Probe,
 }
 
@@ -41,6 +42,7 @@ pub enum Sums {
     Moments(Moments),
     Losses(Losses),
     Hits(Hits),
+    States(States),
     Probe(Probe),
 }
 
@@ -71,6 +73,12 @@ impl Task {
                     .await?;
                 Sums::Hits(sums)
             }
+            Job::States { map, temperature } => {
+                let mut states = States::default();
+                let add = |step: Step| states.add(segments, &step, *temperature);
+                backend.project(rollout, map, Output::Values, add).await?;
+                Sums::States(states)
+            }
             Job::Probe => Sums::Probe(probe(rollout).await?),
         })
     }
@@ -82,8 +90,8 @@ impl Job {
             Self::Moments { precision, .. }
             | Self::Losses { precision, .. }
             | Self::Hits { precision, .. } => precision,
-            // Φ rests on the states' finest detail, and so does whether two starts come together.
-            Self::Transitions { .. } | Self::Probe => Precision::Double,
+            // These rest on the states' finest detail.
+            Self::Transitions { .. } | Self::States { .. } | Self::Probe => Precision::Double,
         }
     }
 
@@ -98,9 +106,9 @@ impl Job {
             Self::Transitions { projection } => {
                 projection.rows() * (features + 4 * projection.rows())
             }
-            Self::Losses { readout: map, .. } | Self::Hits { decoder: map, .. } => {
-                map.rows() * features
-            }
+            Self::Losses { readout: map, .. }
+            | Self::Hits { decoder: map, .. }
+            | Self::States { map, .. } => map.rows() * features,
             Self::Probe => 0,
         };
         // A unit's look-up and tanh cost about as much as 30 multiplications.
@@ -128,4 +136,4 @@ macro_rules! summed {
         }
     )*};
 }
-summed!(Moments, Losses, Hits);
+summed!(Moments, Losses, Hits, States);

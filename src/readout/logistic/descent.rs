@@ -6,11 +6,12 @@ use super::{
     CLASSES, Fit, Whitening, bytes, floats,
     states::{Block, Format},
 };
-use crate::nn::{Adam, Buffer, Curve, SHARDS, add_to, in_parallel};
+use crate::{
+    math::parallel::in_parallel,
+    nn::{Adam, Buffer, Curve, SHARDS, sum_shards},
+};
 
 const LARGEST_GRADIENT_NORM: f64 = 1.0;
-/// Few enough sums to stay in the first-level cache while every shard is added to them.
-const SUMMED_AT_A_TIME: usize = 4096;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Loss {
@@ -117,12 +118,7 @@ impl<'a> Descent<'a> {
             self.readout.nats(blocks, Some(gradient))
         });
         let loss = Loss::of(&nats, batch);
-        let (total, others) = self.gradients[..nats.len()].split_first_mut().expect("a shard");
-        in_parallel(total.chunks_mut(SUMMED_AT_A_TIME).enumerate(), |(part, total)| {
-            for other in others.iter() {
-                add_to(total, &other[part * SUMMED_AT_A_TIME..][..total.len()]);
-            }
-        });
+        let total = sum_shards(&mut self.gradients[..nats.len()]);
         let gradient = &mut self.gradient;
         match self.format {
             Format::Bytes => bytes::by_feature(total, gradient),

@@ -10,10 +10,10 @@ use crate::{
     Result,
     math::{
         moments::Precision,
+        parallel::in_parallel,
         random::Stream,
         simd::{LANES, Lanes},
     },
-    nn::in_parallel,
     reservoir::{Cut, Segments, cpu::State},
 };
 

@@ -10,8 +10,8 @@ use fearless_simd::Level;
 
 use super::CLASSES;
 use crate::{
-    math::{moments::Moments, ridge::mean_diagonal},
-    nn::{in_parallel, product::Product},
+    math::{moments::Moments, parallel::in_parallel, ridge::mean_diagonal},
+    nn::product::Product,
 };
 
 /// Directions weaker than this share of the mean are not stretched any further.

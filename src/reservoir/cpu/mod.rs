@@ -66,7 +66,7 @@ async fn roll(rollout: Rollout<'_>, mut visit: impl FnMut(Step)) -> Result<()> {
     let Rollout { weights, segments, precision, pause } = rollout;
     for group in 0..segments.groups() {
         let mut state = State::new(weights).with_precision(precision);
-        for step in -(segments.warm_up as isize)..segments.length as isize {
+        for step in segments.steps() {
             if step % STEPS_BETWEEN_PAUSES == 0 {
                 pause().await?;
             }

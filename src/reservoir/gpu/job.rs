@@ -51,7 +51,8 @@ impl<'a> Job<'a> {
                 "the job needs a buffer of {needed} MiB, past the GPU's limit of {limit} MiB"
             )));
         }
-        let size = bytes.next_multiple_of(16) as u64;
+        // WebGPU refuses to bind an empty buffer.
+        let size = bytes.max(1).next_multiple_of(16) as u64;
         let descriptor =
             wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
         let buffer = self.gpu.device.create_buffer(&descriptor);

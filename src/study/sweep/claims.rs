@@ -160,7 +160,8 @@ fn best_by_seed(columns: &[Column], best: Best, cells: &str) -> Result<Column> {
 /// Over the seeds that both have.
 fn by_seed(name: String, a: &Column, b: &Column, join: impl Fn(f64, f64) -> f64) -> Result<Column> {
     let seeds = if a.seeds.is_empty() { &b.seeds } else { &a.seeds };
-    let shared = seeds.iter().filter_map(|&seed| Some((seed, join(a.at(seed)?, b.at(seed)?))));
+    let (in_a, in_b) = (a.by_seed(), b.by_seed());
+    let shared = seeds.iter().filter_map(|&seed| Some((seed, join(in_a(seed)?, in_b(seed)?))));
     let (shared, mut values): (Vec<u32>, Vec<f64>) = shared.unzip();
     if seeds.is_empty() {
         values.push(join(a.values[0], b.values[0]));

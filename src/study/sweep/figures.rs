@@ -10,15 +10,17 @@ use crate::{
     study::{DotPlot, DotRow, Estimate},
 };
 
-const HEADLINES: [&str; 8] = [
+const HEADLINES: [&str; 10] = [
     "phi_bits",
     "ridge_valid_bpc",
     "logistic_valid_bpc",
+    "retrieval_valid_bpc",
     "decode_depth",
     "valid_bpc",
     "return_final",
     "repair_episodes",
     "auto_phi_mean",
+    "geometric_spearman",
 ];
 
 impl Results<'_> {

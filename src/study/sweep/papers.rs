@@ -1,15 +1,16 @@
-//! The papers' sweep files, and whether a text is the papers'.
+//! The studies that ship with the program, and whether a text is the papers'.
 
 use sha2::{Digest, Sha256};
 
 use crate::corpus::{Corpus, TEXT8_SHA256, spell};
 
 /// Each study's name and file.
-pub const PAPERS: [(&str, &str); 4] = [
+pub const PAPERS: [(&str, &str); 5] = [
     ("phi-gains", include_str!("../../../studies/phi-gains.toml")),
     ("fragmentation", include_str!("../../../studies/fragmentation.toml")),
     ("transformer", include_str!("../../../studies/transformer.toml")),
     ("riiu", include_str!("../../../studies/riiu.toml")),
+    ("phi-anatomy", include_str!("../../../studies/phi-anatomy.toml")),
 ];
 
 /// Of the 2,000,000 training and then the 500,000 validation characters that the papers read.

@@ -1,5 +1,7 @@
 //! A plan with its runs' reports, and the study that they make.
 
+use std::collections::HashMap;
+
 use serde_json::{Map, Value};
 
 use super::plan::{Cell, Plan, refusal};
@@ -31,9 +33,12 @@ pub struct Column {
 }
 
 impl Column {
-    pub fn at(&self, seed: u32) -> Option<f64> {
-        let place = self.seeds.iter().position(|&own| own == seed);
-        place.or(self.seeds.is_empty().then_some(0)).map(|place| self.values[place])
+    /// A function from a seed to its value, if the column has that seed.
+    pub fn by_seed(&self) -> impl Fn(u32) -> Option<f64> {
+        let values: HashMap<u32, f64> =
+            self.seeds.iter().copied().zip(self.values.clone()).collect();
+        let for_all = self.seeds.is_empty().then(|| self.values[0]);
+        move |seed| values.get(&seed).copied().or(for_all)
     }
 }
 
@@ -111,7 +116,8 @@ fn table((cell, runs): (&Cell, &Vec<Run>)) -> CellRuns {
             Err(why) => Map::from_iter([("error".into(), why.clone().into())]),
         };
         for (name, value) in own {
-            metrics.entry(name).or_insert(vec![Value::Null; runs.len()].into())[place] = value;
+            metrics.entry(name).or_insert_with(|| vec![Value::Null; runs.len()].into())[place] =
+                value;
         }
     }
     let link = cell.link.to_string();

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use wasm_bindgen::prelude::*;
 
-use super::{host::JsHost, settings::from_link, text::Text, to_js};
+use super::{from_link, host::JsHost, text::Text, to_js};
 use crate::{
     Result,
     experiment::{Model, Trained, scoreboard::entries},

@@ -41,6 +41,7 @@ impl SettingsTable {
     pub fn new(command: &str) -> Result<Self> {
         match command {
             "reservoir" => Ok(Self::of::<settings::ReservoirSettings>()),
+            "phi" => Ok(Self::of::<settings::PhiSettings>()),
             "agent" => Ok(Self::of::<settings::AgentSettings>()),
             "scoreboard" => Ok(Self::of::<settings::ScoreboardSettings>()),
             _ => Err(Error::Input(format!("{command:?} is not an experiment"))),
@@ -69,10 +70,4 @@ impl SettingsTable {
             resolve,
         }
     }
-}
-
-/// The settings of a link that the page has already resolved.
-pub(super) fn from_link<S: Settings>(link: &str) -> Result<S> {
-    let (settings, problems) = S::from_link(&Link::parse(link));
-    problems.into_iter().next().map_or(Ok(settings), |problem| Err(Error::Input(problem)))
 }

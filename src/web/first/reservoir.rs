@@ -4,7 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use wasm_bindgen::prelude::*;
 
-use super::{host::JsHost, settings::from_link, text::Text, to_js};
+use super::{from_link, host::JsHost, text::Text, to_js};
 use crate::{
     Result,
     corpus::Corpus,

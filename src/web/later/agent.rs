@@ -5,7 +5,7 @@ use std::time::Duration;
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
-use super::{settings::from_link, to_js};
+use super::{from_link, to_js};
 use crate::{
     Error, Result,
     agent::Run,

@@ -1,0 +1,157 @@
+//! The minimum-information bipartition: the cut in two that loses least.
+
+mod determinants;
+mod influence;
+mod queyranne;
+
+use determinants::Determinants;
+use influence::Influence;
+
+use super::{Dynamics, Partition, Undefined};
+use crate::{
+    math::{order::rising, parallel::in_parallel},
+    settings::PhiMeasure,
+};
+
+/// Every cut is tried up to this many variables, for a closed-form measure and an iterative one.
+pub const MOST_EXHAUSTIVE: [usize; 2] = [22, 12];
+
+/// Which side of a cut each variable is on.
+type Sides = Vec<bool>;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Found {
+    pub partition: Partition,
+    pub method: Method,
+    /// Whether no other cut can lose less.
+    pub is_exact: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Method {
+    Exhaustive,
+    Queyranne,
+}
+
+impl Method {
+    pub fn name(self) -> &'static str {
+        ["exhaustive", "queyranne"][self as usize]
+    }
+}
+
+/// What a search minimizes, over a system of two variables or more.
+#[derive(Debug, Clone, Copy)]
+pub struct Search<'a> {
+    pub dynamics: &'a Dynamics,
+    pub measure: PhiMeasure,
+    /// Divide Φ by the size of the smaller part. Raw Φ favours cutting off one variable.
+    pub normalized: bool,
+}
+
+impl Search<'_> {
+    pub fn run(&self) -> Result<Found, Undefined> {
+        let most = MOST_EXHAUSTIVE[usize::from(self.measure.is_iterative())];
+        if self.dynamics.variables() <= most { self.exhaustive() } else { self.queyranne() }
+    }
+
+    /// Tries every cut between runs of `width` variables.
+    pub fn between_groups(&self, width: usize) -> Result<Found, Undefined> {
+        let masks = 1..1 << (self.dynamics.variables() / width - 1);
+        let best = self.best(masks.map(|mask| self.sides_of(mask, width)).collect())?;
+        Ok(found(best.0, Method::Exhaustive, true))
+    }
+
+    /// Queyranne's algorithm offers one cut fewer than there are variables. The least is among them
+    /// if the function is submodular, which only raw mutual information is. For the rest, more
+    /// cuts are tried, and the best is improved by moving one variable at a time.
+    pub fn queyranne(&self) -> Result<Found, Undefined> {
+        let (variables, influence) = (self.dynamics.variables(), Influence::new(self.dynamics));
+        let mut cuts = match Determinants::new(self.dynamics, self.measure)? {
+            Some(determinants) => queyranne::candidates(variables, &determinants),
+            // The algorithm needs n³/3 values, too many of a measure that takes a minimization.
+            None => queyranne::candidates(variables, &influence),
+        };
+        if self.measure == PhiMeasure::MutualInformation && !self.normalized {
+            return Ok(found(self.best(cuts)?.0, Method::Queyranne, true));
+        }
+        let moved = |sides: &Sides, variable: usize| {
+            let mut sides = sides.clone();
+            sides[variable] ^= true;
+            sides.contains(&!sides[0]).then_some(sides)
+        };
+        let moves = |sides: &Sides| (0..variables).filter_map(|v| moved(sides, v)).collect();
+        cuts.extend::<Vec<_>>(moves(&vec![false; variables]));
+        if self.normalized {
+            cuts.extend(influence.balanced_cuts()?);
+        }
+
+        let mut best = self.best(self.shortlist(cuts, &influence))?;
+        loop {
+            let near = self.shortlist(moves(&best.0), &influence);
+            let next = self.best([vec![best.0.clone()], near].concat())?;
+            if next.1 >= best.1 {
+                return Ok(found(best.0, Method::Queyranne, false));
+            }
+            best = next;
+        }
+    }
+
+    fn exhaustive(&self) -> Result<Found, Undefined> {
+        let Some(determinants) = Determinants::new(self.dynamics, self.measure)? else {
+            return self.between_groups(1);
+        };
+        let (values, variables) = (determinants.of_every_cut(), self.dynamics.variables());
+        let cost = |mask: usize| {
+            let size = mask.count_ones() as usize;
+            self.cost(values[mask], size.min(variables - size))
+        };
+        let best = (2..values.len()).fold(1, |a, b| if cost(b) < cost(a) { b } else { a });
+        Ok(found(self.sides_of(best, 1), Method::Exhaustive, true))
+    }
+
+    /// As many cuts as an iterative measure can afford, those with least influence across first.
+    fn shortlist(&self, mut cuts: Vec<Sides>, influence: &Influence) -> Vec<Sides> {
+        // A cut and its mirror image are one.
+        for sides in cuts.iter_mut().filter(|sides| sides[0]) {
+            sides.iter_mut().for_each(|side| *side ^= true);
+        }
+        let mut distinct = Vec::new();
+        for sides in cuts {
+            if !distinct.contains(&sides) {
+                distinct.push(sides);
+            }
+        }
+        if !self.measure.is_iterative() {
+            return distinct;
+        }
+        let guess = |sides: &Sides| {
+            self.cost(influence.across(sides), Partition::by_label(sides).smallest())
+        };
+        let order = rising(&Vec::from_iter(distinct.iter().map(guess)));
+        let affordable = ((1 << 24) / self.dynamics.variables().pow(3)).max(12);
+        order.into_iter().take(affordable).map(|index| distinct[index].clone()).collect()
+    }
+
+    /// The least costly of some cuts, and its cost.
+    fn best(&self, mut cuts: Vec<Sides>) -> Result<(Sides, f64), Undefined> {
+        let costs = in_parallel(&cuts, |sides| {
+            let partition = Partition::by_label(sides);
+            Ok(self.cost(self.dynamics.phi(self.measure, &partition)?, partition.smallest()))
+        });
+        let costs: Vec<f64> = costs.into_iter().collect::<Result<_, Undefined>>()?;
+        let best = rising(&costs)[0];
+        Ok((cuts.swap_remove(best), costs[best]))
+    }
+
+    fn cost(&self, phi: f64, smaller_part: usize) -> f64 {
+        if self.normalized { phi / smaller_part as f64 } else { phi }
+    }
+
+    fn sides_of(&self, mask: usize, width: usize) -> Sides {
+        (0..self.dynamics.variables()).map(|variable| mask >> (variable / width) & 1 == 1).collect()
+    }
+}
+
+fn found(sides: Sides, method: Method, is_exact: bool) -> Found {
+    Found { partition: Partition::by_label(sides), method, is_exact }
+}

@@ -1,0 +1,208 @@
+//! The measures of Φ, and the table for measuring a time series.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Conflict,
+    Placement::{Custom, Main},
+    Preset, Setting, Settings, Switch,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum PhiMeasure {
+    /// Φ_G: the divergence from the nearest system with no influence between the parts.
+    Geometric,
+    /// Φ*: the predictive information lost by decoding as if the parts were independent.
+    MismatchedDecoding,
+    /// Barrett and Seth's: the whole's predictive information less the parts'.
+    WholeMinusSum,
+    /// How much worse the parts predict themselves apart than together.
+    StochasticInteraction,
+    /// Between the parts, each taken with its past and its present.
+    MutualInformation,
+}
+
+impl PhiMeasure {
+    pub const ALL: [Self; 5] = [
+        Self::Geometric,
+        Self::MismatchedDecoding,
+        Self::WholeMinusSum,
+        Self::StochasticInteraction,
+        Self::MutualInformation,
+    ];
+    const NAMES: [&str; 5] = [
+        "geometric",
+        "mismatched-decoding",
+        "whole-minus-sum",
+        "stochastic-interaction",
+        "mutual-information",
+    ];
+
+    pub(super) fn setting() -> Setting {
+        Setting::one_of("Φ measure", &Self::NAMES)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// Its name in a result.
+    pub fn metric(self) -> String {
+        self.name().replace('-', "_") + "_bits"
+    }
+
+    pub fn is_iterative(self) -> bool {
+        matches!(self, Self::Geometric | Self::MismatchedDecoding)
+    }
+
+    /// The least value that it can have.
+    pub fn least(self) -> f64 {
+        if self == Self::WholeMinusSum { f64::NEG_INFINITY } else { 0.0 }
+    }
+}
+
+const MOST_ROWS: u32 = 1_000_000_000;
+
+settings! {
+    /// Which time series, and how to read it. A column is given by its name, or its number from 1.
+    pub struct TableSettings {
+        /// The time series: a CSV, TSV or .npy file with a column for each variable, or pair for two
+        /// simulated nodes.
+        data: String = TableSettings::PAIR.into() => Setting::text("Data");
+        /// Refuse a file whose hash does not begin like this. Results and links carry it, so that
+        /// they are never replayed on other data by mistake.
+        data_hash: String = String::new() => Setting::text("Data hash");
+        /// The columns to measure, such as Fz,Cz,5-8. By default, all but those of time, trial and
+        /// condition.
+        columns: String = String::new() => Setting::text("Columns");
+        /// The column of times, or none. By default it is found by its name or its even steps.
+        time_column: String = String::new() => Setting::text("Time column");
+        /// A column whose value changes with each trial, or none. No transition crosses trials. By
+        /// default, one named trial or epoch.
+        trial_column: String = String::new() => Setting::text("Trial column");
+        /// A column of conditions to compare, or none. By default, one named condition.
+        condition_column: String = String::new() => Setting::text("Condition column");
+        /// Whether to refuse an empty cell or a jump in time, or take it as a break between trials.
+        gaps: Gaps = Gaps::Refuse => Setting::one_of("Gaps", &["refuse", "break"]).placed(Custom);
+        /// Whether the first row names the columns.
+        header: Header = Header::Auto
+            => Setting::one_of("Header", &["auto", "yes", "no"]).placed(Custom);
+        /// Rows above the table that are not part of it. A plain title is found without this.
+        skip_rows: u32 = 0 => Setting::whole("Rows to skip", 0..=1000).placed(Custom);
+        /// The decimal mark.
+        decimal: Decimal = Decimal::Auto
+            => Setting::one_of("Decimal mark", &["auto", "point", "comma"]).placed(Custom);
+        /// The weight of each simulated node's past in the other's present.
+        coupling: f64 = 0.3
+            => Setting::real("Coupling", 0.0..=0.59).twentieths(0.0..=0.55).placed(Custom);
+        /// The correlation of the two simulated nodes' noise.
+        shared_noise: f64 = 0.3
+            => Setting::real("Shared noise", 0.0..=0.99).twentieths(0.0..=0.95).placed(Custom);
+        /// How many steps of the two nodes are simulated.
+        samples: u32 = 5000 => Setting::whole("Samples", 20..=1_000_000)
+            .stops([100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000])
+            .placed(Custom);
+        /// Seed of the surrogates, the bootstrap and the pair's noise.
+        seed: u32 = 0 => Setting::seed();
+    }
+}
+
+settings! {
+    /// How a time series is measured.
+    pub struct PhiSettings {
+        /// Which Φ to report and to search by. Geometric Φ alone scores 0 wherever no part acts on
+        /// another, whatever noise they share.
+        phi_measure: PhiMeasure = PhiMeasure::Geometric => PhiMeasure::setting().placed(Main);
+        /// Rows from the past to the present.
+        lag: u32 = 1 => Setting::whole("Lag", 1..=MOST_ROWS)
+            .stops([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 50])
+            .placed(Main);
+        /// Search for the cut in two that loses least, or split the columns in order.
+        cut: DataCut = DataCut::Searched => Setting::one_of("Cut", &["searched", "halves"]);
+        /// Search by Φ for each variable of the smaller part. Raw Φ favours cutting off one variable.
+        normalize: Switch = Switch::Off => Setting::one_of("Normalize", &["off", "on"]);
+        /// Your own partition in place of the cut, such as Fz,Cz;Pz,Oz. Columns that it leaves out are
+        /// one more part.
+        partition: String = String::new() => Setting::text("Your own partition");
+        /// If not 0, the lag in the time column's unit, which for dates is the second.
+        lag_time: f64 = 0.0 => Setting::real("Lag as a time", 0.0..=1e15);
+        /// If not 0, the time between rows, for a table with no time column.
+        time_step: f64 = 0.0 => Setting::real("Time between rows", 0.0..=1e15);
+        /// Also give each measure at this many lags, spread from 1 to twice the lag or more.
+        lags: u32 = 10 => Setting::whole("Lags to chart", 0..=200);
+        /// If not 0, also measure in a sliding window of this many rows.
+        window: u32 = 0 => Setting::whole("Window", 0..=MOST_ROWS);
+        /// Rows from one window to the next. With 0 it is half a window.
+        window_step: u32 = 0 => Setting::whole("Window step", 0..=MOST_ROWS);
+    }
+    include table: TableSettings;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum DataCut {
+    Searched,
+    Halves,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Gaps {
+    Refuse,
+    Break,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Header {
+    Auto,
+    Yes,
+    No,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Decimal {
+    Auto,
+    Point,
+    Comma,
+}
+
+impl TableSettings {
+    /// The name of the simulated data.
+    pub const PAIR: &str = "pair";
+}
+
+/// Each window is summed afresh, so the work grows with their overlap.
+const MOST_OVERLAP: u32 = 20;
+
+const fn pair(name: &'static str, label: &'static str, changes: &'static str) -> Preset {
+    Preset { name, label, group: Some("Two nodes"), changes }
+}
+
+impl Settings for PhiSettings {
+    const COMMAND: &'static str = "phi";
+    const PRESETS: &'static [Preset] = &[
+        pair("both", "Both at once", "coupling=0.3&shared-noise=0.3"),
+        pair("coupled", "Coupling alone", "coupling=0.5&shared-noise=0"),
+        pair("noise", "Shared noise alone", "coupling=0&shared-noise=0.8"),
+        pair("apart", "Nothing in common", "coupling=0&shared-noise=0"),
+    ];
+
+    fn conflict(&self) -> Option<Conflict> {
+        let least = self.window.div_ceil(MOST_OVERLAP);
+        (1..least).contains(&self.window_step).then(|| Conflict {
+            setting: "window-step",
+            message: format!(
+                "window-step must be at least {least} for a window of {}, not {}",
+                self.window, self.window_step
+            ),
+        })
+    }
+}

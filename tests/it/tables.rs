@@ -1,0 +1,218 @@
+//! Tables as people save them give the clean table's values, or a message that names the place.
+
+use npyz::WriterBuilder;
+use phiscope::{phi::Autoregression, settings::PhiSettings, table::Series};
+
+use crate::{
+    data::{csv, measure, rows},
+    measures::planted,
+    support::settings,
+};
+
+/// Three columns with two decimals, one of them in the thousands.
+fn clean() -> Vec<Vec<f64>> {
+    let rounded = |row: &Vec<f64>| {
+        [0.0, 0.0, 2000.0]
+            .iter()
+            .zip(row)
+            .map(|(level, x)| ((x + level) * 100.0).round() / 100.0)
+            .collect()
+    };
+    rows(&planted(&[true; 3], 1.0, 0.3, 0), 300, 0).iter().map(rounded).collect()
+}
+
+fn plain() -> String {
+    csv("a,b,c", &clean(), |_| String::new())
+}
+
+fn values(file: &[u8], changes: &str) -> Vec<Vec<f64>> {
+    let series = Series::read(file, &settings::<PhiSettings>(changes).table).unwrap();
+    let row = |row| {
+        let mut values = vec![0.0; series.names.len()];
+        series.row(row, &mut values);
+        values
+    };
+    (0..series.rows()).map(row).collect()
+}
+
+#[track_caller]
+fn assert_refused(file: impl AsRef<[u8]>, changes: &str, words: &[&str]) {
+    let refusal = measure(file, changes).unwrap_err().to_string();
+    assert!(
+        words.iter().all(|word| refusal.contains(word)),
+        "{words:?} are not all in {refusal:?}"
+    );
+}
+
+/// The clean table with one line, counted from 1, replaced.
+fn with_line(number: usize, line: &str) -> String {
+    let plain = plain();
+    let mut lines = Vec::from_iter(plain.lines());
+    lines[number - 1] = line;
+    lines.join("\n")
+}
+
+pub fn npy<T: npyz::AutoSerialize>(
+    shape: &[u64],
+    order: npyz::Order,
+    values: impl Iterator<Item = T>,
+) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let options = npyz::WriteOptions::new().default_dtype().shape(shape).order(order);
+    let mut writer = options.writer(&mut bytes).begin_nd().unwrap();
+    writer.extend(values).unwrap();
+    writer.finish().unwrap();
+    bytes
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_values() {
+    let (plain, led) = (plain(), |header, lead: fn(usize) -> String| csv(header, &clean(), lead));
+    let european = plain.replace(',', ";").replace('.', ",");
+    let body = plain.split_once('\n').unwrap().1;
+    let saved = [
+        plain.replace('\n', "\r\n"),
+        plain.replace('\n', "\r"),
+        plain.replace(',', "\t"),
+        plain.replace(',', "   "),
+        plain.replace(',', " , ").replace('-', "−"),
+        plain.replace('\n', ",,\n"),
+        plain.replace('\n', "\n\n,,\n"),
+        european.replace(";2000", ";2.000").replace(";1999", ";1.999"),
+        format!("\"{}\"", european.trim_end().replace(';', "\",\"").replace('\n', "\"\n\"")),
+        format!("\u{feff}sep=;\nPilot study, 2024;;\n\n{european}"),
+        format!("Pilot, day two\n{plain}"),
+        format!("a,b,c\nuV,uV,uV\n{body}"),
+        format!("0,1,2\n{body}"),
+        body.into(),
+        led(",a,b,c", |row| format!("{row},")),
+        led("a,b,c", |row| format!("\"{}\",", row + 1)),
+        led("", |row| format!("{:.3},", row as f64 / 256.0)),
+        led("when,a,b,c", |row| format!("2024-03-01 10:{:02}:{:02},", row / 60, row % 60)),
+        led("Date,a,b,c", |row| format!("{}/{}/2024,", row % 28 + 1, row / 28 + 1)),
+    ];
+    for file in &saved {
+        assert_eq!(
+            values(file.as_bytes(), ""),
+            clean(),
+            "{}",
+            &file[..file.floor_char_boundary(60)]
+        );
+    }
+    let wide = Vec::from_iter(format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes));
+    assert_eq!(values(&wide, ""), clean());
+    assert_eq!(values(&[b"\xb5V", plain.as_bytes()].concat(), ""), clean());
+}
+
+#[test]
+fn an_array_is_read_in_any_order_and_type() {
+    use npyz::Order::{C, Fortran};
+    let (by_rows, by_columns) =
+        (clean().concat(), Vec::from_iter((0..900).map(|i| clean()[i % 300][i / 300])));
+    for (shape, order, flat) in [
+        ([300, 3], C, &by_rows),
+        ([300, 3], Fortran, &by_columns),
+        ([3, 300], C, &by_columns),
+        ([3, 300], Fortran, &by_rows),
+    ] {
+        assert_eq!(values(&npy(&shape, order, flat.iter().copied()), ""), clean());
+    }
+    let whole = npy(&[300, 3], C, by_rows.iter().map(|&value| value as i16));
+    assert_eq!(
+        values(&whole, "").concat(),
+        Vec::from_iter(by_rows.iter().map(|value| value.trunc()))
+    );
+    assert_refused(&whole[..500], "", &["incomplete"]);
+    assert_refused(npy(&[10, 30, 3], C, by_rows.iter().copied()), "", &["[10, 30, 3]", "two axes"]);
+}
+
+#[test]
+fn a_fault_is_named_by_its_row_and_column() {
+    for (line, words) in [
+        ("1.5,,2000", &["column 2 (\"b\")", "no value", "gaps to break"][..]),
+        ("1.5,0.5", &["column 3 (\"c\")", "no value"]),
+        ("NaN,NA,#N/A", &["column 1", "no value"]),
+        ("1.5,0.5,error", &["column 3", "\"error\""]),
+        ("oops,0.5,2000", &["column 1", "\"oops\", which is not a usable number"]),
+        ("1.5,inf,2000", &["column 2", "\"inf\""]),
+        ("1.5,\"0,5\",2000", &["column 2", "\"0,5\""]),
+        ("1.5,0.5,2000,7", &["column 4", "has 3 columns"]),
+    ] {
+        for (number, end) in [(2, "\n"), (250, "\n"), (250, "\r\n"), (301, "\r")] {
+            assert_refused(
+                with_line(number, line).replace('\n', end),
+                "",
+                &[words, &[&format!("row {number},")]].concat(),
+            );
+        }
+    }
+    assert_refused(with_line(9, "\n\n1,x,2"), "gaps=break", &["row 11,"]);
+    assert_refused(with_line(9, "1,2,\"3"), "columns=a,b", &["after row 8", "never closed"]);
+    assert_refused("a,b\n\"1,234\",5\n7,\"2,345\"\n", "", &["row 2, column 1", "decimal"]);
+    let labels = |row: usize| ["rest,", "task,", "Rest.,"][row / 100].to_owned();
+    assert_refused(
+        csv("condition,a,b,c", &clean(), labels),
+        "",
+        &["row 202,", "\"rest\"", "alike"],
+    );
+    let skipping = csv("time,a,b,c", &clean(), |row| format!("{},", row + row / 220));
+    assert_refused(skipping, "", &["row 222,", "\"time\"", "usual step is 1"]);
+    assert_refused(csv("t,a,b,c", &clean(), |row| format!("-{row},")), "", &["oldest first"]);
+}
+
+#[test]
+fn what_is_left_out_is_noted() {
+    let file = format!("Title\n{}", with_line(9, "\n1,,2"));
+    let notes = Vec::from_iter(
+        measure(file, "gaps=break").unwrap().notes.into_iter().map(|note| note.text),
+    );
+    assert_eq!(
+        notes,
+        [
+            "Left out as text above the table: row 1.",
+            "Empty rows taken as breaks: 1, the first at row 10.",
+            "Gaps taken as breaks: 1, the first at row 11."
+        ]
+    );
+}
+
+#[test]
+fn columns_that_would_make_the_figure_meaningless_are_named() {
+    let with = |extra: fn(usize, &[f64]) -> f64| {
+        let longer = clean()
+            .into_iter()
+            .enumerate()
+            .map(|(place, row)| [&row[..], &[extra(place, &row)]].concat());
+        csv("a,b,c,d", &Vec::from_iter(longer), |_| String::new())
+    };
+    assert_refused(with(|_, _| 7.5), "", &["column 4 (\"d\") is constant", "7.5"]);
+    assert_refused(with(|_, row| 3.0 * row[1]), "", &["\"b\"", "\"d\"", "duplicates"]);
+    assert_refused(with(|place, _| 0.99_f64.powi(place as i32)), "", &["\"d\"", "determines"]);
+    assert!(measure(with(|_, _| 7.5), "columns=a-c").is_ok());
+
+    let eeg = rows(&planted(&[true; 8], 1.0, 0.3, 0), 2000, 0);
+    for scale in [10.0, 1e3, 1e12] {
+        let referenced = |row: &Vec<f64>| {
+            row.iter()
+                .map(|x| ((x - row.iter().sum::<f64>() / 8.0) * scale).round() / scale)
+                .collect()
+        };
+        let file = csv("", &Vec::from_iter(eeg.iter().map(referenced)), |_| String::new());
+        assert_refused(&file, "", &["nearly dependent", "average reference"]);
+        assert!(measure(&file, "columns=1-7").is_ok());
+    }
+}
+
+#[test]
+fn too_little_or_the_wrong_kind_of_data_is_refused_by_its_cause() {
+    let few = csv("a,b", &rows(&Autoregression::pair(0.3, 0.0), 4, 0), |_| String::new());
+    assert_refused(few, "", &["fewer samples than dimensions", "there are 3"]);
+    assert_refused(plain(), "lag=1000000000", &["there are 0"]);
+    assert_refused("", "", &["no rows"]);
+    assert_refused("a,b\n", "", &["no row of numbers"]);
+    assert_refused("x\n1.5\n2.5\n", "", &["there are 1"]);
+    assert_refused(b"PK\x03\x04\0\0", "", &["save it as CSV"]);
+    assert_refused(plain(), "columns=a,z", &["\"z\" is not among"]);
+    assert_refused(plain(), "partition=a,b,c", &["one part"]);
+    assert_refused(plain(), "window=400", &["longer than"]);
+}
