@@ -14,6 +14,8 @@ BENCHMARKS = [
     "agent",
     "ngram",
     "logistic",
+    "retrieval",
+    "phi",
     "transformer",
     "soak",
 ]

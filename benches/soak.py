@@ -5,10 +5,16 @@ from statistics import median
 
 from harness import Row, page
 
+WORK = {
+    "runs": "sixty runs in a row",
+    "drag": "a slider dragged for a minute",
+    "rounds": "ten minutes of sliders and views",
+}
+
 
 def rows() -> Iterator[Row]:
-    soak = page("soak")
-    for name, work in [("runs", "sixty runs in a row"), ("drag", "a slider dragged for a minute")]:
+    soak = page("soak") | page("tour")
+    for name, work in WORK.items():
         third = len(soak[name]) // 3
         first, middle, last = (median(soak[name][i * third :][:third]) for i in range(3))
         remark = f"{first:.0f} and {middle:.0f} MB in the first two thirds"

@@ -25,6 +25,7 @@ const AgentView = later(async () => (await import("./agent/AgentView")).AgentVie
 const ScoreboardView = later(
   async () => (await import("./scoreboard/ScoreboardView")).ScoreboardView,
 );
+const YourDataView = later(async () => (await import("./data/YourDataView")).YourDataView);
 const PapersView = later(async () => (await import("./papers/PapersView")).PapersView);
 
 /** Each view is named by its experiment, as links are. The first is the home page. */
@@ -32,11 +33,15 @@ const VIEWS: { command: string; label: string; View: FunctionComponent }[] = [
   { command: "reservoir", label: "Reservoir", View: ReservoirView },
   { command: "agent", label: "Agent", View: AgentView },
   { command: "scoreboard", label: "Scoreboard", View: ScoreboardView },
+  { command: "phi", label: "Your data", View: YourDataView },
   { command: "papers", label: "Papers", View: PapersView },
 ];
 
 export function App(): JSX.Element {
   const current = VIEWS.find((view) => view.command === command.value || !command.value);
+  useEffect(() => {
+    document.title = current ? `${current.label} · phiscope` : "phiscope";
+  }, [current]);
   return (
     <>
       <header class="masthead">
@@ -59,9 +64,14 @@ export function App(): JSX.Element {
         {current ? (
           <current.View key={current.command} />
         ) : (
-          <p class="problem" role="alert">
-            There is no view named “{command.value.slice(0, 60)}”. Choose one above.
-          </p>
+          <div class="intro">
+            <h1>No such view</h1>
+            <Problems
+              messages={[
+                `There is no view named “${command.value.slice(0, 60)}”. Choose one above.`,
+              ]}
+            />
+          </div>
         )}
       </main>
       <footer>

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { chromium } from "@playwright/test";
 import { preview } from "vite";
 import { launchOptions } from "../../tests/browser/chromium.js";
@@ -14,4 +15,15 @@ export async function onSite(measure) {
     await browser.close();
     await server.close();
   }
+}
+
+/** A function that gives the page's memory in megabytes. */
+export async function memoryOf(page) {
+  const browser = await page.context().browser().newBrowserCDPSession();
+  // Linux alone has this count, which takes in the workers' wasm memories.
+  return async () => {
+    const { processInfo } = await browser.send("SystemInfo.getProcessInfo");
+    const resident = ({ id }) => /VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`))[1] / 1e3;
+    return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(resident));
+  };
 }

@@ -1,16 +1,9 @@
 // The browser's memory through sixty runs in a row, and then a slider dragged for a minute.
-import { readFileSync } from "node:fs";
 import { slider } from "../../tests/browser/support.js";
-import { onSite } from "./site.js";
+import { memoryOf, onSite } from "./site.js";
 
 await onSite(async (page, address) => {
-  const browser = await page.context().browser().newBrowserCDPSession();
-  // Linux alone has this count, which takes in the workers' wasm memories.
-  const megabytes = async () => {
-    const { processInfo } = await browser.send("SystemInfo.getProcessInfo");
-    const resident = ({ id }) => /VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`))[1] / 1e3;
-    return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(resident));
-  };
+  const megabytes = await memoryOf(page);
   const runs = [];
   await page.goto(address);
   for (let run = 0; run < 60; run++) {

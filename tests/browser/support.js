@@ -52,3 +52,11 @@ export async function labWorker(page) {
 export function slider(page, setting) {
   return page.locator(`[data-setting=${setting}] input[type=range]`);
 }
+
+/** A link to each view that computes, with settings that finish soon. */
+export const SMALL_VIEWS = [
+  "#reservoir?units=32",
+  "#agent?episodes=8",
+  "#scoreboard?units=128&steps=20&epochs=1&train-chars=5000&valid-chars=2000",
+  "#phi?window=1000",
+];

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import type { AgentSettings, Preset, Report } from "../../pkg/phiscope";
+import type { AgentSettings, Preset, Report } from "../../pkg/later";
 import { Controls } from "../settings/Controls";
 import { changesOf, type SettingsState, useSettings } from "../settings/state";
 import { Layout } from "../ui/Layout";
@@ -23,6 +23,21 @@ const NATIVE = {
     "The same experiment over 20 seeds, on all cores. Native rounding differs from a browser's, " +
     "so a seed may take another course there: the two agree statistically.",
 };
+
+const GUIDE = [
+  <>
+    Let it run. At episode 50 its “right” stops working: the return falls, and climbs again once it
+    finds the passage.
+  </>,
+  <>
+    <a href="#agent?cell=all">Race all four agents</a>, and ask whether the RIIU recovers sooner
+    than a plain MLP. One seed will not tell you, so run many.
+  </>,
+  <>
+    Try <a href="#agent?world=corner">the world as the paper describes it</a>. With no passage, no
+    agent can recover.
+  </>,
+];
 
 export function AgentView(): JSX.Element {
   const settings = useSettings<AgentSettings>("agent");
@@ -53,6 +68,7 @@ export function AgentView(): JSX.Element {
             " This demo's seed was chosen as typical: its latency is about the median of seeds 0 to 19."}
         </>
       }
+      guide={GUIDE}
       controls={<Controls settings={settings} />}
       tools={
         <>

@@ -1,6 +1,6 @@
 import type { ReadonlySignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { AgentSettings, Summary } from "../../pkg/phiscope";
+import type { AgentSettings, Summary } from "../../pkg/later";
 import type { SettingsState } from "../settings/state";
 
 interface Props {
@@ -22,7 +22,7 @@ export function Claims({ settings, summary }: Props): JSX.Element {
   const { world, cell } = settings.values.value;
   const seeds = summary.value?.tallies[0]?.seeds ?? 1;
   return (
-    <section class="card wide claims" aria-label="The paper's claims">
+    <section class="card wide paper-claims" aria-label="The paper's claims">
       <h2>
         The paper's claims
         {cell !== "all" && (

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Band, Tally } from "../../pkg/phiscope";
+import type { Band, Tally } from "../../pkg/later";
 import { Chart, type Line } from "../ui/Chart";
 import { Marks } from "./marks";
 import { COLOURS } from "./words";

@@ -1,6 +1,6 @@
 import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Actuator, Passage, Place, Plan, Snapshot, Walker } from "../../pkg/phiscope";
+import type { Actuator, Passage, Place, Plan, Snapshot, Walker } from "../../pkg/later";
 import { ARROWS } from "./words";
 
 // One unit is one square, and a square's centre is at its coordinates.

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Repair, Report, Tally } from "../../pkg/phiscope";
+import type { Repair, Report, Tally } from "../../pkg/later";
 import { Figure, type Headline } from "../ui/Figure";
 import { Notes } from "../ui/Notes";
 import { Curves } from "./Curves";

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Frame, Snapshot } from "../../pkg/phiscope";
+import type { Frame, Snapshot } from "../../pkg/later";
 import { Grid } from "./Grid";
 import { type Player, SPEEDS } from "./player";
 import { ARROWS, COLOURS } from "./words";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Median, Tally } from "../../pkg/phiscope";
+import type { Median, Tally } from "../../pkg/later";
 import { COLOURS, showPhi, showReturn } from "./words";
 
 /** A row for each agent. Over several seeds, the figures are medians with their intervals. */

@@ -1,4 +1,4 @@
-import { type Actuator, AgentRace, AgentSeeds, type Frame, type Summary } from "../../pkg/phiscope";
+import { type Actuator, AgentRace, AgentSeeds, type Frame, type Summary } from "../../pkg/later";
 
 /** About one frame of the screen. */
 const SLICE_MS = 16;

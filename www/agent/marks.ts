@@ -1,5 +1,5 @@
 import uPlot from "uplot";
-import type { Change, Repair } from "../../pkg/phiscope";
+import type { Change, Repair } from "../../pkg/later";
 import { type Colour, colour } from "../ui/theme";
 
 /** Labels stack from the chart's foot or top. One that finds no room in these rows is left out. */

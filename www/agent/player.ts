@@ -1,5 +1,5 @@
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { Actuator, AgentSettings, Cell, Frame, Summary } from "../../pkg/phiscope";
+import type { Actuator, AgentSettings, Cell, Frame, Summary } from "../../pkg/later";
 import { isCancellation, messageOf } from "../compute/errors";
 import { RemoteWorker } from "../compute/remote";
 import type { SettingsState } from "../settings/state";

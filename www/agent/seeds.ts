@@ -1,5 +1,5 @@
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { AgentSettings, Summary } from "../../pkg/phiscope";
+import type { AgentSettings, Summary } from "../../pkg/later";
 import { isCancellation, messageOf } from "../compute/errors";
 import { Newest } from "../compute/pause";
 import { WORKERS } from "../compute/pool";

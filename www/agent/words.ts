@@ -1,4 +1,4 @@
-import type { Actuator, Cell } from "../../pkg/phiscope";
+import type { Actuator, Cell } from "../../pkg/later";
 import type { Colour } from "../ui/theme";
 
 export const COLOURS: Record<Cell, Colour> = {

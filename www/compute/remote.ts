@@ -1,6 +1,11 @@
 import * as Comlink from "comlink";
+import laterUrl from "../../pkg/later_bg.wasm?url";
+import { compile } from "./compile";
+import type { CoreRoles } from "./core.worker";
 import { messageOf } from "./errors";
-import type { Roles } from "./worker";
+import type { LaterRoles } from "./later.worker";
+
+type Roles = CoreRoles & LaterRoles;
 
 /** What every worker has beside its role's methods. It must be called first. */
 export interface Startable {
@@ -9,9 +14,29 @@ export interface Startable {
 }
 
 let core: WebAssembly.Module;
+let later: Promise<WebAssembly.Module> | undefined;
 
 export function shareCore(module: WebAssembly.Module): void {
   core = module;
+}
+
+/** A worker for a role, and the wasm that it needs. Each wasm is compiled once. */
+function launch(name: keyof Roles): [Worker, Promise<WebAssembly.Module>] {
+  if (name !== "agent" && name !== "data") {
+    const worker = new Worker(new URL("./core.worker.ts", import.meta.url), {
+      type: "module",
+      name,
+    });
+    return [worker, Promise.resolve(core)];
+  }
+  later ??= compile(laterUrl);
+  later.catch(() => {
+    later = undefined;
+  });
+  return [
+    new Worker(new URL("./later.worker.ts", import.meta.url), { type: "module", name }),
+    later,
+  ];
 }
 
 interface Running<Api> {
@@ -49,10 +74,7 @@ export class RemoteWorker<Role extends keyof Roles, Api = Roles[Role]> {
   }
 
   private start(): Running<Api> {
-    const worker = new Worker(new URL("./worker.ts", import.meta.url), {
-      type: "module",
-      name: this.role,
-    });
+    const [worker, module] = launch(this.role);
     const api = Comlink.wrap<Api>(worker);
     const waiting = new Set<(reason: Error) => void>();
     const end = (reason: Error): void => {
@@ -67,10 +89,12 @@ export class RemoteWorker<Role extends keyof Roles, Api = Roles[Role]> {
 
     // A worker that is killed sends no event, but its lock comes free. Plain HTTP has no locks.
     const life = `worker ${Math.random()}`;
-    const ready = (api as unknown as Startable).start(core, life).then(
-      () => void navigator.locks?.request(life, () => end(died("it was closed"))),
-      (error: unknown) => end(died(messageOf(error))),
-    );
+    const ready = module
+      .then((module) => (api as unknown as Startable).start(module, life))
+      .then(
+        () => void navigator.locks?.request(life, () => end(died("it was closed"))),
+        (error: unknown) => end(died(messageOf(error))),
+      );
     return { api, ready, waiting, end };
   }
 }

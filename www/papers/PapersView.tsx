@@ -1,8 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
+import { useEffect, useErrorBoundary } from "preact/hooks";
 import type { Report, Study } from "../../pkg/phiscope";
 import { messageOf } from "../compute/errors";
+import { FileButton, useDroppedFile } from "../ui/files";
+import { Guide } from "../ui/Guide";
 import { Problems } from "../ui/Notes";
 import { SingleRun } from "./SingleRun";
 import { StudyReport } from "./StudyReport";
@@ -21,18 +23,22 @@ const PAPERS = {
   fragmentation: "Cutting into blocks",
   transformer: "The matched transformer",
   riiu: "The RIIU",
+  "phi-anatomy": "Past the papers",
 };
-
-function urlOf(study: string): string | undefined {
-  return RESULTS[`../../studies/${study}.json`];
-}
+const GUIDE = [
+  <>Each small dot in a plot is one seed, and the diamond is the paper's own figure.</>,
+  <>Open a claim to see every seed behind its verdict, and a link that tries it live.</>,
+  <>
+    See <a href="#papers?study=riiu">claims that fail</a>, or{" "}
+    <a href="#papers?study=phi-anatomy">what the papers left open</a>.
+  </>,
+];
 
 function studyInAddress(): string {
   return new URLSearchParams(location.hash.split("?")[1]).get("study") ?? "phi-gains";
 }
 
 export function PapersView(): JSX.Element {
-  const chooser = useRef<HTMLInputElement>(null);
   const name = useSignal<string | undefined>(studyInAddress());
   const shown = useSignal<Study | Report | undefined>(undefined);
   const problem = useSignal("");
@@ -45,8 +51,7 @@ export function PapersView(): JSX.Element {
     problem.value = typeof outcome === "string" ? outcome : "";
     shown.value = typeof outcome === "string" ? undefined : outcome;
   };
-  const open = async (file: File | undefined): Promise<void> => {
-    if (!file) return;
+  const open = async (file: File): Promise<void> => {
     try {
       shown.value = await parse(file);
       name.value = undefined;
@@ -61,18 +66,11 @@ export function PapersView(): JSX.Element {
     recover();
   });
 
+  useDroppedFile(open);
   useEffect(() => {
-    const listening = new AbortController();
-    const options = { signal: listening.signal };
-    addEventListener("hashchange", follow, options);
-    addEventListener("dragover", (event) => event.preventDefault(), options);
-    const drop = (event: DragEvent): void => {
-      event.preventDefault();
-      void open(event.dataTransfer?.files[0]);
-    };
-    addEventListener("drop", drop, options);
+    addEventListener("hashchange", follow);
     void follow();
-    return () => listening.abort();
+    return () => removeEventListener("hashchange", follow);
   }, []);
 
   return (
@@ -85,35 +83,22 @@ export function PapersView(): JSX.Element {
           over seeds settles it. Many constants were chosen to match the papers' tables, so
           agreement is partly calibration.
         </p>
+        <Guide steps={GUIDE} />
       </div>
       <nav aria-label="Papers">
-        {Object.entries(PAPERS)
-          .filter(([study]) => urlOf(study))
-          .map(([study, label]) => (
-            <a
-              key={study}
-              href={`#papers?study=${study}`}
-              aria-current={study === name.value ? "page" : undefined}
-              // After a file of the user's, the address may already be this one.
-              onClick={({ currentTarget }) => currentTarget.hash === location.hash && follow()}
-            >
-              {label}
-            </a>
-          ))}
-        <button type="button" onClick={() => chooser.current?.click()}>
-          Open or drop a result…
-        </button>
+        {Object.entries(PAPERS).map(([study, label]) => (
+          <a
+            key={study}
+            href={`#papers?study=${study}`}
+            aria-current={study === name.value ? "page" : undefined}
+            // After a file of the user's, the address may already be this one.
+            onClick={({ currentTarget }) => currentTarget.hash === location.hash && follow()}
+          >
+            {label}
+          </a>
+        ))}
+        <FileButton label="Open or drop a result…" accept=".json" open={open} />
       </nav>
-      <input
-        ref={chooser}
-        type="file"
-        accept=".json"
-        hidden
-        onChange={({ currentTarget }) => {
-          void open(currentTarget.files?.[0]);
-          currentTarget.value = "";
-        }}
-      />
       <Problems messages={problem.value ? [problem.value] : []} />
       {shown.value &&
         ("claims" in shown.value ? (
@@ -127,13 +112,7 @@ export function PapersView(): JSX.Element {
 
 async function committed(name: string): Promise<Study | Report> {
   if (!Object.hasOwn(PAPERS, name)) throw new Error(`No study is named “${name.slice(0, 60)}”.`);
-  const url = urlOf(name);
-  if (!url) {
-    throw new Error(
-      `That study's result is not part of this site. Run “phiscope reproduce ${name}”, and drop its result.json here.`,
-    );
-  }
-  const response = await fetch(url);
+  const response = await fetch(RESULTS[`../../studies/${name}.json`] as string);
   if (!response.ok) throw new Error(`The result could not be loaded (status ${response.status}).`);
   return parse(await response.blob());
 }

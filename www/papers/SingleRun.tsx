@@ -5,7 +5,7 @@ import type { Report } from "../../pkg/phiscope";
 export function SingleRun({ report }: { report: Report }): JSX.Element {
   const pairs = Object.entries(report.settings).map(([name, value]) => [name, String(value)]);
   const link = `#${encodeURIComponent(report.command)}?${new URLSearchParams(pairs)}`;
-  const hasView = ["reservoir", "agent", "scoreboard"].includes(report.command);
+  const hasView = ["reservoir", "agent", "scoreboard", "phi"].includes(report.command);
   return (
     <article class="study">
       <h2>One run of phiscope {report.command}</h2>

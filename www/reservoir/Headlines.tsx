@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { Report } from "../../pkg/phiscope";
 import { Chart, type Line } from "../ui/Chart";
 import { Figure, type Headline, numberIn } from "../ui/Figure";
+import { AllMeasures, MEASURES } from "../ui/measures";
 import { Notes } from "../ui/Notes";
 import type { Colour } from "../ui/theme";
 import { isLogarithmic } from "./curve";
@@ -42,17 +43,44 @@ const HEADLINES: Plotted[] = [
   },
 ];
 
-/** Shown only when it is asked for. */
-const LOGISTIC: Plotted = {
-  metric: "logistic_valid_bpc",
-  status: "logistic_status",
-  title: "Prediction, trained readout",
-  unit: "bits per character",
-  digits: 3,
-  meaning: "The same surprise, from a logistic readout trained by gradient descent.",
-  axis: "bpc",
-  colour: "orange",
-};
+/** Each is shown only when it is asked for. */
+const OPTIONAL: Plotted[] = [
+  {
+    metric: "logistic_valid_bpc",
+    status: "logistic_status",
+    title: "Prediction, trained readout",
+    unit: "bits per character",
+    digits: 3,
+    meaning: "The same surprise, from a logistic readout trained by gradient descent.",
+    axis: "bpc",
+    colour: "orange",
+  },
+  {
+    metric: "retrieval_valid_bpc",
+    status: "retrieval_status",
+    title: "Prediction, with retrieval",
+    unit: "bits per character",
+    digits: 3,
+    meaning: "The same surprise, from looking up what followed the nearest stored states.",
+    axis: "bpc",
+    colour: "orange",
+  },
+];
+
+/** The Φ card, which says so if its measure or its cut is not the paper's. */
+function asMeasured(headline: Plotted, report: Report | undefined): Plotted {
+  const measure = MEASURES.find(({ name }) => name === report?.settings["phi-measure"]);
+  if (!report || !measure || headline.metric !== "phi_bits") return headline;
+  const { cut } = report.settings;
+  if (measure.name === "stochastic-interaction" && cut === "projected") return headline;
+  const parts = (report.metrics.partition as string[][] | undefined)?.map((part) =>
+    part.join(", "),
+  );
+  const where = parts
+    ? `Its weakest cut parts units ${parts.join(" from ")}.`
+    : `The cut halves ${cut === "units" ? "the units" : "a random projection"}.`;
+  return { ...headline, title: measure.title, meaning: `${measure.meaning} ${where}` };
+}
 
 interface Props {
   session: Session;
@@ -64,8 +92,10 @@ export function Headlines(props: Props): JSX.Element {
   const { session, pinned } = props;
   const report = session.shown.value?.report;
   const caveat = session.settled.value ? undefined : "estimate";
-  const headlines =
-    LOGISTIC.metric in (report?.metrics ?? {}) ? [...HEADLINES, LOGISTIC] : HEADLINES;
+  const headlines = [
+    ...HEADLINES.map((headline) => asMeasured(headline, report)),
+    ...OPTIONAL.filter(({ metric }) => metric in (report?.metrics ?? {})),
+  ];
   return (
     <>
       {headlines.map((headline) => (
@@ -79,6 +109,7 @@ export function Headlines(props: Props): JSX.Element {
           <CurveChart {...props} headline={headline} />
         </Figure>
       ))}
+      {report && "geometric_bits" in report.metrics && <AllMeasures report={report} />}
       <div class="notes">
         <Notes report={report} topics={["phi", "ridge", "logistic", "reservoir", "text"]} />
       </div>

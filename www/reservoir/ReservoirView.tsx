@@ -5,6 +5,7 @@ import type { Report, ReservoirSettings } from "../../pkg/phiscope";
 import { Controls } from "../settings/Controls";
 import { useSettings } from "../settings/state";
 import { TextPicker } from "../text/TextPicker";
+import { Glance, type Glanced } from "../ui/Glance";
 import { Layout } from "../ui/Layout";
 import { Problems } from "../ui/Notes";
 import { Status } from "../ui/Status";
@@ -23,6 +24,27 @@ const NATIVE = {
     "The same experiment at the papers' budget: 1,024 units, on 2 million characters of text8.",
 };
 
+const GLANCED: Glanced[] = [
+  ["Φ", "phi_bits", 1],
+  ["bpc", "ridge_valid_bpc", 3],
+  ["memory", "decode_depth", 2],
+];
+
+const GUIDE = [
+  <>
+    Raise the <a href="#reservoir?quadratic-gain=1">quadratic gain</a>. It was meant to raise Φ, but
+    Φ, prediction and memory all get worse.
+  </>,
+  <>
+    Cut it into <a href="#reservoir?blocks=64">64 blocks</a>. The wiring falls apart and Φ hardly
+    moves: this measure cannot see the cut.
+  </>,
+  <>
+    Take the <a href="#reservoir?rho=0.2">recurrence away</a>, and Φ goes up. Then see what{" "}
+    <a href="#reservoir?rho=0.2&phi-measure=geometric">geometric Φ</a> makes of it.
+  </>,
+];
+
 export function ReservoirView(): JSX.Element {
   const settings = useSettings<ReservoirSettings>("reservoir");
   const session = useMemo(() => new Session(settings), [settings]);
@@ -40,6 +62,7 @@ export function ReservoirView(): JSX.Element {
           to mix its units more, or cut it into <b>blocks</b>, and watch Φ, prediction and memory.
         </>
       }
+      guide={GUIDE}
       controls={
         <Controls settings={settings}>
           <TextPicker settings={settings} />
@@ -49,6 +72,7 @@ export function ReservoirView(): JSX.Element {
         <>
           <Toolbar settings={settings} report={settled} pinned={pinned} native={NATIVE} />
           <Progress session={session} />
+          <Glance report={report} figures={GLANCED} />
           <Problems messages={settings.problems.value} />
           <Problems messages={failure ? [failure] : []} retry={() => session.restart()} />
         </>

@@ -113,11 +113,7 @@ export class Session {
   private draggedRow(): Setting {
     const { rows, touched } = this.settings;
     const slider = rows.find(({ name, stops }) => name === touched.value && stops.length > 0);
-    return (
-      slider ??
-      this.curve.value?.row ??
-      (rows.find(({ name }) => name === "quadratic-gain") as Setting)
-    );
+    return slider ?? this.curve.value?.row ?? this.settings.row("quadratic-gain");
   }
 
   private async run(link: string, text: TextSource, purpose: Purpose): Promise<Report> {

@@ -7,7 +7,7 @@ import { bySize, type Standing, statusOf } from "./standing";
 
 /** The darkest shade is for a chance of 1 in 256 or less. */
 const DARKEST_BITS = 8;
-const FEATURED_FENCES = ["add_alpha_3", "kneser_ney_7"];
+const FEATURED_FENCES = ["add_alpha_3", "kneser_ney_7", "retrieval"];
 
 type Request = [prompt: string, temperature: number, seed: number];
 

@@ -24,6 +24,18 @@ const NATIVE = {
     "characters of text8. It takes about half an hour on two cores.",
 };
 
+const GUIDE = [
+  <>Watch the curves fall. Lower is better, and a model under a grey fence has beaten it.</>,
+  <>
+    Give the transformers <a href="#scoreboard?steps=6000">four times the steps</a>. They gain from
+    time, and a ridge readout cannot.
+  </>,
+  <>
+    Type a prompt. The ridge readout babbles, while retrieval, which looks up the same reservoir's
+    stored states, spells words.
+  </>,
+];
+
 export function ScoreboardView(): JSX.Element {
   const settings = useSettings<ScoreboardSettings>("scoreboard");
   const session = useMemo(() => new Session(settings), [settings]);
@@ -41,6 +53,7 @@ export function ScoreboardView(): JSX.Element {
           now. See who predicts it best, then <b>type a prompt</b> and let each go on with it.
         </>
       }
+      guide={GUIDE}
       controls={
         <Controls settings={settings}>
           <TextPicker settings={settings} />

@@ -25,7 +25,9 @@ interface Mark {
 
 /** Bits per character against trainable parameters, with the n-grams as fences to get under. */
 export function SizeChart({ standings, pinned }: Props): JSX.Element {
-  const fences = standings.filter((one) => one.entry.family === "ngram" && one.report);
+  const fences = standings.filter(
+    (one) => !one.entry.parameters && bpcOf(one) !== undefined && one.report,
+  );
   const marks = standings.flatMap((standing): Mark[] => {
     const { family, parameters: size } = standing.entry;
     return size ? [{ family, size, bpc: bpcOf(standing) }] : [];
@@ -49,11 +51,12 @@ export function SizeChart({ standings, pinned }: Props): JSX.Element {
     <section class="card wide sizes">
       <h2>Prediction against size</h2>
       <p class="help">
-        Surprise at the next letter of the validation text: lower is better. Each grey fence is an
-        n-gram model, which only counts runs of n letters. A model under a fence has beaten it.
+        Surprise at the next letter of the validation text: lower is better. Each grey fence is a
+        model with no weights to count: an n-gram, which counts runs of n letters, or retrieval, our
+        own design, which looks up stored reservoir states. A model under a fence has beaten it.
       </p>
       <Chart
-        description={`Bits per character against trainable parameters, with ${fences.length} n-gram fences. The table below has the figures.`}
+        description={`Bits per character against trainable parameters, with ${fences.length} fences. The table below has the figures.`}
         x={x}
         lines={lines}
         xLabel="trainable parameters"

@@ -10,7 +10,7 @@ export function Table({ standings }: { standings: Standing[] }): JSX.Element {
     return (
       <tr key={standing.place} class={report ? undefined : "help"}>
         <th scope="row">{entry.label}</th>
-        <td>{grouped(entry.parameters) || "counts"}</td>
+        <td>{grouped(entry.parameters) || (entry.family === "ngram" ? "counts" : "states")}</td>
         <td>{bpcOf(standing)?.toFixed(3) ?? statusOf(standing)?.split(":")[0] ?? "…"}</td>
         <td>{numberIn(report, `${entry.id}_test_bpc`)?.toFixed(3)}</td>
         <td>{report?.seconds.toFixed(2)}</td>
@@ -35,7 +35,7 @@ export function Table({ standings }: { standings: Standing[] }): JSX.Element {
       <p class="help">
         One seed, at a budget that suits a browser. A transformer this small gains much from more
         steps and more text, so the order here need not be the papers'. The validation text also
-        picks each model's α, temperature or best step; the test text picks nothing.
+        picks each model's α, temperature, mixing weights or best step; the test text picks nothing.
       </p>
     </section>
   );

@@ -12,7 +12,7 @@ export interface Standing {
   report?: Report;
 }
 
-export type Learner = Exclude<Family, "ngram">;
+export type Learner = Exclude<Family, "ngram" | "retrieval">;
 
 export const LEARNERS: { family: Learner; name: string; colour: Colour; about: string }[] = [
   {

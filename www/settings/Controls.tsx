@@ -29,7 +29,7 @@ export function Controls({
   );
 }
 
-function Presets({ settings }: Props): JSX.Element {
+export function Presets({ settings }: Props): JSX.Element {
   const id = useId();
   const offered = settings.presets.filter((preset) => preset.group);
   const values = settings.values.value;
@@ -117,8 +117,9 @@ export function Control({ settings, row }: Props & { row: Setting }): JSX.Elemen
       ) : (
         <input
           id={id}
-          class="field"
-          inputMode="decimal"
+          class={row.kind.type === "text" ? undefined : "field"}
+          inputMode={row.kind.type === "text" ? "text" : "decimal"}
+          spellcheck={false}
           // Uncontrolled, so that a figure arriving does not overwrite what is being typed.
           ref={(field) => {
             if (field && field !== document.activeElement) field.value = String(value);

@@ -25,6 +25,10 @@ export class SettingsState<Values = unknown> {
     this.current = signal(this.table.resolve(""));
   }
 
+  row(name: string): Setting {
+    return this.rows.find((row) => row.name === name) as Setting;
+  }
+
   /** The present settings with some changed, without taking them on. */
   with(changes: Changes): Resolved {
     const pairs = Object.entries(changes).map(([name, value]) => [name, String(value)]);

@@ -3,11 +3,11 @@ import type { JSX } from "preact";
 import { useId, useRef } from "preact/hooks";
 import { messageOf } from "../compute/errors";
 import type { SettingsState } from "../settings/state";
+import { FileButton } from "../ui/files";
 import { addOwnText, BUILT_IN, ownTextFor, ownTexts, type TextChoice } from "./library";
 
 export function TextPicker({ settings }: { settings: SettingsState<TextChoice> }): JSX.Element {
   const id = useId();
-  const chooser = useRef<HTMLInputElement>(null);
   const pasted = useRef<HTMLTextAreaElement>(null);
   const pasting = useSignal(false);
   const message = useSignal("");
@@ -67,9 +67,7 @@ export function TextPicker({ settings }: { settings: SettingsState<TextChoice> }
         )}
       </p>
       <div class="buttons">
-        <button type="button" onClick={() => chooser.current?.click()}>
-          Open a file…
-        </button>
+        <FileButton label="Open a file…" open={(file) => add(file.name, file)} />
         <button
           type="button"
           aria-expanded={pasting.value}
@@ -80,16 +78,6 @@ export function TextPicker({ settings }: { settings: SettingsState<TextChoice> }
           Paste text…
         </button>
       </div>
-      <input
-        ref={chooser}
-        type="file"
-        hidden
-        onChange={({ currentTarget }) => {
-          const file = currentTarget.files?.[0];
-          if (file) void add(file.name, file);
-          currentTarget.value = "";
-        }}
-      />
       <div class="paste" hidden={!pasting.value}>
         <textarea ref={pasted} rows={5} aria-label="Your text" placeholder="A few pages or more" />
         <button

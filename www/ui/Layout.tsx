@@ -1,9 +1,11 @@
 import type { ComponentChildren, JSX } from "preact";
+import { Guide } from "./Guide";
 
 interface Props {
   title: string;
   /** A sentence or two on what the view shows and what to try. */
   lead: ComponentChildren;
+  guide: JSX.Element[];
   controls: ComponentChildren;
   /** The toolbar, status and problems, which a downloaded picture leaves out. */
   tools: ComponentChildren;
@@ -11,12 +13,13 @@ interface Props {
 }
 
 /** A view: controls on one side, results on the other. */
-export function Layout({ title, lead, controls, tools, children }: Props): JSX.Element {
+export function Layout({ title, lead, guide, controls, tools, children }: Props): JSX.Element {
   return (
     <div class="view">
       <div class="intro">
         <h1>{title}</h1>
         <p>{lead}</p>
+        <Guide steps={guide} />
       </div>
       {controls}
       <div class="tools">{tools}</div>

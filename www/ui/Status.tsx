@@ -4,7 +4,7 @@ import type { Report } from "../../pkg/phiscope";
 interface Props {
   report: Report | undefined;
   /** The share done of a run that is under way. */
-  progress: number | undefined;
+  progress: number | "unknown" | undefined;
 }
 
 /** Which back end ran and why, on how much text, and how far the next run has come. */
@@ -20,7 +20,8 @@ export function Status({ report, progress }: Props): JSX.Element {
           progress === undefined &&
           `${characters ? `${characters} training characters in ` : ""}${report.seconds.toFixed(2)} s.`}
       </span>
-      {progress !== undefined && <progress value={progress} aria-label="Progress" />}
+      {progress === "unknown" && <progress aria-label="Progress" />}
+      {typeof progress === "number" && <progress value={progress} aria-label="Progress" />}
     </div>
   );
 }

@@ -81,7 +81,7 @@ export function Toolbar({ settings, report, pinned, native }: Props): JSX.Elemen
 
 function differences(settings: SettingsState, pinned: Report): string {
   const changed = settings.rows
-    .filter(({ name }) => name !== "corpus-hash")
+    .filter(({ name }) => !name.endsWith("-hash"))
     .filter(({ name }) => String(pinned.settings[name]) !== String(settings.values.value[name]))
     .map(({ name }) => `${name} ${pinned.settings[name]}`);
   return changed.join(", ") || "these settings. Change one to compare";

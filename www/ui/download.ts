@@ -13,7 +13,7 @@ export async function saveCsv(report: Report): Promise<void> {
       kind,
       name,
       null,
-      Array.isArray(value) ? value.join() : value,
+      Array.isArray(value) ? value.join(value.some(Array.isArray) ? ";" : ",") : value,
     ]);
   const data = [
     ...single("setting", report.settings),

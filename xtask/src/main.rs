@@ -1,5 +1,6 @@
 //! `cargo xtask`: every step from a fresh clone to a served page or a full set of checks.
 
+mod install;
 mod setup;
 mod site;
 
@@ -11,8 +12,9 @@ use xshell::{Shell, cmd};
 
 const USAGE: &str = "\
 cargo xtask serve [--text8 [FOLDER]]   build the page and serve it on localhost
-cargo xtask build [--text8 [FOLDER]]   build the static site in dist/
+cargo xtask build [--text8 [FOLDER]]   build the static site in dist/, and the npm library in pkg/
 cargo xtask test                       run every check
+cargo xtask check-install              install the crate and the npm package as users do
 cargo xtask bench [NAME…]              time phiscope beside its peers
 cargo xtask docs                       rewrite docs/settings.md from the settings tables
 
@@ -26,7 +28,9 @@ fn main() -> ExitCode {
 
 fn run() -> Result<()> {
     let shell = &Shell::new()?;
-    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the root"));
+    shell.change_dir(
+        Path::new(&shell.var("CARGO_MANIFEST_DIR")?).parent().expect("it is in the root"),
+    );
     let arguments: Vec<String> = env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["serve", ref flags @ ..] => {
@@ -35,6 +39,7 @@ fn run() -> Result<()> {
         }
         ["build", ref flags @ ..] => site::build(shell, text8(flags)?),
         ["test"] => test(shell),
+        ["check-install"] => install::check(shell),
         ["bench", ref names @ ..] => bench(shell, names),
         ["docs"] => Ok(cmd!(shell, "cargo test --release --test it docs::")
             .env("UPDATE_DOCS", "1")
@@ -58,25 +63,32 @@ fn text8(flags: &[&str]) -> Result<Text8> {
 
 fn test(shell: &Shell) -> Result<()> {
     setup::rust_tools(shell)?;
-    setup::browser_and_gpu_driver(shell)?;
+    setup::browsers_and_gpu_driver(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     site::build(shell, Text8::Absent)?;
     setup::npx(shell, "biome ci --error-on-warnings")?.run()?;
     setup::npx(shell, "tsc")?.run()?;
 
-    let wasm = site::WASM_FLAGS;
+    let wasm = &site::wasm_flags()?;
     cmd!(shell, "cargo clippy --release --all-targets -- -D warnings").run()?;
-    cmd!(shell, "cargo clippy {wasm...} -- -D warnings").run()?;
-    cmd!(shell, "cargo clippy --release --lib --no-default-features -- -D warnings").run()?;
+    for (_, flags) in site::WASM_MODULES {
+        cmd!(shell, "cargo clippy {wasm...} -- -D warnings {flags...}").run()?;
+    }
+    for features in ["--features=", "--features=cli"] {
+        cmd!(shell, "cargo clippy --release --no-default-features {features} -- -D warnings")
+            .run()?;
+    }
+    cmd!(shell, "cargo doc --release --lib --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
     cmd!(shell, "cargo clippy --package xtask -- -D warnings").run()?;
 
     // This also builds the command line, which the browser tests compare the page with.
     cmd!(shell, "cargo test --release").run()?;
+    cmd!(shell, "node --test tests/package/package.test.js").run()?;
     Ok(setup::npx(shell, "playwright test")?.run()?)
 }
 
 fn bench(shell: &Shell, names: &[&str]) -> Result<()> {
-    setup::browser_and_gpu_driver(shell)?;
+    setup::browsers_and_gpu_driver(shell)?;
     site::build(shell, Text8::Absent)?;
     cmd!(shell, "cargo build --release").run()?;
     let python = setup::python_with_peers(shell)?;

@@ -2,16 +2,22 @@
 
 use std::{env, path::PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use which::which;
 use xshell::{Cmd, Shell, cmd};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
+/// If it fails, the error ends with the command for someone who has the right to run it.
+fn install(command: Cmd, prefix: &str) -> Result<()> {
+    let advice = format!("run this, then try again:\n\n    {prefix}{command}\n");
+    command.run().map_err(|_| anyhow!("something could not be installed. To do so, {advice}"))
+}
+
 pub fn wasm_target(shell: &Shell) -> Result<()> {
     let libraries = cmd!(shell, "rustc --print target-libdir --target {WASM_TARGET}").read()?;
     if !shell.path_exists(libraries) {
-        cmd!(shell, "rustup target add {WASM_TARGET}").run()?;
+        install(cmd!(shell, "rustup target add {WASM_TARGET}"), "")?;
     }
     Ok(())
 }
@@ -19,7 +25,7 @@ pub fn wasm_target(shell: &Shell) -> Result<()> {
 pub fn rust_tools(shell: &Shell) -> Result<()> {
     for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
         if cmd!(shell, "cargo {subcommand} --version").ignore_stderr().read().is_err() {
-            cmd!(shell, "rustup component add {component}").run()?;
+            install(cmd!(shell, "rustup component add {component}"), "")?;
         }
     }
     Ok(())
@@ -31,7 +37,9 @@ pub fn npm_packages(shell: &Shell) -> Result<()> {
     let lock = shell.read_file("package-lock.json")?;
     if shell.read_file(INSTALLED).ok().as_ref() != Some(&lock) {
         let npm = which("npm").context("npm was not found: install Node 20.19 or later")?;
-        cmd!(shell, "{npm} ci --no-audit --no-fund").run()?;
+        // The package's own `prepare` script is this program.
+        cmd!(shell, "{npm} ci --include=dev --ignore-scripts --global=false --no-audit --no-fund")
+            .run()?;
         shell.write_file(INSTALLED, lock)?;
     }
     Ok(())
@@ -44,39 +52,43 @@ pub fn npx<'a>(shell: &'a Shell, words: &str) -> Result<Cmd<'a>> {
     Ok(cmd!(shell, "{npx} --no -- {words...}"))
 }
 
-/// Tells the browser tests where Chromium is. On Linux, Mesa's software driver stands in for a GPU.
-pub fn browser_and_gpu_driver(shell: &Shell) -> Result<()> {
-    let browser = || {
-        let installed = ["chromium", "chromium-browser", "google-chrome"].map(which);
-        env::var_os("CHROMIUM").map(PathBuf::from).or(installed.into_iter().flatten().next())
+/// Tells the browser tests where Chromium and Firefox are. On Linux, Mesa's software driver stands
+/// in for a GPU.
+pub fn browsers_and_gpu_driver(shell: &Shell) -> Result<()> {
+    let find = |variable: &str, names: &[&str]| {
+        env::var_os(variable).map(PathBuf::from).or(names.iter().find_map(|name| which(name).ok()))
     };
+    let chromium = || find("CHROMIUM", &["chromium", "chromium-browser", "google-chrome"]);
+    let firefox = || find("FIREFOX", &["firefox-esr", "firefox"]);
     let drivers = shell.read_dir("/usr/share/vulkan/icd.d").unwrap_or_default();
     let has_driver = drivers.iter().any(|driver| driver.to_string_lossy().contains("lvp_icd"));
+    // Ubuntu has the browsers only as snaps.
+    let is_debian = shell.read_file("/etc/os-release").is_ok_and(|os| os.contains("ID=debian"));
+    let packages = [
+        (is_debian && chromium().is_none(), "chromium"),
+        (is_debian && firefox().is_none(), "firefox-esr"),
+        (!has_driver && which("apt-get").is_ok(), "mesa-vulkan-drivers libvulkan1"),
+    ];
+    let lacking =
+        Vec::from_iter(packages.iter().filter(|package| package.0).map(|package| package.1));
+    if !lacking.is_empty() {
+        let apt = "DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends";
+        let script = format!("apt-get update && {apt} {}", lacking.join(" "));
+        install(cmd!(shell, "sh -c {script}"), "sudo ")?;
+    }
 
-    let mut packages = Vec::new();
-    // Ubuntu has Chromium only as a snap.
-    if browser().is_none()
-        && shell.read_file("/etc/os-release").is_ok_and(|os| os.contains("ID=debian"))
-    {
-        packages.push("chromium");
-    }
-    if !has_driver && which("apt-get").is_ok() {
-        packages.extend(["mesa-vulkan-drivers", "libvulkan1"]);
-    }
-    if !packages.is_empty() {
-        let install = format!(
-            "apt-get update && apt-get install -y --no-install-recommends {}",
-            packages.join(" ")
-        );
-        let installed =
-            cmd!(shell, "sh -c {install}").env("DEBIAN_FRONTEND", "noninteractive").run();
-        installed
-            .with_context(|| format!("run this, then try again:\n\n    sudo sh -c '{install}'"))?;
-    }
-    match browser() {
+    match chromium() {
         Some(path) => shell.set_var("CHROMIUM", path),
-        None => npx(shell, "playwright install --with-deps chromium")?.run()?,
+        None => install(npx(shell, "playwright install --with-deps chromium")?, "")?,
     }
+    let firefox = match firefox() {
+        Some(path) => path,
+        None => {
+            let download = npx(shell, "browsers install firefox@stable --format {{path}} --path")?;
+            download.arg(shell.current_dir().join("target/browsers")).read()?.into()
+        }
+    };
+    shell.set_var("FIREFOX", firefox);
     Ok(())
 }
 

@@ -1,22 +1,15 @@
-//! Builds the wasm into `pkg/`, gathers the texts, and bundles the page into `dist/`.
+//! Builds the wasm and the npm library into `pkg/`, gathers the texts, and bundles the page into `dist/`.
 
-use std::path::PathBuf;
+use std::{env, fs, path::PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
 use crate::setup::{self, WASM_TARGET};
 
-pub const WASM_FLAGS: [&str; 7] = [
-    "--profile=wasm",
-    "--lib",
-    "--target",
-    WASM_TARGET,
-    "--no-default-features",
-    "--features",
-    "gpu",
-];
+/// Each one's name in `pkg/`, and what makes the compiler build it.
+pub const WASM_MODULES: [(&str, &[&str]); 2] = [("phiscope", &[]), ("later", &["--cfg=later"])];
 /// A sixth smaller than `opt-level=3` alone, and as fast. `opt-level=s` would not unroll the loops
 /// over a kernel's sums, which then leave their registers and take 1.7 times as long.
 const SMALL_BUT_UNROLLED: [&str; 4] = [
@@ -43,18 +36,39 @@ pub enum Text8 {
 pub fn build(shell: &Shell, text8: Text8) -> Result<()> {
     setup::wasm_target(shell)?;
     setup::npm_packages(shell)?;
-    wasm(shell)?;
+    WASM_MODULES.into_iter().try_for_each(|(name, flags)| wasm(shell, name, flags))?;
     texts(shell, text8)?;
+    setup::npx(shell, "tsc --project js")?.run()?;
     Ok(setup::npx(shell, "vite build")?.run()?)
 }
 
-fn wasm(shell: &Shell) -> Result<()> {
-    cmd!(shell, "cargo rustc {WASM_FLAGS...} --crate-type cdylib -- {SMALL_BUT_UNROLLED...}")
+/// What every cargo command for the wasm is given.
+pub fn wasm_flags() -> Result<Vec<String>> {
+    // A published wasm's panic messages must not name the builder's folders.
+    let home = env::var_os("CARGO_HOME")
+        .map(PathBuf::from)
+        .or(env::home_dir().map(|home| home.join(".cargo")));
+    let registries = home.context("cargo's home folder was not found")?.join("registry/src");
+    let mut remaps = Vec::new();
+    for registry in fs::read_dir(registries).into_iter().flatten() {
+        remaps.push(format!("--remap-path-prefix={}=crates", registry?.path().display()));
+    }
+    remaps.sort();
+    let build =
+        format!("--profile=wasm --lib --target={WASM_TARGET} --no-default-features --features=gpu");
+    let config = format!("--config=target.{WASM_TARGET}.rustflags={remaps:?}");
+    Ok(build.split(' ').map(Into::into).chain([config]).collect())
+}
+
+fn wasm(shell: &Shell, name: &str, flags: &[&str]) -> Result<()> {
+    let wasm = wasm_flags()?;
+    cmd!(shell, "cargo rustc {wasm...} --crate-type cdylib -- {SMALL_BUT_UNROLLED...} {flags...}")
         .run()?;
     let root = shell.current_dir();
     let target = root.join(shell.var("CARGO_TARGET_DIR").unwrap_or("target".into()));
     Bindgen::new()
         .input_path(target.join(WASM_TARGET).join("wasm/phiscope.wasm"))
+        .out_name(name)
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)

@@ -1,0 +1,89 @@
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { copiedLink, expect, phiscope, result, slider, test } from "./support.js";
+
+/** As a European spreadsheet saves it. The first column drives the third, and the second the last. */
+function table(change = (lines) => lines) {
+  let seed = 1;
+  const noise = () => {
+    seed = (seed * 48271) % 2147483647;
+    return seed / 2147483647 - 0.5;
+  };
+  let state = [0, 0, 0, 0];
+  const lines = ["Pilot;;;;;", "", "Time;state;<b>Fz;Cz;Pz;Oz"];
+  for (let row = 0; row < 2000; row++) {
+    state = [noise(), noise(), state[0] + noise(), state[1] + noise()];
+    const numbers = state.map((value) => value.toFixed(5));
+    lines.push(
+      [row / 250, row < 1000 ? "rest" : "task", ...numbers].join(";").replaceAll(".", ","),
+    );
+  }
+  const path = join(mkdtempSync(join(tmpdir(), "data")), "my data.csv");
+  writeFileSync(path, change(lines).join("\r\n"));
+  return path;
+}
+
+test("on two nodes, shared noise moves some measures and not the default", async ({ page }) => {
+  await page.goto("#phi");
+  const first = await result(page);
+  expect(first.metrics.phi_bits).toBeCloseTo(phiscope("phi", "pair").metrics.phi_bits, 8);
+  await slider(page, "coupling").fill("0");
+  await slider(page, "shared-noise").fill("16");
+  const { metrics } = await result(page);
+  expect(metrics.phi_bits).toBeLessThan(0.005);
+  expect(metrics.stochastic_interaction_bits).toBeGreaterThan(0.7);
+  await expect(page.locator(".chart")).toHaveCount(3);
+});
+
+test("a table gives the command line's result, and its link asks for it again", async ({
+  page,
+}) => {
+  const path = table();
+  await page.goto("#phi");
+  await page.locator("[type=file]").setInputFiles(path);
+  await expect(page.getByRole("alert")).toContainText('row 4, column 2 ("state") has "rest"');
+  await page.getByLabel("Condition column").selectOption({ label: "state" });
+  const ours = await result(page);
+  const native = phiscope("phi", path, "--condition-column=state");
+  expect(ours.metrics.partition).toEqual([
+    ["<b>Fz", "Pz"],
+    ["Cz", "Oz"],
+  ]);
+  expect(ours.metrics.phi_high_bits).toBeCloseTo(native.metrics.phi_high_bits, 8);
+  await expect(page.locator(".parts p").first()).toHaveText("<b>Fz, Pz");
+  await expect(page.locator(".conditions tbody th")).toHaveText(["rest", "task"]);
+
+  const link = await copiedLink(page);
+  await page.goto("about:blank");
+  await page.goto(link);
+  await expect(page.getByRole("alert")).toContainText(
+    "“my data.csv” cannot be measured: it is not here",
+  );
+  await page.locator("[type=file]").setInputFiles(path);
+  expect((await result(page)).metrics).toEqual(ours.metrics);
+});
+
+test("a gap is named, and is taken as a break on request", async ({ page }) => {
+  await page.goto("#phi");
+  const path = table((lines) =>
+    lines.map((line) => line.replace(/;(rest|task|state)/, "")).with(503, "2;1;;1;1"),
+  );
+  await page.locator("[type=file]").setInputFiles(path);
+  await expect(page.getByRole("alert")).toContainText('row 504, column 3 ("Cz") has no value');
+  await page.getByLabel("Gaps").selectOption("break");
+  expect((await result(page)).metrics.transitions).toBe(1997);
+});
+
+test("the reservoir's other measures, cuts and retrieval match the command line", async ({
+  page,
+}) => {
+  const link =
+    "#reservoir?units=32&phi-measure=geometric&cut=searched&measure=anatomy,retrieval&train-chars=20000";
+  await page.goto(link);
+  const [ours, native] = [(await result(page)).metrics, phiscope("run", link).metrics];
+  expect(ours.partition).toEqual(native.partition);
+  expect(Math.abs(ours.phi_bits - native.phi_bits)).toBeLessThan(0.05);
+  expect(Math.abs(ours.retrieval_valid_bpc - native.retrieval_valid_bpc)).toBeLessThan(0.002);
+  await expect(page.getByRole("heading", { name: "Prediction, with retrieval" })).toBeVisible();
+});

@@ -1,0 +1,45 @@
+import { createServer } from "node:http";
+import { expect, test } from "@playwright/test";
+import puppeteer from "puppeteer-core";
+import { phiscope, SMALL_VIEWS } from "./support.js";
+
+// Playwright drives only its own build of Firefox. Puppeteer drives the one that users have.
+test("every view works in Firefox, and asks nothing of another site", async ({ baseURL }) => {
+  // Whatever the browser itself would fetch ends here, and never leaves this machine.
+  const proxy = createServer((_, response) => response.destroy()).listen(0, "127.0.0.1");
+  await new Promise((listening) => proxy.on("listening", listening));
+  const extraPrefsFirefox = { "network.proxy.type": 1, "network.proxy.failover_direct": false };
+  for (const kind of ["http", "ssl"]) {
+    extraPrefsFirefox[`network.proxy.${kind}`] = "127.0.0.1";
+    extraPrefsFirefox[`network.proxy.${kind}_port`] = proxy.address().port;
+  }
+  const executablePath = process.env.FIREFOX;
+  const browser = await puppeteer.launch({ browser: "firefox", executablePath, extraPrefsFirefox });
+  try {
+    const page = await browser.newPage();
+    const [faults, requests] = [[], []];
+    page.setDefaultTimeout(120_000);
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("request", (request) => requests.push(request.url()));
+    for (const link of SMALL_VIEWS) {
+      await page.goto("about:blank");
+      await page.goto(baseURL + link);
+      await page.waitForSelector("[aria-label='Download JSON']:enabled");
+      expect(await page.$("[role=alert]")).toBeNull();
+      if (link.startsWith("#agent")) continue;
+      const { metric, value } = await page.$eval("[data-value]", ({ dataset }) => ({ ...dataset }));
+      expect(Math.abs(value - phiscope("run", link).metrics[metric])).toBeLessThan(0.05);
+    }
+    await page.goto(`${baseURL}#papers`);
+    await page.waitForSelector(".claim");
+
+    expect(faults).toEqual([]);
+    expect(requests.some((url) => url.endsWith(".wasm"))).toBe(true);
+    expect(
+      requests.filter((url) => !url.startsWith(baseURL) && !/^(blob|data|about):/.test(url)),
+    ).toEqual([]);
+  } finally {
+    await browser.close();
+    proxy.close();
+  }
+});

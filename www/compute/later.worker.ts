@@ -1,0 +1,10 @@
+// The roles that need the second wasm, which the first figures do not wait for.
+import init from "../../pkg/later";
+import { agent } from "../agent/agent.worker";
+import { data } from "../data/data.worker";
+import { serve } from "./serve";
+
+const ROLES = { agent, data };
+export type LaterRoles = typeof ROLES;
+
+serve(ROLES, (module) => init({ module_or_path: module }));

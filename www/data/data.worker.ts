@@ -1,0 +1,22 @@
+import { DataLab, type Measurement } from "../../pkg/later";
+
+let lab: DataLab | undefined;
+
+async function bytesOf(file: Blob): Promise<Uint8Array> {
+  DataLab.checkSize(file.size);
+  return new Uint8Array(await file.arrayBuffer());
+}
+
+export const data = {
+  hash: async (file: Blob): Promise<string> => DataLab.hash(await bytesOf(file)),
+
+  columns: async (link: string, file: Blob): Promise<string[]> =>
+    DataLab.columns(link, await bytesOf(file.slice(0, 4e6))),
+
+  /** With no file, it measures the simulated pair. */
+  async measure(link: string, file: Blob | undefined): Promise<Measurement> {
+    lab ??= new DataLab();
+    if (!lab.holds(link)) lab.read(link, file && (await bytesOf(file)));
+    return lab.measure(link);
+  },
+};

@@ -1,0 +1,86 @@
+import type { JSX } from "preact";
+import type { PhiMeasure, Report } from "../../pkg/phiscope";
+import { numberIn } from "./Figure";
+import type { Colour } from "./theme";
+
+export interface Measure {
+  name: PhiMeasure;
+  title: string;
+  short: string;
+  meaning: string;
+  colour: Colour;
+}
+
+export const MEASURES: Measure[] = [
+  {
+    name: "geometric",
+    title: "Geometric Φ",
+    short: "geometric",
+    meaning: "What is lost if no part may act on another. Shared noise alone scores 0.",
+    colour: "blue",
+  },
+  {
+    name: "mismatched-decoding",
+    title: "Mismatched decoding, Φ*",
+    short: "Φ*",
+    meaning: "What is lost by reading the past from the present as if the parts were independent.",
+    colour: "green",
+  },
+  {
+    name: "whole-minus-sum",
+    title: "Whole minus sum",
+    short: "whole − sum",
+    meaning: "The whole's memory less the parts'. It is negative where they repeat each other.",
+    colour: "purple",
+  },
+  {
+    name: "stochastic-interaction",
+    title: "Stochastic interaction",
+    short: "interaction",
+    meaning: "How much worse the parts predict themselves apart. It also counts shared noise.",
+    colour: "orange",
+  },
+  {
+    name: "mutual-information",
+    title: "Mutual information",
+    short: "mutual",
+    meaning: "All that the parts have in common, whatever its cause.",
+    colour: "muted",
+  },
+];
+
+export function metricOf({ name }: Measure): string {
+  return `${name.replaceAll("-", "_")}_bits`;
+}
+
+export function bits(value: number | null | undefined): string {
+  return (
+    value
+      ?.toFixed(3)
+      .replace(/^-(?=0\.000)/, "")
+      .replace("-", "−") ?? "…"
+  );
+}
+
+export function AllMeasures({ report }: { report: Report }): JSX.Element {
+  const values = MEASURES.map((measure) => numberIn(report, metricOf(measure)));
+  const longest = Math.max(0.05, ...values.map((value = 0) => Math.abs(value)));
+  return (
+    <section class="card measures">
+      <h2>All five, across this cut, in bits</h2>
+      {MEASURES.map(({ name, title, meaning, colour }, place) => (
+        <p key={name} class="bar" title={meaning}>
+          <span>{title}</span>
+          <b>{bits(values[place])}</b>
+          <i
+            class={(values[place] ?? 0) < 0 ? "negative" : undefined}
+            style={{
+              width: `${(100 * Math.abs(values[place] ?? 0)) / longest}%`,
+              color: `var(--${colour})`,
+            }}
+          />
+        </p>
+      ))}
+    </section>
+  );
+}
