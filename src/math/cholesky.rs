@@ -35,6 +35,11 @@ impl Cholesky {
         columns
     }
 
+    /// L⁻¹.
+    pub fn whitener(&self) -> Mat<f64> {
+        self.whiten(Mat::identity(self.0.nrows(), self.0.nrows()).as_ref())
+    }
+
     /// The matrix's inverse times the columns.
     pub fn solve(&self, columns: MatRef<f64>) -> Mat<f64> {
         let mut columns = self.whiten(columns);

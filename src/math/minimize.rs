@@ -7,46 +7,54 @@ use faer::Mat;
 const REMEMBERED_STEPS: usize = 12;
 const MOST_STEPS: usize = 5000;
 /// It stops when the next step promises less than this.
-const TOLERANCE: f64 = 1e-11;
+const TOLERANCE: f64 = 1e-10;
 /// If rounding stops it sooner, it is near enough where the step promised less than this.
 const STALLED: f64 = 1e-6;
 
-/// Gives a value and its gradient, where it can.
-type Function<'a> = dyn Fn(&Mat<f64>) -> Option<(f64, Mat<f64>)> + 'a;
+/// Steps after which the preconditioner is made afresh.
+const REFRESH: usize = 15;
 
-/// The least value downhill of `point`, or `None` if that was not reached. `precondition`
-/// roughly divides by the function's curvature.
-pub fn minimize(
-    mut point: Mat<f64>,
-    function: &Function,
-    precondition: &dyn Fn(&Mat<f64>) -> Mat<f64>,
-) -> Option<f64> {
-    let (mut value, mut gradient) = function(&point)?;
+pub trait Objective {
+    /// The value and the gradient, where there are any.
+    fn at(&self, point: &Mat<f64>) -> Option<(f64, Mat<f64>)>;
+
+    /// A function that roughly divides a gradient by the curvature near this point.
+    fn preconditioner(&self, point: &Mat<f64>) -> Option<impl Fn(&Mat<f64>) -> Mat<f64>>;
+}
+
+/// The least value downhill of `point`, or `None` if that was not reached. It stops early once a
+/// step promises less than the share `slack` of the value.
+pub fn minimize(objective: &impl Objective, mut point: Mat<f64>, slack: f64) -> Option<f64> {
+    let (mut value, mut gradient) = objective.at(&point)?;
     let mut history = VecDeque::<Step>::new();
-    for _ in 0..MOST_STEPS {
-        let uphill = direction(&gradient, &history, precondition);
-        let promise = dot(&uphill, &gradient);
-        if promise < TOLERANCE {
-            return Some(value);
+    for _ in 0..MOST_STEPS / REFRESH {
+        let anchor = point.clone();
+        let precondition = objective.preconditioner(&anchor)?;
+        for _ in 0..REFRESH {
+            let uphill = direction(&gradient, &history, &precondition);
+            let promise = dot(&uphill, &gradient);
+            if promise < TOLERANCE.max(slack * value) {
+                return Some(value);
+            }
+            let attempt = |halvings: i32| {
+                let length = 0.5_f64.powi(halvings);
+                let next = &point - &uphill * length;
+                let (lower, slope) = objective.at(&next)?;
+                (lower < value - 1e-4 * length * promise).then_some((next, lower, slope))
+            };
+            let Some((next, lower, slope)) = (0..30).find_map(attempt) else {
+                return (promise < STALLED).then_some(value);
+            };
+            let (moved, bent) = (&next - &point, &slope - &gradient);
+            let curvature = dot(&moved, &bent);
+            if curvature > 0.0 {
+                history.truncate(REMEMBERED_STEPS - 1);
+                history.push_front(Step { moved, bent, curvature });
+            } else {
+                history.clear();
+            }
+            (point, value, gradient) = (next, lower, slope);
         }
-        let attempt = |halvings: i32| {
-            let length = 0.5_f64.powi(halvings);
-            let next = &point - &uphill * length;
-            let (lower, slope) = function(&next)?;
-            (lower < value - 1e-4 * length * promise).then_some((next, lower, slope))
-        };
-        let Some((next, lower, slope)) = (0..30).find_map(attempt) else {
-            return (promise < STALLED).then_some(value);
-        };
-        let (moved, bent) = (&next - &point, &slope - &gradient);
-        let curvature = dot(&moved, &bent);
-        if curvature > 0.0 {
-            history.truncate(REMEMBERED_STEPS - 1);
-            history.push_front(Step { moved, bent, curvature });
-        } else {
-            history.clear();
-        }
-        (point, value, gradient) = (next, lower, slope);
     }
     None
 }
@@ -99,14 +107,23 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn follows_a_curved_valley_to_its_floor() {
-        let rosenbrock = |point: &Mat<f64>| {
+    struct Rosenbrock;
+
+    impl Objective for Rosenbrock {
+        fn at(&self, point: &Mat<f64>) -> Option<(f64, Mat<f64>)> {
             let (x, off) = (point[(0, 0)], point[(1, 0)] - point[(0, 0)].powi(2));
             let gradient = mat![[2.0 * (x - 1.0) - 400.0 * x * off], [200.0 * off]];
             Some((3.0 + (1.0 - x).powi(2) + 100.0 * off * off, gradient))
-        };
-        let least = minimize(mat![[-1.2], [1.0]], &rosenbrock, &Mat::clone).unwrap();
-        assert!((least - 3.0).abs() < 1e-8, "{least}");
+        }
+
+        fn preconditioner(&self, _: &Mat<f64>) -> Option<impl Fn(&Mat<f64>) -> Mat<f64>> {
+            Some(Mat::clone)
+        }
+    }
+
+    #[test]
+    fn follows_a_curved_valley_to_its_floor() {
+        let least = minimize(&Rosenbrock, mat![[-1.2], [1.0]], 0.0).unwrap();
+        assert!((least - 3.0).abs() < 1e-7, "{least}");
     }
 }

@@ -1,7 +1,7 @@
 //! What a decoder that believes the parts to be independent can tell of the past from the present.
 //! Φ* is the predictive information less this.
 
-use faer::{Mat, Side};
+use faer::Side;
 
 use super::{
     Dynamics, Partition, Undefined,
@@ -19,10 +19,7 @@ pub(super) fn information(
     partition: &Partition,
     fits: &[Fit],
 ) -> Result<f64, Undefined> {
-    let whitener = by_parts(partition, |part| {
-        let size = fits[part].weights.nrows();
-        fits[part].noise.whiten(Mat::identity(size, size).as_ref())
-    });
+    let whitener = by_parts(partition, |part| fits[part].noise.whitener());
     let weights = by_parts(partition, |part| fits[part].weights.clone());
     let predictions = &whitener * weights * dynamics.whole.past.lower();
     let eigen = (&predictions * predictions.transpose())

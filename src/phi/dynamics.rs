@@ -15,6 +15,8 @@ const SINGULAR: f64 = 1e-13;
 pub struct Dynamics {
     pub(super) lagged: Lagged,
     pub(super) whole: Fit,
+    /// The share by which geometric Φ may miss its minimum.
+    pub(super) slack: f64,
 }
 
 /// The regression y = A x + e of a system's, or a part's, present on its own past.
@@ -47,7 +49,7 @@ impl Dynamics {
         let lagged = lagged.standardized();
         let whole = Fit::new(&lagged)?;
         let is_sound = whole.past.pivots().chain(whole.noise.pivots()).all(|left| left > SINGULAR);
-        if is_sound { Ok(Self { lagged, whole }) } else { Err(singular()) }
+        if is_sound { Ok(Self { lagged, whole, slack: 0.0 }) } else { Err(singular()) }
     }
 
     pub fn variables(&self) -> usize {

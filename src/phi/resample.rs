@@ -17,6 +17,8 @@ const MOST_BLOCKS: usize = 100;
 const MOST_BYTES: usize = 40 << 20;
 /// A block is at least this many lags long, so that neighbours are nearly independent.
 const LAGS_IN_A_BLOCK: usize = 4;
+/// Far under the draws' own scatter, and it saves most of a minimization's steps.
+const SLACK: f64 = 1e-4;
 
 /// For each block of time, the summed products of [x; y; 1].
 #[derive(Debug, Clone)]
@@ -63,8 +65,11 @@ impl Blocks {
             ));
         }
         let lagged = self.lagged();
-        let phi = |lagged: &Lagged| Dynamics::new(lagged)?.phi(measure, partition);
-        let (estimate, variables, blocks) = (phi(&lagged)?, lagged.variables(), self.0.len());
+        let phi = |lagged: &Lagged| {
+            Dynamics { slack: SLACK, ..Dynamics::new(lagged)? }.phi(measure, partition)
+        };
+        let (estimate, variables, blocks) =
+            (Dynamics::new(&lagged)?.phi(measure, partition)?, lagged.variables(), self.0.len());
         let count = ((1 << 25) / variables.pow(3)).clamp(39, 199);
         let mut picks = |bound: usize| -> Vec<Vec<usize>> {
             let mut pick = || stream.below(bound as u32) as usize;

@@ -5,7 +5,11 @@ for (const link of [...SMALL_VIEWS, "#papers?study=phi-anatomy", "#nowhere"]) {
   test(`axe finds no fault in ${link}, light and wide or dark and narrow`, async ({ page }) => {
     await page.goto(link);
     if (SMALL_VIEWS.includes(link)) await result(page);
-    else await page.locator(".claim, .problem").first().waitFor();
+    else
+      await page
+        .locator(link === "#nowhere" ? ".problem" : ".claim")
+        .first()
+        .waitFor();
     await page.locator("details").evaluateAll((all) => {
       for (const details of all.slice(0, 4)) details.open = true;
     });

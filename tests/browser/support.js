@@ -40,7 +40,7 @@ export async function copiedLink(page) {
 
 export function phiscope(...words) {
   const program = `${process.env.CARGO_TARGET_DIR ?? "target"}/release/phiscope`;
-  return JSON.parse(execFileSync(program, [...words, "--json"]));
+  return JSON.parse(execFileSync(program, [...words, "--json"], { stdio: "pipe" }));
 }
 
 /** The worker that runs the Reservoir view's experiments. */

@@ -120,6 +120,26 @@ fn twenty_variables_are_searched_exhaustively_and_twelve_by_an_iterative_measure
     }
 }
 
+#[test]
+fn queyranne_mostly_finds_the_least_cut_where_none_is_planted() {
+    let systems = (0..50).map(|seed| dynamics(&planted(&[true; 9], 1.0, 0.3, seed), 1));
+    let systems = Vec::from_iter(systems);
+    let hits = [false, true].map(|normalized| {
+        PhiMeasure::ALL.map(|measure| {
+            let is_found = |&dynamics: &&Dynamics| {
+                let search = Search { dynamics, measure, normalized };
+                search.queyranne().unwrap().partition == search.run().unwrap().partition
+            };
+            systems.iter().filter(is_found).count()
+        })
+    });
+    println!("of 50, raw and normalized: {hits:?}");
+    assert!(
+        hits[0].iter().all(|&hits| hits >= 40) && hits[1].iter().all(|&hits| hits >= 25),
+        "{hits:?}"
+    );
+}
+
 proptest! {
     #![proptest_config(seeded(40))]
 

@@ -170,3 +170,12 @@ fn a_searched_cut_falls_between_blocks_that_never_meet() {
     );
     assert_undefined(&on_sample("units=8&cut=searched"), "phi_bits", "phi_status", "too few units");
 }
+
+/// Nearly all of the noise is then shared, and the minimization is at its worst conditioned.
+#[test]
+fn geometric_phi_is_found_and_is_small_where_recurrence_is_weak() {
+    let report = on_sample("rho=0.1&measure=anatomy");
+    let [geometric, papers] =
+        ["geometric_bits", "phi_bits"].map(|name| report.number(name).unwrap());
+    assert!(geometric < papers / 10.0, "{geometric} and {papers}");
+}

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import test from "node:test";
 import { agent, phi, reservoir } from "phiscope";
 
@@ -40,7 +41,11 @@ test("bad input is refused by name", async () => {
 });
 
 test("one command serves the playground", async (context) => {
-  const server = spawn("npx", ["--no", "--", "phiscope", "--port", "0"], { detached: true });
+  // In the checkout, npx would first build the package again.
+  const command = existsSync("node_modules/phiscope")
+    ? "npx --no -- phiscope"
+    : "node pkg/serve.js";
+  const server = spawn(`${command} --port 0`, { shell: true, detached: true });
   context.after(() => process.kill(-server.pid));
   const [line] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
   const [address] = /http:\S+/.exec(line);

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Comparison, JudgedClaim, Study } from "../../pkg/phiscope";
+import { Answers } from "./Answers";
 import { Plot } from "./Plot";
 
 /** A study's plots and verdicts. `name` is that of a paper's. */
@@ -23,6 +24,7 @@ export function StudyReport({
           {caveat}
         </p>
       ))}
+      {name === "phi-anatomy" && <Answers />}
       <div class="plots">
         {study.figures.map((figure) => (
           <Plot key={figure.title} figure={figure} />

@@ -120,8 +120,9 @@ impl Findings {
         note(
             settings.blocks > 1 && !is_projected,
             &format!(
-                "{blocks}, yet Φ need not be 0. They all read one text, so each block's state tells \
-                 of the others'."
+                "{blocks}, yet Φ need not be 0. They all read one text, so one part tells of what \
+                 the projection left out of another. Geometric Φ comes near 0 if phi-dimensions is \
+                 as many as the units."
             ),
         );
         note(
