@@ -52,11 +52,11 @@ settings! {
         seed: u32 = 0 => Setting::seed();
         /// Which Φ. The Φ paper's is stochastic interaction, which also counts noise that the parts
         /// merely share.
-        phi_measure: PhiMeasure = PhiMeasure::StochasticInteraction => PhiMeasure::setting();
+        phi_measure: PhiMeasure = PhiMeasure::StochasticInteraction => PhiMeasure::setting().placed(Main);
         /// Where Φ cuts: between halves of one projection of all units, as the Φ paper does; between
         /// halves of the units; or at the weakest cut between eight runs of units.
         cut: ReservoirCut = ReservoirCut::Projected
-            => Setting::one_of("Cut", &["projected", "units", "searched"]);
+            => Setting::one_of("Cut", &["projected", "units", "searched"]).placed(Main);
         /// Search by Φ for each dimension of the smaller part. Raw Φ favours a lopsided cut.
         normalize: Switch = Switch::Off => Setting::one_of("Normalize", &["off", "on"]);
         /// Dimensions that the state is projected to for Φ. With 0 they are half the units, and at

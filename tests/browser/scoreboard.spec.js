@@ -21,16 +21,16 @@ test("it trains every model, and agrees with the command line", async ({ page })
   await expect(page.getByRole("img", { name: /against trainable.*6 n-gram fences/ })).toBeVisible();
   expect(shown.notes).toEqual(native.notes);
   await expect(page.locator(".notes")).toContainText("still learning fast");
-  await expect(page.locator(".ranking tbody tr")).toHaveCount(15);
+  await expect(page.locator(".ranking tbody tr")).toHaveCount(16);
   await expect(page.locator(".ranking tbody tr").first()).toContainText("Kneser-Ney");
 });
 
 test("each model reads a prompt and goes on with it", async ({ page }) => {
   await page.goto(SMALL);
-  await page.getByLabel("All 15 models").check();
+  await page.getByLabel("All 16 models").check();
   await page.getByLabel("Give them a prompt").fill("<b>The Qz");
-  await expect(page.locator("[data-model] dd b")).toHaveText(Array(15).fill("b the qz"));
-  await expect(page.locator("samp")).toHaveText(Array(15).fill(/^[a-z ]{200}$/));
+  await expect(page.locator("[data-model] dd b")).toHaveText(Array(16).fill("b the qz"));
+  await expect(page.locator("samp")).toHaveText(Array(16).fill(/^[a-z ]{200}$/));
 
   const letters = model(page, "add_alpha_2").locator("[data-surprise]");
   const shade = (at) => letters.nth(at).evaluate((one) => one.style.getPropertyValue("--surprise"));

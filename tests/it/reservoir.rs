@@ -162,7 +162,7 @@ fn a_searched_cut_falls_between_blocks_that_never_meet() {
     let changes = "units=32&phi-dimensions=32&blocks=2&measure=phi&phi-measure=geometric";
     let searched = on_sample(&format!("{changes}&cut=searched&normalize=on"));
     let parts = phiscope::settings::text_of(&searched.metrics["partition"]);
-    assert_eq!(parts, "1-4,5-8,9-12,13-16;17-20,21-24,25-28,29-32");
+    assert_eq!(parts, "1-16;17-32");
     // With every unit measured, the projection only mixes within the parts.
     let halves = on_sample(&format!("{changes}&cut=units"));
     assert!(

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 const ANSWERS = [
   [
     "Do the findings survive other measures and a searched cut?",
-    "Yes. All five measures fall with the quadratic gain and with attention, at the paper's cut and between halves of the units. The two that were searched by fall with the gain at their weakest cut too.",
+    "Yes. All five measures fall with the quadratic gain and with attention, at the paper's cut and between halves of the units. Geometric Φ and the paper's own fall with the gain at their searched cuts too.",
   ],
   [
     "Which measures see that blocks are disconnected?",
@@ -16,7 +16,7 @@ const ANSWERS = [
   ],
   [
     "Why does the proxy rise as ρ falls?",
-    "It counts noise that the halves share. With little recurrence, the new letter is nearly all that is unpredictable, and both halves read it. Geometric Φ leaves that out, and falls below ρ = 0.6.",
+    "It counts noise that the halves share. With little recurrence, the new letter is nearly all that is unpredictable, and both halves read it. Geometric Φ leaves that out, and falls once ρ is under 0.6.",
   ],
   [
     "Which settings raise Φ without costing bpc?",

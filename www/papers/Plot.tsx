@@ -41,9 +41,9 @@ export function Plot({ figure }: { figure: DotPlot }): JSX.Element {
       <p class="key">
         <i class="seed" /> a seed <i class="centre" /> mean or median, with its interval
         {figure.rows.some(({ paper }) => paper !== null) && (
-          <>
+          <span style={{ whiteSpace: "nowrap" }}>
             <i class="paper" /> the paper
-          </>
+          </span>
         )}
       </p>
     </figure>

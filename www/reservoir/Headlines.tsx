@@ -77,7 +77,7 @@ function asMeasured(headline: Plotted, report: Report | undefined): Plotted {
     part.join(", "),
   );
   const where = parts
-    ? `Its weakest cut parts units ${parts.join(" from ")}.`
+    ? `Its weakest cut divides units ${parts.join(" from units ")}.`
     : `The cut halves ${cut === "units" ? "the units" : "a random projection"}.`;
   return { ...headline, title: measure.title, meaning: `${measure.meaning} ${where}` };
 }

@@ -110,12 +110,11 @@ impl Integration {
     fn units_in_parts(&self, units: usize) -> Vec<Vec<String>> {
         let width = self.partition.labels().len() / SEARCHED_GROUPS;
         let first_of = |group: usize| (group * units).div_ceil(SEARCHED_GROUPS);
-        let run =
-            |row: &usize| format!("{}-{}", first_of(row / width) + 1, first_of(row / width + 1));
-        self.partition
-            .parts()
-            .iter()
-            .map(|part| part.iter().step_by(width).map(run).collect())
-            .collect()
+        let run = |rows: &[usize]| {
+            let [first, last] = [rows[0], rows[rows.len() - 1]].map(|row| row / width);
+            format!("{}-{}", first_of(first) + 1, first_of(last + 1))
+        };
+        let runs = |part: &Vec<usize>| part.chunk_by(|a, b| a + 1 == *b).map(run).collect();
+        self.partition.parts().iter().map(runs).collect()
     }
 }

@@ -1,11 +1,10 @@
-//! From counts of neighbours to a probability, by two weights a shell that are chosen on validation.
+//! From counts of neighbours to a probability, by three weights a shell that are chosen on validation.
 
 use super::{SHELLS, Shells};
-use crate::math::parallel::in_parallel;
 
-/// A count is raised to this power: many copies of one phrase are less than as many witnesses.
-const POWER: f32 = 0.75;
 const ROUNDS: usize = 12;
+/// Eight of these still multiply to a number.
+const LEAST_PROBABILITY: f32 = 1e-30;
 
 /// What each shell says of one symbol.
 #[derive(Debug, Clone)]
@@ -15,9 +14,9 @@ pub struct Evidence {
     shells: [Shell; SHELLS],
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 struct Shell {
-    /// The symbol's count and all symbols', each raised to the power.
+    /// The symbol's damped count, and the sum of all symbols'.
     own: f32,
     total: f32,
     /// How many different symbols there are.
@@ -26,36 +25,63 @@ struct Shell {
 
 impl Evidence {
     pub fn new(shells: &Shells, symbol: u8, prior: f32) -> Self {
-        let weight = |&count: &u32| libm::powf(count as f32, POWER);
         let shells = shells.each_ref().map(|counts| {
-            let seen = counts.iter().filter(|&&count| count > 0);
-            let (total, kinds) = (seen.clone().map(weight).sum(), seen.count() as f32);
-            Shell { own: weight(&counts[usize::from(symbol)]), total, kinds }
+            // To the power ¾: many copies of one phrase are less than as many witnesses.
+            let damped = counts.map(|count| (count as f32).sqrt()).map(|root| root * root.sqrt());
+            let kinds = counts.iter().filter(|&&count| count > 0).count() as f32;
+            Shell { own: damped[usize::from(symbol)], total: damped.iter().sum(), kinds }
         });
         Self { prior, shells }
     }
 }
 
+/// How many counts the outer guess is worth, outright and for each kind of symbol in the shell; and
+/// the discount, which each kind hands back to that guess.
+type Weights = [f32; 3];
+
+/// `offset + slope · p`: what some shells make of the guess p of those outside them.
+#[derive(Clone, Copy)]
+struct Refinement {
+    offset: f32,
+    slope: f32,
+}
+
+impl Refinement {
+    const NONE: Self = Self { offset: 0.0, slope: 1.0 };
+
+    fn new(shell: &Shell, &[outright, by_kind, discount]: &Weights) -> Self {
+        let strength = outright + by_kind * shell.kinds;
+        let share = (shell.total + strength).recip();
+        let (kept, lent) = ((shell.own - discount).max(0.0), strength + discount * shell.kinds);
+        Self { offset: kept * share, slope: lent * share }
+    }
+
+    fn of(self, guess: f32) -> f32 {
+        self.offset + self.slope * guess
+    }
+
+    fn after(self, outer: Self) -> Self {
+        Self { offset: self.of(outer.offset), slope: self.slope * outer.slope }
+    }
+}
+
 #[derive(Debug, Clone)]
-pub struct Mixer([[f32; 3]; SHELLS]);
+pub struct Mixer([Weights; SHELLS]);
 
 impl Mixer {
-    /// By coordinate search, with steps that shrink.
+    /// By coordinate search, a shell at a time from the inside out, with steps that shrink.
     pub fn fit(sample: &[Evidence]) -> Self {
         let mut mixer = Self([[1.0, 1.0, 0.5]; SHELLS]);
-        let mut least = mixer.bits(sample);
-        for round in 0..ROUNDS {
-            let factor = libm::exp2f(2.0 / (1 + round) as f32);
-            for (shell, weight) in (0..SHELLS).flat_map(|shell| (0..3).map(move |w| (shell, w))) {
-                for factor in [factor, factor.recip()] {
-                    let mut trial = mixer.clone();
-                    trial.0[shell][weight] *= factor;
-                    trial.0[shell][2] = trial.0[shell][2].min(1.0);
-                    let bits = trial.bits(sample);
-                    if bits < least {
-                        (mixer, least) = (trial, bits);
-                        break;
-                    }
+        for round in 1..=ROUNDS {
+            let guesses = Vec::from_iter(sample.iter().map(|one| mixer.guesses(one)));
+            let mut inside = vec![Refinement::NONE; sample.len()];
+            for (place, weights) in mixer.0.iter_mut().enumerate().rev() {
+                let around = sample.iter().zip(&guesses).zip(&inside);
+                let cases = around
+                    .map(|((one, guesses), &inside)| (guesses[place], one.shells[place], inside));
+                improve(weights, &Vec::from_iter(cases), libm::exp2f(2.0 / round as f32));
+                for (inside, one) in inside.iter_mut().zip(sample) {
+                    *inside = inside.after(Refinement::new(&one.shells[place], weights));
                 }
             }
         }
@@ -63,20 +89,38 @@ impl Mixer {
     }
 
     pub fn probability(&self, evidence: &Evidence) -> f64 {
-        let refine = |outer: f32, (shell, &[fixed, by_kind, discount]): (&Shell, &[f32; 3])| {
-            let strength = fixed + by_kind * shell.kinds;
-            ((shell.own - discount).max(0.0) + (strength + discount * shell.kinds) * outer)
-                / (shell.total + strength)
-        };
-        f64::from(
-            evidence.shells.iter().zip(&self.0).fold(evidence.prior, refine).max(f32::MIN_POSITIVE),
-        )
+        self.guesses(evidence)[SHELLS].max(LEAST_PROBABILITY).into()
     }
 
-    fn bits(&self, sample: &[Evidence]) -> f64 {
-        let bits = |part: &[Evidence]| {
-            part.iter().map(|one| -libm::log2(self.probability(one))).sum::<f64>()
+    /// The prior, and then the guess after each shell.
+    fn guesses(&self, evidence: &Evidence) -> [f32; SHELLS + 1] {
+        let mut guesses = [evidence.prior; SHELLS + 1];
+        for (place, (shell, weights)) in evidence.shells.iter().zip(&self.0).enumerate() {
+            guesses[place + 1] = Refinement::new(shell, weights).of(guesses[place]);
+        }
+        guesses
+    }
+}
+
+/// Moves each of a shell's weights by `factor`, up or down, where that gains. A case is the guess
+/// from outside, the shell, and what the shells inside then do.
+fn improve(weights: &mut Weights, cases: &[(f32, Shell, Refinement)], factor: f32) {
+    let likelihood = |weights: &Weights| -> f64 {
+        let chance = |(guess, shell, inside): &(f32, Shell, Refinement)| {
+            f64::from(inside.of(Refinement::new(shell, weights).of(*guess)).max(LEAST_PROBABILITY))
         };
-        in_parallel(sample.chunks(2048), bits).into_iter().sum()
+        cases.chunks(8).map(|cases| libm::log(cases.iter().map(chance).product())).sum()
+    };
+    let mut best = likelihood(weights);
+    for (moved, most) in [1e6, 1e6, 1.0].into_iter().enumerate() {
+        for factor in [factor, factor.recip()] {
+            let mut trial = *weights;
+            trial[moved] = (trial[moved] * factor).min(most);
+            let tried = likelihood(&trial);
+            if tried > best {
+                (*weights, best) = (trial, tried);
+                break;
+            }
+        }
     }
 }
