@@ -20,10 +20,10 @@ RUNS = [
     (4, 2_000, "geometric", "searched", ""),
     (12, 20_000, "geometric", "searched", ""),
     (20, 20_000, "stochastic-interaction", "searched", "5 s"),
-    (16, 660_000, "geometric", "halves", "5 s, 300 MB"),
+    (16, 655_000, "geometric", "halves", "5 s, 300 MB"),
 ]
 # With the defaults and no peer: variables, rows.
-ALONE = [(2, 5_300_000), (16, 660_000), (64, 166_000), (256, 41_500), (16, 6_500_000)]
+ALONE = [(2, 5_300_000), (16, 655_000), (64, 163_000), (128, 81_500), (256, 40_700), (16, 6_500_000)]
 
 
 def write_table(path: Path, variables: int, rows: int) -> None:

@@ -10,6 +10,10 @@ await onSite(async (page, address) => {
   await page.getByRole("alert").waitFor();
   const start = performance.now();
   await page.locator("[type=file]").setInputFiles(path);
-  await page.waitForFunction(() => document.querySelector("[data-value]"));
+  await page.waitForFunction(() => {
+    const refusal = document.querySelector("[role=alert]")?.textContent;
+    if (refusal && !refusal.includes("not here")) throw new Error(refusal);
+    return document.querySelector("[data-value]");
+  });
   return (performance.now() - start) / 1000;
 });

@@ -103,7 +103,7 @@ impl Series {
         self.values.len() / self.names.len()
     }
 
-    /// Copies a row's values.
+    /// Fills `values` from the start of a row on, running into the next rows if there is room.
     pub fn row(&self, row: usize, values: &mut [f64]) {
         self.values.copy(row * self.names.len(), values);
     }

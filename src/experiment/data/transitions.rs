@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use faer::{
-    Accum, Mat, Par,
+    Accum, Mat, MatMut, Par,
     linalg::matmul::triangular::{BlockStructure, matmul},
 };
 
@@ -71,12 +71,16 @@ impl<'a> Centred<'a> {
         Transitions { centred: self, lag, pasts: pasts.collect() }
     }
 
-    fn row(&self, row: usize, condition: usize, values: &mut [f64]) {
-        self.series.row(row, values);
-        for ((value, mean), scale) in
-            values.iter_mut().zip(&self.means[condition]).zip(&self.scales)
+    /// Writes a run's values into `columns`, one for each variable.
+    fn copy(&self, run: &Run, mut columns: MatMut<f64>, scratch: &mut [f64]) {
+        let rows = &mut scratch[..run.rows.len() * self.scales.len()];
+        self.series.row(run.rows.start, rows);
+        for (variable, (mean, scale)) in
+            self.means[run.condition].iter().zip(&self.scales).enumerate()
         {
-            *value = (*value - mean) * scale;
+            for (row, values) in rows.chunks_exact(self.scales.len()).enumerate() {
+                columns[(row, variable)] = (values[variable] - mean) * scale;
+            }
         }
     }
 }
@@ -102,18 +106,8 @@ impl Transitions<'_> {
     pub fn blocks(&self) -> Blocks {
         let total = self.count();
         let count = Blocks::count(total, self.centred.series.names.len(), self.lag);
-        let (mut blocks, mut room) = (Vec::<Vec<Run>>::new(), 0);
-        for Run { mut rows, condition } in self.pasts.iter().cloned() {
-            while !rows.is_empty() {
-                if room == 0 {
-                    room = total / count + usize::from(blocks.len() < total % count);
-                    blocks.push(Vec::new());
-                }
-                let taken = rows.start..rows.end.min(rows.start + room);
-                (rows.start, room) = (taken.end, room - taken.len());
-                blocks.last_mut().expect("one has room").push(Run { rows: taken, condition });
-            }
-        }
+        let size = |block| total / count + usize::from(block < total % count);
+        let blocks = Vec::from_iter(regroup(&self.pasts, size));
         Blocks(in_parallel(&blocks, |pasts| self.sums(pasts)))
     }
 
@@ -121,21 +115,20 @@ impl Transitions<'_> {
     fn sums(&self, pasts: &[Run]) -> Mat<f64> {
         let variables = self.centred.series.names.len();
         let size = 2 * variables + 1;
-        let (mut sums, mut batch) = (Mat::zeros(size, size), Mat::<f64>::ones(size, BATCH));
-        let mut rows = pasts
-            .iter()
-            .flat_map(|run| run.rows.clone().map(|row| (row, run.condition)))
-            .peekable();
-        while rows.peek().is_some() {
+        let (mut sums, mut batch) = (Mat::zeros(size, size), Mat::<f64>::ones(BATCH, size));
+        let mut scratch = vec![0.0; BATCH * variables];
+        for runs in regroup(pasts, |_| BATCH) {
             let mut filled = 0;
-            for (row, condition) in rows.by_ref().take(BATCH) {
-                let (past, present) =
-                    batch.col_as_slice_mut(filled)[..size - 1].split_at_mut(variables);
-                self.centred.row(row, condition, past);
-                self.centred.row(row + self.lag, condition, present);
-                filled += 1;
+            for Run { rows, condition } in runs {
+                for (first, lag) in [(0, 0), (variables, self.lag)] {
+                    let run = Run { rows: rows.start + lag..rows.end + lag, condition };
+                    let columns = batch.submatrix_mut(filled, first, rows.len(), variables);
+                    self.centred.copy(&run, columns, &mut scratch);
+                }
+                filled += rows.len();
             }
-            let (batch, whole) = (batch.subcols(0, filled), BlockStructure::Rectangular);
+            let (batch, whole) =
+                (batch.subrows(0, filled).transpose(), BlockStructure::Rectangular);
             let lower = BlockStructure::TriangularLower;
             matmul(
                 &mut sums,
@@ -151,4 +144,19 @@ impl Transitions<'_> {
         }
         Mat::from_fn(size, size, |a, b| sums[(a.max(b), a.min(b))])
     }
+}
+
+/// The same rows in groups, the k-th of `size(k)` rows or as many as are left.
+fn regroup(runs: &[Run], size: impl Fn(usize) -> usize) -> impl Iterator<Item = Vec<Run>> {
+    let mut runs = runs.iter().cloned().peekable();
+    (0..).map_while(move |place| {
+        let (mut group, mut room) = (Vec::new(), size(place));
+        while let Some(run) = runs.peek_mut().filter(|_| room > 0) {
+            let taken = run.rows.start..run.rows.end.min(run.rows.start + room);
+            (run.rows.start, room) = (taken.end, room - taken.len());
+            group.push(Run { rows: taken, condition: run.condition });
+            runs.next_if(|run| run.rows.is_empty());
+        }
+        (!group.is_empty()).then_some(group)
+    })
 }
