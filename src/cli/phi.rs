@@ -46,7 +46,7 @@ impl Experiment for Phi {
             ("none", _) => "as given",
             ("exhaustive", _) => "the least of all cuts",
             (_, Value::Bool(true)) => "the least of all cuts, by Queyranne's algorithm",
-            _ => "the least that Queyranne's algorithm and single moves found",
+            _ => "the least that Queyranne's algorithm and small moves found",
         };
         let [variables, length, transitions, lag] =
             ["variables", "rows", "transitions", "lag_rows"].map(count);

@@ -1,6 +1,6 @@
 //! CSV and its kin, as rows of cells.
 
-use std::io::{Cursor, Read};
+use std::io::{Chain, Cursor, Read, Take};
 
 use csv::{ReaderBuilder, StringRecord, Terminator};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -21,6 +21,8 @@ use crate::{
 /// The layout is found from this much of the file.
 const SAMPLE_BYTES: u64 = 1 << 20;
 const SAMPLE_ROWS: usize = 400;
+/// A row is held whole, at eight bytes a cell more.
+const MOST_ROW_BYTES: u64 = 4_000_000;
 
 pub fn open<'a>(file: impl Read + 'a, settings: &TableSettings) -> Result<Source<'a>> {
     let mut text = DecodeReaderBytesBuilder::new()
@@ -101,7 +103,7 @@ fn sample(start: &[u8], delimiter: u8, line_end: u8, settings: &TableSettings) -
 
 /// The rows that are not empty, each with its true line number.
 struct Lines<R> {
-    reader: csv::Reader<std::io::Chain<R, Cursor<[u8; 1]>>>,
+    reader: csv::Reader<Take<Chain<R, Cursor<[u8; 1]>>>>,
     record: StringRecord,
     is_spaced: bool,
     line_end: u8,
@@ -117,14 +119,22 @@ impl<R: Read> Lines<R> {
             .terminator(Terminator::Any(line_end))
             .has_headers(false)
             .flexible(true)
-            .from_reader(text.chain(Cursor::new([line_end])));
+            .from_reader(text.chain(Cursor::new([line_end])).take(0));
         let (record, is_spaced) = (StringRecord::new(), delimiter == b' ');
         Self { reader, record, is_spaced, line_end, line: 0, empty_before: 0 }
     }
 
     fn advance(&mut self) -> Result<bool> {
         let previous = self.line;
-        while self.reader.read_record(&mut self.record).map_err(unreadable)? {
+        loop {
+            self.reader.get_mut().set_limit(MOST_ROW_BYTES);
+            let has_row = self.reader.read_record(&mut self.record).map_err(unreadable)?;
+            if self.reader.get_ref().limit() == 0 {
+                let why = "is over 4 MB long, or has a quotation mark that is never closed";
+                return Err(Error::Input(format!("the row after row {previous} {why}")));
+            } else if !has_row {
+                return Ok(false);
+            }
             let (place, text) = (self.reader.position(), self.record.as_slice());
             if self.reader.is_done() || text.ends_with(char::from(self.line_end)) {
                 let after = format!("a quotation mark after row {previous} is never closed");
@@ -141,7 +151,6 @@ impl<R: Read> Lines<R> {
                 return Ok(true);
             }
         }
-        Ok(false)
     }
 
     fn fields(&self) -> impl Iterator<Item = &str> {

@@ -115,7 +115,7 @@ pub fn column_names(start: &[u8], settings: &TableSettings) -> Result<Vec<String
 }
 
 fn open<'a>(mut file: impl BufRead + 'a, settings: &TableSettings) -> Result<Source<'a>> {
-    let is_array = file.fill_buf().map_err(unreadable)?.starts_with(npy::MAGIC);
+    let is_array = npy::begins(file.fill_buf().map_err(unreadable)?)?;
     let file: Box<dyn Read> = Box::new(file);
     if is_array { npy::open(file) } else { delimited::open(file, settings) }
 }

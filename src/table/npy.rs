@@ -7,9 +7,18 @@ use npyz::{Deserialize, NpyFile, Order};
 use super::{Row, Source, cell::Cell, check_width, unreadable, values::Values};
 use crate::{Error, Result};
 
-pub const MAGIC: &[u8] = b"\x93NUMPY";
-
 type Numbers<'a> = Box<dyn Iterator<Item = io::Result<f64>> + 'a>;
+
+/// Whether these are the first bytes of a .npy file.
+pub fn begins(start: &[u8]) -> Result<bool> {
+    match start.strip_prefix(b"\x93NUMPY") {
+        // From version 2 the header's length has four bytes, and npyz allocates whatever they say.
+        Some(&[2..=u8::MAX, _, _, _, high, higher, ..]) if [high, higher] != [0, 0] => {
+            Err(damaged(io::Error::other("its header is too long")))
+        }
+        header => Ok(header.is_some()),
+    }
+}
 
 pub fn open<'a>(file: impl Read + 'a) -> Result<Source<'a>> {
     let file = NpyFile::new(file).map_err(damaged)?;

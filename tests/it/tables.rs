@@ -122,6 +122,7 @@ fn an_array_is_read_in_any_order_and_type() {
         values(&whole, "").concat(),
         Vec::from_iter(by_rows.iter().map(|value| value.trunc()))
     );
+    assert_refused(b"\x93NUMPY\x02\0\xff\xff\xff\xff{", "", &["header is too long"]);
     assert_refused(&whole[..500], "", &["incomplete"]);
     assert_refused(npy(&[10, 30, 3], C, by_rows.iter().copied()), "", &["[10, 30, 3]", "two axes"]);
 }
@@ -208,6 +209,8 @@ fn too_little_or_the_wrong_kind_of_data_is_refused_by_its_cause() {
     let few = csv("a,b", &rows(&Autoregression::pair(0.3, 0.0), 4, 0), |_| String::new());
     assert_refused(few, "", &["fewer samples than dimensions", "there are 3"]);
     assert_refused(plain(), "lag=1000000000", &["there are 0"]);
+    let endless = plain() + &"1,2,3\n".repeat(200) + &"1,".repeat(3_000_000);
+    assert_refused(endless, "", &["after row 501", "over 4 MB"]);
     assert_refused("", "", &["no rows"]);
     assert_refused("a,b\n", "", &["no row of numbers"]);
     assert_refused("x\n1.5\n2.5\n", "", &["there are 1"]);

@@ -63,7 +63,7 @@ function Cut({ report }: { report: Report }): JSX.Element {
       <p class="help">
         {isExact === null && "As you gave it."}
         {isExact === true && "No other cut in two loses less."}
-        {isExact === false && "The least that Queyranne's algorithm and single moves found."} From{" "}
+        {isExact === false && "The least that Queyranne's algorithm and small moves found."} From{" "}
         {count("transitions")} transitions of {count("variables")} variables.
       </p>
     </section>

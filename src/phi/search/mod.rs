@@ -63,7 +63,7 @@ impl Search<'_> {
 
     /// Queyranne's algorithm offers one cut fewer than there are variables. The least is among them
     /// if the function is submodular, which only raw mutual information is. For the rest, more
-    /// cuts are tried, and the best is improved by moving one variable at a time.
+    /// cuts are tried, and the best is improved by small moves.
     pub fn queyranne(&self) -> Result<Found, Undefined> {
         let (variables, influence) = (self.dynamics.variables(), Influence::new(self.dynamics));
         let mut cuts = match Determinants::new(self.dynamics, self.measure)? {
@@ -74,20 +74,14 @@ impl Search<'_> {
         if self.measure == PhiMeasure::MutualInformation && !self.normalized {
             return Ok(found(self.best(cuts)?.0, Method::Queyranne, true));
         }
-        let moved = |sides: &Sides, variable: usize| {
-            let mut sides = sides.clone();
-            sides[variable] ^= true;
-            sides.contains(&!sides[0]).then_some(sides)
-        };
-        let moves = |sides: &Sides| (0..variables).filter_map(|v| moved(sides, v)).collect();
-        cuts.extend::<Vec<_>>(moves(&vec![false; variables]));
+        cuts.extend(self.neighbours(&vec![false; variables]));
         if self.normalized {
             cuts.extend(influence.balanced_cuts()?);
         }
 
         let mut best = self.best(self.shortlist(cuts, &influence))?;
         loop {
-            let near = self.shortlist(moves(&best.0), &influence);
+            let near = self.shortlist(self.neighbours(&best.0), &influence);
             let next = self.best([vec![best.0.clone()], near].concat())?;
             if next.1 >= best.1 {
                 return Ok(found(best.0, Method::Queyranne, false));
@@ -109,27 +103,31 @@ impl Search<'_> {
         Ok(found(self.sides_of(best, 1), Method::Exhaustive, true))
     }
 
-    /// As many cuts as an iterative measure can afford, those with least influence across first.
+    /// The cuts with one variable moved. Normalizing punishes such a move for the balance that it
+    /// upsets, so then two variables may also change places.
+    fn neighbours(&self, sides: &Sides) -> Vec<Sides> {
+        let pairs = (0..sides.len()).flat_map(|a| (0..=a).map(move |b| (a, b)));
+        let moves = pairs.filter(|&(a, b)| a == b || self.normalized && sides[a] != sides[b]);
+        let moved =
+            |(a, b)| Vec::from_iter((0..sides.len()).map(|v| sides[v] ^ (v == a || v == b)));
+        moves.map(moved).filter(|sides| sides.contains(&!sides[0])).collect()
+    }
+
+    /// As many cuts as the measure can afford, those with least influence across first.
     fn shortlist(&self, mut cuts: Vec<Sides>, influence: &Influence) -> Vec<Sides> {
         // A cut and its mirror image are one.
         for sides in cuts.iter_mut().filter(|sides| sides[0]) {
             sides.iter_mut().for_each(|side| *side ^= true);
         }
-        let mut distinct = Vec::new();
-        for sides in cuts {
-            if !distinct.contains(&sides) {
-                distinct.push(sides);
-            }
-        }
-        if !self.measure.is_iterative() {
-            return distinct;
-        }
+        cuts.sort_unstable();
+        cuts.dedup();
         let guess = |sides: &Sides| {
             self.cost(influence.across(sides), Partition::by_label(sides).smallest())
         };
-        let order = rising(&Vec::from_iter(distinct.iter().map(guess)));
-        let affordable = ((1 << 24) / self.dynamics.variables().pow(3)).max(12);
-        order.into_iter().take(affordable).map(|index| distinct[index].clone()).collect()
+        let order = rising(&Vec::from_iter(cuts.iter().map(guess)));
+        let minimizations = ((1 << 24) / self.dynamics.variables().pow(3)).max(12);
+        let affordable = minimizations * if self.measure.is_iterative() { 1 } else { 50 };
+        order.into_iter().take(affordable).map(|index| cuts[index].clone()).collect()
     }
 
     /// The least costly of some cuts, and its cost.
