@@ -124,3 +124,22 @@ test("Moby-Dick is at hand", async ({ page }) => {
   await page.getByLabel("Text", { exact: true }).selectOption("moby-dick");
   expect((await result(page)).corpus).toMatchObject({ name: "moby-dick", train_chars: 300_000 });
 });
+
+test("a view that is left lets go of its worker, and so of its results", async ({ page }) => {
+  const browser = await page.context().newCDPSession(page);
+  const workersInMemory = async () => {
+    const { result } = await browser.send("Runtime.evaluate", { expression: "Worker.prototype" });
+    const { objects } = await browser.send("Runtime.queryObjects", {
+      prototypeObjectId: result.objectId,
+    });
+    const { objectId, description } = objects;
+    await browser.send("Runtime.releaseObject", { objectId });
+    return description;
+  };
+  for (let visit = 0; visit < 3; visit++) {
+    await page.goto("#nowhere");
+    await page.goto("#reservoir?units=32");
+    await page.locator("[data-value]").first().waitFor();
+  }
+  await expect.poll(workersInMemory, { timeout: 20_000 }).toBe("Array(1)");
+});

@@ -79,8 +79,12 @@ export class RemoteWorker<Role extends keyof Roles, Api = Roles[Role]> {
     const waiting = new Set<(reason: Error) => void>();
     const end = (reason: Error): void => {
       if (this.running?.waiting === waiting) this.running = undefined;
-      worker.terminate();
       for (const reject of waiting) reject(reason);
+      if (!worker.onerror) return;
+      // Comlink keeps the worker for as long as its proxy lives, so the worker must not keep that.
+      worker.onerror = null;
+      api[Comlink.releaseProxy]();
+      worker.terminate();
     };
     worker.onerror = (event) => {
       event.preventDefault();
