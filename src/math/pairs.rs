@@ -32,7 +32,7 @@ pub fn join<S: Simd, V: SimdInt<S, Element = i32>>(low: V, high: V) -> V {
     (low & 0xffff) | (high << 16)
 }
 
-/// Σₖ left[k][i] · right[k][j]. For each i, `finish` gets `rows[i]` and the sums for all j.
+/// `Σₖ left[k][i] · right[k][j]`. For each i, `finish` gets `rows[i]` and the sums for all j.
 #[inline(always)]
 pub fn multiply<S: Simd, Row>(
     simd: S,

@@ -1,6 +1,10 @@
 //! Builds the wasm and the npm library into `pkg/`, gathers the texts, and bundles the page into `dist/`.
 
-use std::{env, fs, path::PathBuf};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
 
 use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
@@ -10,6 +14,7 @@ use crate::setup::{self, WASM_TARGET};
 
 /// Each one's name in `pkg/`, and what makes the compiler build it.
 pub const WASM_MODULES: [(&str, &[&str]); 2] = [("phiscope", &[]), ("later", &["--cfg=later"])];
+const WASM_SOURCES: [&str; 6] = ["src", "shaders", "xtask", ".cargo", "Cargo.toml", "Cargo.lock"];
 /// A sixth smaller than `opt-level=3` alone, and as fast. `opt-level=s` would not unroll the loops
 /// over a kernel's sums, which then leave their registers and take 1.7 times as long.
 const SMALL_BUT_UNROLLED: [&str; 4] = [
@@ -36,10 +41,25 @@ pub enum Text8 {
 pub fn build(shell: &Shell, text8: Text8) -> Result<()> {
     setup::wasm_target(shell)?;
     setup::npm_packages(shell)?;
-    WASM_MODULES.into_iter().try_for_each(|(name, flags)| wasm(shell, name, flags))?;
+    // Both come from one file of cargo's, so cargo would build each afresh every time.
+    let newest =
+        |paths: &[&str]| paths.iter().map(|path| changed(&shell.current_dir().join(path))).max();
+    for (name, flags) in WASM_MODULES {
+        if newest(&[&format!("pkg/{name}_bg.wasm")]) <= newest(&WASM_SOURCES) {
+            wasm(shell, name, flags)?;
+        }
+    }
     texts(shell, text8)?;
     setup::npx(shell, "tsc --project js")?.run()?;
     Ok(setup::npx(shell, "vite build")?.run()?)
+}
+
+/// When a file, or anything in a folder, last changed. `None` if it is not there.
+fn changed(path: &Path) -> Option<SystemTime> {
+    let inside = fs::read_dir(path).into_iter().flatten().flatten();
+    inside
+        .map(|entry| changed(&entry.path()))
+        .fold(path.metadata().ok()?.modified().ok(), Option::max)
 }
 
 /// What every cargo command for the wasm is given.
