@@ -18,7 +18,7 @@ test("it trains every model, and agrees with the command line", async ({ page })
   await expect(page.locator("[data-metric=logistic_128_valid_bpc] strong")).toHaveText(
     shown.metrics.logistic_128_valid_bpc.toFixed(3),
   );
-  await expect(page.getByRole("img", { name: /against trainable.*6 n-gram fences/ })).toBeVisible();
+  await expect(page.getByRole("img", { name: /against trainable.*7 fences/ })).toBeVisible();
   expect(shown.notes).toEqual(native.notes);
   await expect(page.locator(".notes")).toContainText("still learning fast");
   await expect(page.locator(".ranking tbody tr")).toHaveCount(16);
@@ -90,7 +90,7 @@ test("a text too short for the context gets a message, and the page goes on", as
 test("workers that die with their models get a message, and another try", async ({ page }) => {
   await page.goto(SMALL);
   const { metrics } = await result(page);
-  await expect(page.locator("samp")).toHaveCount(5);
+  await expect(page.locator("samp")).toHaveCount(6);
   for (const worker of page.workers()) await worker.evaluate(() => void setTimeout(close));
   await page.getByLabel("Give them a prompt").fill("whale");
   await expect(page.getByRole("alert")).toContainText("A worker stopped");
