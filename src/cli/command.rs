@@ -196,13 +196,15 @@ fn common_flags() -> Vec<Arg> {
 }
 
 pub fn setting_flag(setting: &Setting) -> Arg {
-    let value_name = match &setting.kind {
-        Kind::Whole { .. } => "N".into(),
-        Kind::Real { .. } => "X".into(),
-        Kind::OneOf { options } => options.join("|"),
-        Kind::SomeOf { options } => options.join(","),
-        Kind::Text => "TEXT".into(),
+    // The options go with the help: beside the flag, a long list would squeeze every line.
+    let (value_name, options) = match &setting.kind {
+        Kind::Whole { .. } => ("N", None),
+        Kind::Real { .. } => ("X", None),
+        Kind::OneOf { .. } => ("NAME", Some(setting.allowed())),
+        Kind::SomeOf { .. } => ("LIST", Some(setting.allowed())),
+        Kind::Text => ("TEXT", None),
     };
+    let options = options.map_or(String::new(), |options| format!(" [{options}]"));
     let default = match setting.default.as_str() {
         "" => String::new(),
         default => format!(" [default: {default}]"),
@@ -212,5 +214,5 @@ pub fn setting_flag(setting: &Setting) -> Arg {
         .value_name(value_name)
         .allow_negative_numbers(true)
         .help_heading("Settings")
-        .help(format!("{}{default}", setting.help))
+        .help(format!("{}{options}{default}", setting.help))
 }

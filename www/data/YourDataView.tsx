@@ -29,7 +29,7 @@ const GLANCED: Glanced[] = [
 const GUIDE = [
   <>
     Try <a href="#phi?coupling=0&shared-noise=0.8">shared noise with no coupling</a>. Neither node
-    acts on the other, yet two measures are large and one is negative.
+    acts on the other, yet three of the five measures score it.
   </>,
   <>
     Try <a href="#phi?coupling=0&shared-noise=0&samples=200">few samples of nothing at all</a>. Φ is
