@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::math::order::rising;
+use crate::math::order::argsort;
 
 /// A median and its 95 % confidence interval. What is infinite is `None`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
@@ -35,7 +35,7 @@ pub fn quartiles(values: impl Iterator<Item = f64>) -> Option<[f64; 3]> {
 
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let values: Vec<f64> = values.collect();
-    rising(&values).iter().map(|&index| values[index]).collect()
+    argsort(&values).iter().map(|&index| values[index]).collect()
 }
 
 fn quantile(sorted: &[f64], share: f64) -> Option<f64> {

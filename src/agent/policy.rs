@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Keeps an episode whose worlds all fared alike from dividing by zero.
-const LEAST_DEVIATION: f64 = 1e-8;
+const MIN_DEVIATION: f64 = 1e-8;
 
 /// What one world's agent did in a step. A world that has reached the goal does nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -118,7 +118,7 @@ fn advantages(episode: &[Deeds], discount: f64) -> Vec<[f64; WORLDS]> {
             count += 1.0;
         }
     }
-    let deviation = (squares / count).sqrt() + LEAST_DEVIATION;
+    let deviation = (squares / count).sqrt() + MIN_DEVIATION;
     advantages.as_flattened_mut().iter_mut().for_each(|advantage| *advantage /= deviation);
     advantages
 }

@@ -7,7 +7,7 @@ use super::{
     policy::{Deed, Deeds, Policy},
     run::{Change, Episode, Run},
     schedule::{Moment, Schedule},
-    world::{GOAL, MOST_STEPS, MOVES, PLACES, Place, START, WORLDS, World},
+    world::{GOAL, MAX_STEPS, MOVES, PLACES, Place, START, WORLDS, World},
 };
 use crate::{
     Result,
@@ -16,7 +16,7 @@ use crate::{
     settings::{Actuator, AgentSettings, Cell, Event, Settings},
 };
 
-const LARGEST_GRADIENT_NORM: f64 = 1.0;
+const MAX_GRADIENT_NORM: f64 = 1.0;
 
 /// One agent learning in eight worlds.
 ///
@@ -41,7 +41,7 @@ pub struct Trainer {
     choices: Stream,
     /// The episode's random numbers, `[step][world]`. They are drawn in full however soon it ends,
     /// so that every kind of agent meets the same ones.
-    draws: [[f64; WORLDS]; MOST_STEPS],
+    draws: [[f64; WORLDS]; MAX_STEPS],
     world: World,
     schedule: Schedule,
     walkers: [Walker; WORLDS],
@@ -90,7 +90,7 @@ impl Trainer {
         Ok(Self {
             settings: settings.clone(),
             gradients: parameters.zeros(),
-            adam: adam.with_clipping(LARGEST_GRADIENT_NORM),
+            adam: adam.with_clipping(MAX_GRADIENT_NORM),
             policy,
             choices: Stream::new(seed, "agent choices"),
             draws: Default::default(),
@@ -150,7 +150,7 @@ impl Trainer {
         self.deeds.push(std::array::from_fn(|index| {
             self.walkers[index].act(&self.world, policies[index], draws[index])
         }));
-        if self.deeds.len() == MOST_STEPS || self.walkers.iter().all(|w| w.place == GOAL) {
+        if self.deeds.len() == MAX_STEPS || self.walkers.iter().all(|w| w.place == GOAL) {
             self.learn();
         }
     }

@@ -1,7 +1,7 @@
 //! The global workspace: the layers' mean broadcast, with only its strongest features let through.
 
 use crate::{
-    math::order::rising,
+    math::order::argsort,
     nn::{Buffer, Real, add_to},
 };
 
@@ -23,7 +23,7 @@ impl<T: Real> Workspace<T> {
         broadcasts.iter().for_each(|broadcast| add_to(&mut values, broadcast));
         for sample in 0..samples {
             let own = values.iter().skip(sample).step_by(samples);
-            let ranking = rising(&Vec::from_iter(own.map(|value| -value.to_f64().abs())));
+            let ranking = argsort(&Vec::from_iter(own.map(|value| -value.to_f64().abs())));
             for feature in ranking.into_iter().take(kept) {
                 shares[feature * samples + sample] = T::of(1.0 / broadcasts.len() as f64);
             }

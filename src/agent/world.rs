@@ -11,7 +11,7 @@ pub const WORLDS: usize = 8;
 pub const MOVES: usize = Actuator::ALL.len();
 /// The one-hot place, the health flag, and a zero that the paper reserves.
 pub const OBSERVED: usize = PLACES + 2;
-pub const MOST_STEPS: usize = 20;
+pub const MAX_STEPS: usize = 20;
 
 pub const START: Place = Place { x: 0, y: 0 };
 pub const GOAL: Place = Place { x: SIDE - 1, y: SIDE - 1 };

@@ -13,7 +13,7 @@ use crate::{
     settings::{Kind, Link, Preset, Setting, Settings, Table, TextSettings},
 };
 
-pub const MOST_THREADS: i64 = 1024;
+pub const MAX_THREADS: i64 = 1024;
 /// The settings that name a file to read. Each has another, `…-hash`, that pins its contents.
 pub const INPUTS: [&str; 2] = ["corpus", "data"];
 
@@ -191,7 +191,7 @@ fn common_flags() -> Vec<Arg> {
             .value_parser(value_parser!(PathBuf)),
         flag("threads", "Threads to use; the result does not depend on it [default: all cores]")
             .value_name("N")
-            .value_parser(value_parser!(u16).range(1..=MOST_THREADS)),
+            .value_parser(value_parser!(u16).range(1..=MAX_THREADS)),
     ]
 }
 

@@ -27,7 +27,7 @@ pub fn load(name: &str) -> Result<Corpus> {
     let sizes = files.iter().filter_map(|file| file.metadata().ok()).map(|file| file.len());
     Corpus::check_size(name, sizes.sum())?;
     // One byte past the limit, so that a pipe that runs over it is refused and not cut short.
-    let read = |file: &PathBuf| files::read(file, Corpus::MOST_BYTES + 1);
+    let read = |file: &PathBuf| files::read(file, Corpus::MAX_BYTES + 1);
     match &files.iter().map(read).collect::<Result<Vec<_>>>()?[..] {
         [train, valid, test] => Corpus::from_splits(name, [train, valid, test]),
         whole => Corpus::from_text(name, &whole[0]),

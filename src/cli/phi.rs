@@ -77,7 +77,7 @@ pub fn hash(name: &str) -> Result<String> {
     if name == TableSettings::PAIR {
         return Ok(String::new());
     }
-    Ok(hex::encode(Sha256::digest(files::read(Path::new(name), Series::MOST_BYTES)?)))
+    Ok(hex::encode(Sha256::digest(files::read(Path::new(name), Series::MAX_BYTES)?)))
 }
 
 fn load(settings: &TableSettings) -> Result<Series> {

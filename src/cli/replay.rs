@@ -10,7 +10,7 @@ use crate::{
     settings::{Link, text_of},
 };
 
-const MOST_BYTES: u64 = 100_000_000;
+const MAX_BYTES: u64 = 100_000_000;
 
 pub fn read(source: &str) -> Result<Link> {
     let path = Path::new(source);
@@ -27,7 +27,7 @@ fn from_file(path: &Path) -> Result<Link, Box<dyn std::error::Error>> {
     if !path.exists() {
         return Err("there is no such file, and a link would have a part like #reservoir?…".into());
     }
-    let text = files::read_text(path, MOST_BYTES)?;
+    let text = files::read_text(path, MAX_BYTES)?;
     let mut fields: Map<String, Value> = if text.trim_start().starts_with('{') {
         serde_json::from_str(&text)?
     } else {

@@ -15,8 +15,8 @@ pub const TEXT8_SHA256: &str = "6e890197040d37d85beb962ae1f041ff1d9a9ca8d20c7d99
 /// The files of a corpus that is a folder.
 pub const SPLIT_FILES: [&str; 3] = ["train.txt", "valid.txt", "test.txt"];
 
-const FEWEST_CHARACTERS: usize = 1000;
-const FEWEST_IN_A_SPLIT: usize = 100;
+const MIN_CHARACTERS: usize = 1000;
+const MIN_SPLIT_CHARACTERS: usize = 100;
 
 #[derive(Debug, Clone)]
 pub struct Corpus {
@@ -48,7 +48,7 @@ pub struct CorpusSummary {
 }
 
 impl Corpus {
-    pub const MOST_BYTES: u64 =
+    pub const MAX_BYTES: u64 =
         if cfg!(target_family = "wasm") { 100_000_000 } else { 1_000_000_000 };
 
     /// The built-in text: original English prose, model-written for this project.
@@ -58,7 +58,7 @@ impl Corpus {
 
     /// One text, split 80/10/10, or 90/5/5 if it is text8.
     pub fn from_text(name: &str, bytes: &[u8]) -> Result<Self> {
-        let symbols = read(name, bytes, FEWEST_CHARACTERS)?;
+        let symbols = read(name, bytes, MIN_CHARACTERS)?;
         let hash = hash(&symbols);
         let twentieths: [u64; 2] = if hash == TEXT8_SHA256 { [18, 19] } else { [16, 18] };
         let cuts = twentieths.map(|share| (symbols.len() as u64 * share / 20) as usize);
@@ -69,7 +69,7 @@ impl Corpus {
     pub fn from_splits(name: &str, files: [&[u8]; 3]) -> Result<Self> {
         let (mut symbols, mut ends) = (Vec::new(), Vec::new());
         for (file, bytes) in SPLIT_FILES.iter().zip(files) {
-            symbols.append(&mut read(&format!("{file} in {name}"), bytes, FEWEST_IN_A_SPLIT)?);
+            symbols.append(&mut read(&format!("{file} in {name}"), bytes, MIN_SPLIT_CHARACTERS)?);
             ends.push(symbols.len());
         }
         Ok(Self { name: name.into(), cuts: [ends[0], ends[1]], hash: hash(&symbols), symbols })
@@ -77,11 +77,11 @@ impl Corpus {
 
     /// Refuses a text past the limit. Call it before reading one.
     pub fn check_size(name: &str, bytes: u64) -> Result<()> {
-        if bytes <= Self::MOST_BYTES {
+        if bytes <= Self::MAX_BYTES {
             return Ok(());
         }
         let [size, limit] =
-            [bytes, Self::MOST_BYTES].map(|b| grouped(b.div_ceil(1_000_000) as usize));
+            [bytes, Self::MAX_BYTES].map(|b| grouped(b.div_ceil(1_000_000) as usize));
         Err(Error::Input(format!("corpus {name} is {size} MB; at most {limit} MB is allowed")))
     }
 

@@ -7,7 +7,7 @@ use web_time::Instant;
 use super::Report;
 use crate::{
     Error, Result,
-    math::{order::rising, parallel::in_parallel, radius::spectral_radius, random::Stream},
+    math::{order::argsort, parallel::in_parallel, radius::spectral_radius, random::Stream},
     phi::{Autoregression, Dynamics, Undefined, auto, search::Search},
     settings::{PhiMeasure, ProxiesSettings, Settings},
 };
@@ -75,8 +75,8 @@ fn measure(system: &Autoregression, rank: usize) -> Result<(f64, Vec<f64>), Unde
 
 /// For figures with no ties.
 fn spearman(a: &[f64], b: &[f64]) -> f64 {
-    let b_by_a = Vec::from_iter(rising(a).into_iter().map(|place| b[place]));
-    let ranks = rising(&b_by_a).into_iter().enumerate();
+    let b_by_a = Vec::from_iter(argsort(a).into_iter().map(|place| b[place]));
+    let ranks = argsort(&b_by_a).into_iter().enumerate();
     let squares: f64 = ranks.map(|(in_b, in_a)| (in_b as f64 - in_a as f64).powi(2)).sum();
     1.0 - 6.0 * squares / ((a.len() as f64).powi(3) - a.len() as f64)
 }

@@ -17,7 +17,7 @@ const STEPS: f64 = 256.0;
 /// standard deviations, which is 22 standard errors more than it should be.
 const RUN: usize = 64;
 /// The integer that stands for a lane's largest input.
-const LARGEST: f32 = i16::MAX as f32;
+const MAX_MAGNITUDE: f32 = i16::MAX as f32;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct GridMatrix {
@@ -74,7 +74,7 @@ impl GridMatrix {
         for value in input {
             largest = largest.max(value.load(simd).abs());
         }
-        let scale = f32x16::splat(simd, LARGEST) / largest;
+        let scale = f32x16::splat(simd, MAX_MAGNITUDE) / largest;
         let mut unit = f32x16::splat(simd, self.step) / scale;
 
         output.fill(Lanes::default());
@@ -85,14 +85,14 @@ impl GridMatrix {
                 for (half, value) in halves.iter_mut().zip(pair) {
                     let mut scaled = value.load(simd) * scale;
                     if pass == 1 {
-                        scaled = (scaled - scaled.round_ties_even()) * LARGEST;
+                        scaled = (scaled - scaled.round_ties_even()) * MAX_MAGNITUDE;
                     }
                     *half = pairs::round(scaled);
                 }
                 scratch.push(Pairs(pairs::join::<S, _>(halves[0], halves[1]).into()));
             }
             self.add_product(simd, scratch, unit, output);
-            unit /= LARGEST;
+            unit /= MAX_MAGNITUDE;
         }
     }
 

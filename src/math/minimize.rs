@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use faer::Mat;
 
 const REMEMBERED_STEPS: usize = 12;
-const MOST_STEPS: usize = 5000;
+const MAX_STEPS: usize = 5000;
 /// It stops when the next step promises less than this.
 const TOLERANCE: f64 = 1e-10;
 /// If rounding stops it sooner, it is near enough where the step promised less than this.
@@ -27,7 +27,7 @@ pub trait Objective {
 pub fn minimize(objective: &impl Objective, mut point: Mat<f64>, slack: f64) -> Option<f64> {
     let (mut value, mut gradient) = objective.at(&point)?;
     let mut history = VecDeque::<Step>::new();
-    for _ in 0..MOST_STEPS / REFRESH {
+    for _ in 0..MAX_STEPS / REFRESH {
         let anchor = point.clone();
         let precondition = objective.preconditioner(&anchor)?;
         for _ in 0..REFRESH {

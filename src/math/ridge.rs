@@ -16,10 +16,10 @@ use super::{
 
 /// Rounding to fixed point acts as a further ridge penalty. This is the most that it may shrink
 /// the fit, averaged over directions. It then moves bpc by about a third as much.
-const MOST_SHRINKAGE: f64 = 0.001;
+const MAX_SHRINKAGE: f64 = 0.001;
 /// Rounding also adds noise to the fit, which shows on short texts: it moves bpc by up to 60 times
 /// the square root of shrinkage × features / (samples × samples scored).
-const MOST_SCATTER: f64 = 2.5e-10;
+const MAX_SCATTER: f64 = 2.5e-10;
 /// An eigenvalue this small beside the mean one is f64 rounding.
 const SINGULAR: f64 = 1e-13;
 const PROBES: usize = 8;
@@ -75,7 +75,7 @@ pub fn solve(
             let rounding = samples as f64 / (12.0 * f64::from(FIXED_SCALE).powi(2));
             let shrinkage = rounding * trace / (PROBES * size) as f64;
             let scatter = shrinkage * size as f64 / (samples as f64 * scored as f64);
-            shrinkage < MOST_SHRINKAGE && scatter < MOST_SCATTER
+            shrinkage < MAX_SHRINKAGE && scatter < MAX_SCATTER
         }
         Precision::Double => {
             // One step of inverse iteration finds the smallest eigenvalue well enough.

@@ -13,7 +13,7 @@ pub struct Curve {
     /// One for each validation.
     pub points: Vec<Point>,
     pub steps: u32,
-    /// The summed training loss since the last stretch ended, and the step at which it did.
+    /// The summed training loss since the last span ended, and the step at which it did.
     recent_bpc: f64,
     recent_start: u32,
     hopeless_steps: u32,
@@ -30,7 +30,7 @@ pub struct Point {
 
 /// Some steps of training: the last of them, and their mean loss.
 #[derive(Debug, Clone, Copy)]
-pub struct Stretch {
+pub struct Span {
     step: u32,
     train_bpc: f64,
 }
@@ -48,19 +48,19 @@ impl Curve {
 
     /// Records a validation after one step or more, and returns whether it is the best so far.
     pub fn add_validation(&mut self, valid_bpc: f64) -> bool {
-        let stretch = self.end_stretch();
-        self.add_point(stretch, valid_bpc)
+        let span = self.end_span();
+        self.add_point(span, valid_bpc)
     }
 
     /// Ends one step or more, whose weights can be validated later.
-    pub fn end_stretch(&mut self) -> Stretch {
+    pub fn end_span(&mut self) -> Span {
         let steps = self.steps - std::mem::replace(&mut self.recent_start, self.steps);
         let train_bpc = std::mem::take(&mut self.recent_bpc) / f64::from(steps);
-        Stretch { step: self.steps, train_bpc }
+        Span { step: self.steps, train_bpc }
     }
 
-    /// [`Self::add_validation`] for the oldest stretch that has none.
-    pub fn add_point(&mut self, Stretch { step, train_bpc }: Stretch, valid_bpc: f64) -> bool {
+    /// [`Self::add_validation`] for the oldest span that has none.
+    pub fn add_point(&mut self, Span { step, train_bpc }: Span, valid_bpc: f64) -> bool {
         if !(train_bpc + valid_bpc).is_finite() {
             self.hopeless_steps = HOPELESS_STEPS;
             return false;

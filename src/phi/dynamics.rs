@@ -74,7 +74,7 @@ impl Dynamics {
             }
             PhiMeasure::Geometric => geometric::divergence(self, partition, &fits)?,
         };
-        Ok(nats.max(measure.least()) / LN_2)
+        Ok(nats.max(measure.lower_bound()) / LN_2)
     }
 
     pub fn anatomy(&self, partition: &Partition) -> Result<Anatomy, Undefined> {

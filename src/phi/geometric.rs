@@ -11,7 +11,7 @@ use super::{
 use crate::math::{
     cholesky::Cholesky,
     minimize::{Objective, minimize},
-    order::rising,
+    order::argsort,
 };
 
 /// The least of `½ ln(|Σₑ + (A − A′) Σₓ (A − A′)ᵀ| / |Σₑ|)` over A′ that is 0 between parts, in nats.
@@ -30,7 +30,7 @@ pub(super) fn divergence(
         by_parts(partition, |part| select(weights.as_ref(), &partition.parts()[part])),
     ];
     let value = |start| divergence.noise(start).map_or(f64::MAX, |noise| noise.0.log_determinant());
-    let best = rising(&starts.each_ref().map(value))[0];
+    let best = argsort(&starts.each_ref().map(value))[0];
     minimize(&divergence, starts[best].clone(), dynamics.slack).ok_or_else(|| {
         "undefined: not converged. The variables are too nearly dependent for geometric Φ".into()
     })

@@ -25,10 +25,10 @@ use crate::{
     settings::{ReservoirCut, ReservoirSettings},
 };
 
-pub const FEWEST_CHARACTERS: usize = 2000;
+pub const MIN_CHARACTERS: usize = 2000;
 /// A searched cut falls between this many runs of units.
 pub const SEARCHED_GROUPS: usize = 8;
-const MOST_CHARACTERS: usize = 100_000;
+const MAX_CHARACTERS: usize = 100_000;
 const PAPER_DIMENSIONS: usize = 100;
 /// As a share of the covariance's mean diagonal.
 const PENALTY: f64 = 1e-10;
@@ -66,13 +66,13 @@ pub fn projection(settings: &ReservoirSettings) -> Result<Dense, Undefined> {
 
 /// The stretches of a validation text to fit on and to hold out.
 pub fn stretches(characters: usize) -> Result<[Range<usize>; 2], Undefined> {
-    if characters < FEWEST_CHARACTERS {
-        let [needed, found] = [FEWEST_CHARACTERS, characters].map(grouped);
+    if characters < MIN_CHARACTERS {
+        let [needed, found] = [MIN_CHARACTERS, characters].map(grouped);
         return Err(format!(
             "undefined: too few samples. Φ needs {needed} validation characters and has {found}"
         ));
     }
-    let end = characters.min(MOST_CHARACTERS);
+    let end = characters.min(MAX_CHARACTERS);
     Ok([0..end * 4 / 5, end * 4 / 5..end])
 }
 
@@ -177,9 +177,12 @@ impl Sample {
         let explained = weights.transpose() * own.across();
         let residual = own.present() - &explained - explained.transpose()
             + weights.transpose() * own.past() * &weights;
-        let rising = residual.self_adjoint_eigenvalues(Side::Lower).map_err(|_| singular())?;
-        let rounding = (STATE_ROUNDING * self.mean_square).max(SINGULAR * rising[part.len() - 1]);
-        (rising[0] > rounding).then(|| rising.into_iter().map(libm::log).sum()).ok_or_else(singular)
+        let ascending = residual.self_adjoint_eigenvalues(Side::Lower).map_err(|_| singular())?;
+        let rounding =
+            (STATE_ROUNDING * self.mean_square).max(SINGULAR * ascending[part.len() - 1]);
+        (ascending[0] > rounding)
+            .then(|| ascending.into_iter().map(libm::log).sum())
+            .ok_or_else(singular)
     }
 }
 

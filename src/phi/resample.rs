@@ -8,13 +8,13 @@ use super::{
     dynamics::{Fit, factor},
 };
 use crate::{
-    math::{order::rising, parallel::in_parallel, random::Stream},
+    math::{order::argsort, parallel::in_parallel, random::Stream},
     settings::PhiMeasure,
 };
 
-const FEWEST_BLOCKS: usize = 10;
-const MOST_BLOCKS: usize = 100;
-const MOST_BYTES: usize = 40 << 20;
+const MIN_BLOCKS: usize = 10;
+const MAX_BLOCKS: usize = 100;
+const MAX_BYTES: usize = 40 << 20;
 /// A block is at least this many lags long, so that neighbours are nearly independent.
 const LAGS_IN_A_BLOCK: usize = 4;
 /// Far under the draws' own scatter, and it saves most of a minimization's steps.
@@ -40,9 +40,9 @@ pub struct Uncertainty {
 impl Blocks {
     /// How many blocks suit this many transitions: about as many as each has transitions.
     pub fn count(transitions: usize, variables: usize, lag: usize) -> usize {
-        let fitting = MOST_BYTES / (8 * (2 * variables + 1).pow(2));
+        let fitting = MAX_BYTES / (8 * (2 * variables + 1).pow(2));
         let count = transitions.isqrt().min(transitions / (LAGS_IN_A_BLOCK * lag));
-        count.min(fitting).clamp(1, MOST_BLOCKS)
+        count.min(fitting).clamp(1, MAX_BLOCKS)
     }
 
     pub fn lagged(&self) -> Lagged {
@@ -57,11 +57,11 @@ impl Blocks {
         partition: &Partition,
         stream: &mut Stream,
     ) -> Result<Uncertainty, Undefined> {
-        if self.0.len() < FEWEST_BLOCKS {
+        if self.0.len() < MIN_BLOCKS {
             return Err(format!(
                 "undefined: too few samples. Resampling needs {} transitions, and {} times the lag",
-                FEWEST_BLOCKS.pow(2),
-                FEWEST_BLOCKS * LAGS_IN_A_BLOCK
+                MIN_BLOCKS.pow(2),
+                MIN_BLOCKS * LAGS_IN_A_BLOCK
             ));
         }
         let lagged = self.lagged();
@@ -132,6 +132,6 @@ impl Blocks {
 
 /// The central 95 % of some draws.
 pub fn interval(draws: &[f64]) -> [f64; 2] {
-    let (order, tail) = (rising(draws), ((draws.len() + 1) / 40).saturating_sub(1));
+    let (order, tail) = (argsort(draws), ((draws.len() + 1) / 40).saturating_sub(1));
     [tail, draws.len() - 1 - tail].map(|rank| draws[order[rank]])
 }

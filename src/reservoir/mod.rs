@@ -15,5 +15,5 @@ mod weights;
 
 pub use backend::{Backend, Output, Pause, Rollout, Step, never_pause};
 pub use recurrence::Recurrence;
-pub use segments::{Cut, Segments};
+pub use segments::{Segmentation, Segments};
 pub use weights::{ATTENTION_WIDTH, ATTENTION_WINDOW, Attention, Quadratic, Weights};

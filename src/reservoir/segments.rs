@@ -12,14 +12,14 @@ const LENGTH_TO_WARM_UP: usize = 10;
 /// How a stretch of text is cut. It depends on the stretch and the warm-up alone, so the same
 /// states are seen whatever the threads or the back end.
 #[derive(Debug, Clone)]
-pub struct Cut<'a> {
+pub struct Segmentation<'a> {
     text: &'a [u8],
     range: Range<usize>,
     warm_up: usize,
     length: usize,
 }
 
-impl<'a> Cut<'a> {
+impl<'a> Segmentation<'a> {
     /// How many characters a reservoir reads before its states are used.
     pub fn warm_up_for(leak: f64) -> usize {
         ((25.0 / leak).ceil() as usize).max(200)

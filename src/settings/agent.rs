@@ -11,10 +11,10 @@ use super::{
 };
 use crate::error::{grouped, quoted};
 
-const MOST_EPISODES: u32 = 100_000;
+const MAX_EPISODES: u32 = 100_000;
 /// Over all seeds: every episode's figures are kept.
-const MOST_EPISODES_IN_ALL: u32 = 2_000_000;
-const MOST_EVENTS: usize = 1000;
+const MAX_EPISODES_IN_ALL: u32 = 2_000_000;
+const MAX_EVENTS: usize = 1000;
 
 settings! {
     /// An agent, its world, what breaks in it, and how the agent learns.
@@ -31,7 +31,7 @@ settings! {
             => Setting::one_of("Actuator that fails", &["right", "left", "up", "down", "none"])
                 .placed(Main);
         /// It fails after this many episodes, or steps if the damage clock says so.
-        damage_at: u32 = 50 => Setting::whole("Fails after", 0..=20 * MOST_EPISODES)
+        damage_at: u32 = 50 => Setting::whole("Fails after", 0..=20 * MAX_EPISODES)
             .stops([10, 20, 30, 40, 50, 60, 75, 100, 150, 200, 300, 500, 1000])
             .placed(Main);
         /// Whether the time of the damage counts episodes, or steps of the whole run as the paper does.
@@ -40,7 +40,7 @@ settings! {
         /// episodes, and works again 5 steps into the episode after the 90th.
         events: String = String::new() => Setting::text("Breaks and repairs");
         /// Episodes to train for. Each plays 8 worlds and ends with one update.
-        episodes: u32 = 150 => Setting::whole("Episodes", 1..=MOST_EPISODES)
+        episodes: u32 = 150 => Setting::whole("Episodes", 1..=MAX_EPISODES)
             .stops([50, 75, 100, 150, 200, 300, 500, 1000]);
         /// Steps of [h; μ] that Auto-Φ's covariance is taken over.
         window: u32 = 64 => Setting::whole("Window", 2..=4096)
@@ -186,10 +186,10 @@ impl AgentSettings {
     pub fn parsed_events(&self) -> Result<Vec<Event>, String> {
         let items = || self.events.split(',').filter(|item| !item.trim().is_empty());
         match items().count() {
-            ..=MOST_EVENTS => items().map(str::parse).collect(),
+            ..=MAX_EVENTS => items().map(str::parse).collect(),
             count => Err(format!(
                 "events must number at most {}, not {}",
-                grouped(MOST_EVENTS),
+                grouped(MAX_EVENTS),
                 grouped(count)
             )),
         }
@@ -243,7 +243,7 @@ impl Settings for AgentSettings {
         if let Err(message) = self.parsed_events() {
             return Some(Conflict { setting: "events", message });
         }
-        let most = MOST_EPISODES_IN_ALL / self.episodes;
+        let most = MAX_EPISODES_IN_ALL / self.episodes;
         (self.seeds > most).then(|| Conflict {
             setting: "seeds",
             message: format!(

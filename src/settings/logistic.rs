@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Placement::Custom, Setting};
 
-const MOST_MEGABYTES: u32 = if cfg!(target_family = "wasm") { 2000 } else { 1_000_000 };
+const MAX_MEGABYTES: u32 = if cfg!(target_family = "wasm") { 2000 } else { 1_000_000 };
 
 settings! {
     /// How the logistic readout is trained.
@@ -22,7 +22,7 @@ settings! {
         patience: u32 = 3 => Setting::whole("Patience", 1..=10_000).placed(Custom);
         /// Megabytes for the logistic fit, or for retrieval's stored states. The fit makes the states
         /// that it has no room for again in each epoch.
-        memory: u32 = 2000 => Setting::whole("Memory", 1..=MOST_MEGABYTES).placed(Custom);
+        memory: u32 = 2000 => Setting::whole("Memory", 1..=MAX_MEGABYTES).placed(Custom);
         /// How the logistic fit keeps its states. With auto they are rounded to bytes where that
         /// does not show in the result.
         state_format: StateFormat = StateFormat::Auto

@@ -8,7 +8,7 @@ settings! {
     /// An n-gram model, and the text that it counts.
     pub struct NgramSettings {
         /// The n of the n-gram: each character is predicted from the n − 1 before it.
-        order: u32 = 5 => Setting::whole("Order", 1..=Self::MOST_ORDER);
+        order: u32 = 5 => Setting::whole("Order", 1..=Self::MAX_ORDER);
         /// How unseen n-grams get their share: by adding α to every count, or by interpolated
         /// Kneser-Ney.
         smoothing: Smoothing = Smoothing::AddAlpha
@@ -31,7 +31,7 @@ pub enum Smoothing {
 
 impl NgramSettings {
     /// As many five-bit symbols as fit 64 bits.
-    pub const MOST_ORDER: u32 = 12;
+    pub const MAX_ORDER: u32 = 12;
 }
 
 impl Settings for NgramSettings {

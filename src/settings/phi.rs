@@ -58,12 +58,12 @@ impl PhiMeasure {
     }
 
     /// The least value that it can have.
-    pub fn least(self) -> f64 {
+    pub fn lower_bound(self) -> f64 {
         if self == Self::WholeMinusSum { f64::NEG_INFINITY } else { 0.0 }
     }
 }
 
-const MOST_ROWS: u32 = 1_000_000_000;
+const MAX_ROWS: u32 = 1_000_000_000;
 
 settings! {
     /// Which time series, and how to read it. A column is given by its name, or its number from 1.
@@ -116,7 +116,7 @@ settings! {
         /// another, whatever noise they share.
         phi_measure: PhiMeasure = PhiMeasure::Geometric => PhiMeasure::setting().placed(Main);
         /// Rows from the past to the present.
-        lag: u32 = 1 => Setting::whole("Lag", 1..=MOST_ROWS)
+        lag: u32 = 1 => Setting::whole("Lag", 1..=MAX_ROWS)
             .stops([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 50])
             .placed(Main);
         /// Search for the cut in two that loses least, or split the columns in order.
@@ -133,9 +133,9 @@ settings! {
         /// Also give each measure at this many lags, spread from 1 to twice the lag or more.
         lags: u32 = 10 => Setting::whole("Lags to chart", 0..=200);
         /// If not 0, also measure in a sliding window of this many rows.
-        window: u32 = 0 => Setting::whole("Window", 0..=MOST_ROWS);
+        window: u32 = 0 => Setting::whole("Window", 0..=MAX_ROWS);
         /// Rows from one window to the next. With 0 it is half a window.
-        window_step: u32 = 0 => Setting::whole("Window step", 0..=MOST_ROWS);
+        window_step: u32 = 0 => Setting::whole("Window step", 0..=MAX_ROWS);
     }
     include table: TableSettings;
 }
@@ -180,7 +180,7 @@ impl TableSettings {
 }
 
 /// Each window is summed afresh, so the work grows with their overlap.
-const MOST_OVERLAP: u32 = 20;
+const MAX_OVERLAP: u32 = 20;
 
 const fn pair(name: &'static str, label: &'static str, changes: &'static str) -> Preset {
     Preset { name, label, group: Some("Two nodes"), changes }
@@ -196,7 +196,7 @@ impl Settings for PhiSettings {
     ];
 
     fn conflict(&self) -> Option<Conflict> {
-        let least = self.window.div_ceil(MOST_OVERLAP);
+        let least = self.window.div_ceil(MAX_OVERLAP);
         (1..least).contains(&self.window_step).then(|| Conflict {
             setting: "window-step",
             message: format!(

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::error::grouped;
 
-const MOST_UNITS: u32 = if cfg!(target_family = "wasm") { 4096 } else { 16_384 };
+const MAX_UNITS: u32 = if cfg!(target_family = "wasm") { 4096 } else { 16_384 };
 /// Mean-field coupling holds units × block width weights.
-const MOST_COUPLING_WEIGHTS: u32 = 1 << 24;
+const MAX_COUPLING_WEIGHTS: u32 = 1 << 24;
 
 settings! {
     /// A reservoir, the text that drives it, and what is measured.
@@ -25,11 +25,11 @@ settings! {
         rho: f64 = 0.95
             => Setting::real("Spectral radius ρ", 0.0..=10.0).twentieths(0.0..=2.0).placed(Main);
         /// Number of units in the reservoir.
-        units: u32 = 256 => Setting::whole("Units", 1..=MOST_UNITS)
+        units: u32 = 256 => Setting::whole("Units", 1..=MAX_UNITS)
             .stops([16, 32, 64, 128, 192, 256, 384, 512, 768, 1024, 2048, 4096])
             .placed(Main);
         /// Number of equal blocks that the reservoir is cut into, with no weights between them.
-        blocks: u32 = 1 => Setting::whole("Blocks", 1..=MOST_UNITS)
+        blocks: u32 = 1 => Setting::whole("Blocks", 1..=MAX_UNITS)
             .stops([1, 2, 4, 8, 16, 32, 64, 128, 256])
             .placed(Main);
         /// How blocks relate: all at ρ, at radii spread around ρ, or each fed the blocks' mean state.
@@ -171,10 +171,10 @@ impl Settings for ReservoirSettings {
             format!(
                 "blocks must divide units: {blocks} does not divide {units}; try {fewer}{or_more}"
             )
-        } else if self.is_coupled() && units * (units / blocks) > MOST_COUPLING_WEIGHTS {
+        } else if self.is_coupled() && units * (units / blocks) > MAX_COUPLING_WEIGHTS {
             format!(
                 "blocks must be at most {} units wide for mean-field coupling of {} units, not {}",
-                grouped((MOST_COUPLING_WEIGHTS / units) as usize),
+                grouped((MAX_COUPLING_WEIGHTS / units) as usize),
                 grouped(units as usize),
                 grouped((units / blocks) as usize),
             )

@@ -2,7 +2,7 @@
 
 use super::Setting;
 
-const MOST_CHARACTERS: u32 = 1_000_000_000;
+const MAX_CHARACTERS: u32 = 1_000_000_000;
 
 settings! {
     /// Which text, and how much of it.
@@ -13,12 +13,12 @@ settings! {
         /// carry it so that they are never replayed on another text by mistake.
         corpus_hash: String = String::new() => Setting::text("Text hash");
         /// Train on at most this many characters.
-        train_chars: u32 = 300_000 => Setting::whole("Training characters", 100..=MOST_CHARACTERS);
+        train_chars: u32 = 300_000 => Setting::whole("Training characters", 100..=MAX_CHARACTERS);
         /// Validate on at most this many characters.
         valid_chars: u32 = 200_000
-            => Setting::whole("Validation characters", 100..=MOST_CHARACTERS);
+            => Setting::whole("Validation characters", 100..=MAX_CHARACTERS);
         /// Test on at most this many characters. With 0 there is no test figure.
-        test_chars: u32 = 200_000 => Setting::whole("Test characters", 0..=MOST_CHARACTERS);
+        test_chars: u32 = 200_000 => Setting::whole("Test characters", 0..=MAX_CHARACTERS);
     }
 }
 

@@ -6,7 +6,7 @@ settings! {
     /// A transformer, how it is trained, and on what text.
     pub struct TransformerSettings {
         /// Width of the residual stream, a multiple of the heads.
-        width: u32 = 20 => Setting::whole("Width", 1..=Self::MOST_WIDTH);
+        width: u32 = 20 => Setting::whole("Width", 1..=Self::MAX_WIDTH);
         /// Instead of the width given, take the one whose parameter count is nearest the readout's
         /// of a reservoir with this many units. With 0 the width stands.
         match_units: u32 = 0 => Setting::whole("Match units", 0..=16_384);
@@ -35,7 +35,7 @@ settings! {
 }
 
 impl TransformerSettings {
-    pub const MOST_WIDTH: u32 = 256;
+    pub const MAX_WIDTH: u32 = 256;
 }
 
 impl Settings for TransformerSettings {
@@ -54,7 +54,7 @@ impl Settings for TransformerSettings {
             setting: if heads == Self::default().heads { "width" } else { "heads" },
             message: format!(
                 "heads must divide width: {heads} does not divide {width}; try width {}",
-                width.next_multiple_of(heads).min(Self::MOST_WIDTH / heads * heads)
+                width.next_multiple_of(heads).min(Self::MAX_WIDTH / heads * heads)
             ),
         })
     }

@@ -2,7 +2,7 @@
 
 use super::{Conflict, Placement::Main, Preset, Setting, Settings};
 
-const MOST_CHARACTERS: u32 = if cfg!(target_family = "wasm") { 1000 } else { 1_000_000 };
+const MAX_CHARACTERS: u32 = if cfg!(target_family = "wasm") { 1000 } else { 1_000_000 };
 
 settings! {
     /// How much a model writes, and how boldly.
@@ -12,7 +12,7 @@ settings! {
         temperature: f64 = 0.8
             => Setting::real("Temperature", 0.0..=100.0).twentieths(0.0..=2.0).placed(Main);
         /// Characters to write.
-        length: u32 = 200 => Setting::whole("Length", 0..=MOST_CHARACTERS);
+        length: u32 = 200 => Setting::whole("Length", 0..=MAX_CHARACTERS);
         /// Seed of the draws.
         seed: u32 = 0 => Setting::seed();
     }

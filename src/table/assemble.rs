@@ -1,7 +1,7 @@
 //! Checks rows one by one into a series, and breaks it where trials, conditions or gaps say.
 
 use super::{
-    Roles, Row, Run, Series, Source,
+    Roles, Row, Series, Source, Stretch,
     cell::Cell,
     roles::{steps, usual_step},
     values::Values,
@@ -14,7 +14,7 @@ use crate::{
 
 /// The columns' roles and the time's step are found from this many rows.
 const FIRST_ROWS: usize = 200;
-const MOST_CONDITIONS: usize = 20;
+const MAX_CONDITIONS: usize = 20;
 /// A step in time may be off by this share, since times are rounded and clocks jitter.
 const UNEVEN: f64 = 0.5;
 
@@ -30,8 +30,8 @@ pub fn series(mut source: Source, settings: &TableSettings) -> Result<Series> {
     let roles = Roles::assign(&source.names, &first_rows, settings, &mut notes)?;
     let step = roles.time.and_then(|column| usual_step(&steps(&first_rows, column)));
     let names = roles.variables.iter().map(|&column| roles.names[column].clone()).collect();
-    let (runs, conditions, hash, values) = <(_, _, _, Values)>::default();
-    let series = Series { names, roles, runs, conditions, step, notes, hash, values };
+    let (stretches, conditions, hash, values) = <(_, _, _, Values)>::default();
+    let series = Series { names, roles, stretches, conditions, step, notes, hash, values };
 
     let mut assembly = Assembly::new(series, settings.gaps);
     first_rows.iter().try_for_each(|row| assembly.add(row))?;
@@ -98,13 +98,13 @@ impl Assembly {
         }
         let now = time.map_or(Ok(0.0), |column| self.check_time(row, column))?;
 
-        let place = self.series.runs.last().map_or(0, |run| run.rows.end);
+        let place = self.series.stretches.last().map_or(0, |stretch| stretch.rows.end);
         if self.open.replace(now).is_none() {
             let condition = condition.map_or(Ok(0), |column| self.condition(row, column))?;
-            self.series.runs.push(Run { rows: place..place, condition });
+            self.series.stretches.push(Stretch { rows: place..place, condition });
         }
-        let Series { runs, roles, values, .. } = &mut self.series;
-        runs.last_mut().expect("a run is open").rows.end += 1;
+        let Series { stretches, roles, values, .. } = &mut self.series;
+        stretches.last_mut().expect("a stretch is open").rows.end += 1;
         let numbers = roles.variables.iter().filter_map(|&column| row.cells[column].number());
         numbers.for_each(|value| values.push(value));
         Ok(())
@@ -169,8 +169,8 @@ impl Assembly {
         }
         let conditions = &mut self.series.conditions;
         let place = conditions.iter().position(|known| *known == name).unwrap_or(conditions.len());
-        if place == MOST_CONDITIONS {
-            let fault = format!("begins one condition more than the {MOST_CONDITIONS} allowed");
+        if place == MAX_CONDITIONS {
+            let fault = format!("begins one condition more than the {MAX_CONDITIONS} allowed");
             return Err(self.refusal(row, column, &fault));
         }
         conditions.extend((place == conditions.len()).then_some(name));

@@ -7,7 +7,7 @@ use jiff::{Timestamp, civil};
 use crate::corpus::unicode::decompose;
 
 /// Sums of larger numbers' squares would overflow.
-const LARGEST: f64 = 1e100;
+const MAX_MAGNITUDE: f64 = 1e100;
 const GAPS: [&str; 6] = ["", "na", "nan", "n/a", "#n/a", "null"];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -21,7 +21,7 @@ impl Cell {
     pub fn of(value: f64) -> Self {
         match value {
             _ if value.is_nan() => Self::Gap,
-            _ if value.abs() > LARGEST => Self::Text(format!("{value:e}")),
+            _ if value.abs() > MAX_MAGNITUDE => Self::Text(format!("{value:e}")),
             _ => Self::Number(value),
         }
     }

@@ -22,7 +22,7 @@ use crate::{
 const SAMPLE_BYTES: u64 = 1 << 20;
 const SAMPLE_ROWS: usize = 400;
 /// A row is held whole, at eight bytes a cell more.
-const MOST_ROW_BYTES: u64 = 4_000_000;
+const MAX_ROW_BYTES: u64 = 4_000_000;
 
 pub fn open<'a>(file: impl Read + 'a, settings: &TableSettings) -> Result<Source<'a>> {
     let mut text = DecodeReaderBytesBuilder::new()
@@ -127,7 +127,7 @@ impl<R: Read> Lines<R> {
     fn advance(&mut self) -> Result<bool> {
         let previous = self.line;
         loop {
-            self.reader.get_mut().set_limit(MOST_ROW_BYTES);
+            self.reader.get_mut().set_limit(MAX_ROW_BYTES);
             let has_row = self.reader.read_record(&mut self.record).map_err(unreadable)?;
             if self.reader.get_ref().limit() == 0 {
                 let why = "is over 4 MB long, or has a quotation mark that is never closed";

@@ -32,8 +32,8 @@ use values::Values;
 
 use crate::{Error, Result, corpus::Corpus, error::grouped, settings::TableSettings};
 
-pub const MOST_VARIABLES: usize = 256;
-const MOST_COLUMNS: usize = 20_000;
+pub const MAX_VARIABLES: usize = 256;
+const MAX_COLUMNS: usize = 20_000;
 
 /// Some variables over time.
 #[derive(Debug, Clone)]
@@ -43,7 +43,7 @@ pub struct Series {
     /// Every column of the file, and what it is used for.
     pub roles: Roles,
     /// The unbroken stretches of rows, in order.
-    pub runs: Vec<Run>,
+    pub stretches: Vec<Stretch>,
     /// Empty without a condition column.
     pub conditions: Vec<String>,
     /// The time from one row to the next, if a column gives it.
@@ -57,13 +57,13 @@ pub struct Series {
 
 /// Rows with no gap, and no change of trial or condition.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Run {
+pub struct Stretch {
     pub rows: Range<usize>,
     pub condition: usize,
 }
 
 impl Series {
-    pub const MOST_BYTES: u64 = Corpus::MOST_BYTES;
+    pub const MAX_BYTES: u64 = Corpus::MAX_BYTES;
 
     /// Reads a file of either kind, as a stream.
     pub fn read(file: impl Read, settings: &TableSettings) -> Result<Self> {
@@ -80,7 +80,7 @@ impl Series {
         Ok(Self { hash, ..series })
     }
 
-    /// One unbroken run of finite values, each row with one for each name.
+    /// One unbroken stretch of finite values, each row with one for each name.
     pub fn of_rows(names: &[&str], mut rows: impl Iterator<Item = Vec<f64>>) -> Result<Self> {
         let next = |row: &mut Row| {
             row.number += 1;
@@ -94,9 +94,9 @@ impl Series {
 
     /// Refuses a file past the limit. Call it before reading one.
     pub fn check_size(bytes: u64) -> Result<()> {
-        let limit = || grouped(Self::MOST_BYTES as usize / 1_000_000);
+        let limit = || grouped(Self::MAX_BYTES as usize / 1_000_000);
         let refusal = || Error::Input(format!("it is over the limit of {} MB", limit()));
-        (bytes <= Self::MOST_BYTES).then_some(()).ok_or_else(refusal)
+        (bytes <= Self::MAX_BYTES).then_some(()).ok_or_else(refusal)
     }
 
     pub fn rows(&self) -> usize {
@@ -162,10 +162,10 @@ fn unreadable(error: impl std::fmt::Display) -> Error {
 }
 
 fn check_width(columns: usize) -> Result<()> {
-    let [found, most] = [columns, MOST_COLUMNS].map(grouped);
+    let [found, most] = [columns, MAX_COLUMNS].map(grouped);
     let refusal = format!(
         "it has {found} columns, and at most {most} are allowed. Each variable must be a column, \
          and each moment a row"
     );
-    (columns <= MOST_COLUMNS).then_some(()).ok_or(Error::Input(refusal))
+    (columns <= MAX_COLUMNS).then_some(()).ok_or(Error::Input(refusal))
 }

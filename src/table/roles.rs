@@ -1,6 +1,6 @@
 //! What each column is for: a variable, the time, the trial or the condition.
 
-use super::{MOST_VARIABLES, Row, cell::Cell};
+use super::{MAX_VARIABLES, Row, cell::Cell};
 use crate::{Error, Result, error::quoted, settings::TableSettings};
 
 const TIME_WORDS: [&str; 9] =
@@ -84,9 +84,9 @@ impl Roles {
 
     fn check_count(&self) -> Result<()> {
         match self.variables.len() {
-            2..=MOST_VARIABLES => Ok(()),
+            2..=MAX_VARIABLES => Ok(()),
             count => Err(Error::Input(format!(
-                "Φ needs from 2 to {MOST_VARIABLES} columns of numbers, and there are {count}. \
+                "Φ needs from 2 to {MAX_VARIABLES} columns of numbers, and there are {count}. \
                  Each variable must be a column; the setting columns picks some"
             ))),
         }
@@ -146,7 +146,7 @@ pub(super) fn steps(rows: &[Row], column: usize) -> Vec<f64> {
 /// The median of those that are not 0.
 pub(super) fn usual_step(steps: &[f64]) -> Option<f64> {
     let steps = Vec::from_iter(steps.iter().copied().filter(|&step| step != 0.0));
-    crate::math::order::rising(&steps).get(steps.len() / 2).map(|&middle| steps[middle])
+    crate::math::order::argsort(&steps).get(steps.len() / 2).map(|&middle| steps[middle])
 }
 
 fn words(name: &str) -> Vec<String> {

@@ -8,7 +8,7 @@ use phiscope::{
     corpus::Splits,
     math::dense::Dense,
     phi::projected,
-    reservoir::{Cut, Recurrence, Weights},
+    reservoir::{Recurrence, Segmentation, Weights},
     settings::ReservoirSettings,
 };
 
@@ -21,7 +21,7 @@ pub struct Figures {
 
 pub fn measure(settings: &ReservoirSettings, text: Splits) -> Figures {
     let weights = Weights::new(settings).unwrap();
-    let warm_up = Cut::warm_up_for(settings.leak);
+    let warm_up = Segmentation::warm_up_for(settings.leak);
     let [train, valid, test] =
         [text.train, text.valid, text.test].map(|text| features(&weights, text, warm_up));
 
@@ -136,7 +136,7 @@ fn phi(settings: &ReservoirSettings, features: &Mat<f64>, text: &[u8]) -> f64 {
         features.subcols(0, units) * widened(&projected::projection(settings).unwrap()).transpose();
     // No transition crosses from one segment into the next.
     let arrivals = |range: Range<usize>| -> Vec<usize> {
-        let cut = Cut::new(text, range.clone(), Cut::warm_up_for(settings.leak));
+        let cut = Segmentation::new(text, range.clone(), Segmentation::warm_up_for(settings.leak));
         let length = cut.batches(1).next().unwrap().length();
         range.clone().filter(|t| !(t - range.start).is_multiple_of(length)).collect()
     };

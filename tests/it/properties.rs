@@ -3,7 +3,7 @@
 use phiscope::{
     corpus::{Cleaned, Corpus, spell},
     experiment::reservoir::measure,
-    reservoir::Cut,
+    reservoir::Segmentation,
 };
 use proptest::{prelude::*, sample::select};
 
@@ -35,7 +35,7 @@ proptest! {
     fn segments_cover_their_range_once(length in 1..90_000_usize, start in 0..50_usize, groups in 1..4_usize) {
         let text: Vec<u8> = (0..start + length).map(|i| (i % 251) as u8).collect();
         let mut read = Vec::new();
-        for segments in Cut::new(&text, start..text.len(), 200).batches(groups) {
+        for segments in Segmentation::new(&text, start..text.len(), 200).batches(groups) {
             for (group, lane) in (0..segments.groups() * 16).map(|i| (i / 16, i % 16)) {
                 let counted = (0..segments.length()).filter(|&step| segments.mask(group, step).0[lane] == 1.0);
                 read.extend(counted.map(|step| segments.symbols_at(group, step as isize)[lane]));

@@ -7,7 +7,7 @@ pub const SYMBOL_BITS: usize = 5;
 const PIECE: usize = 1 << 19;
 const PIECES_AT_A_TIME: usize = 16;
 /// Up to this order, a table of every possible n-gram is small, and quicker than a sort.
-const MOST_TALLIED_ORDER: usize = 4;
+const MAX_TALLIED_ORDER: usize = 4;
 
 /// N-grams in rising order, with their counts. The newest symbol is in the lowest bits.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -49,7 +49,7 @@ impl Counts {
     }
 
     fn of_grams(grams: impl Iterator<Item = u64>, order: usize) -> Self {
-        if order <= MOST_TALLIED_ORDER {
+        if order <= MAX_TALLIED_ORDER {
             let mut tally = vec![0; 1 << (SYMBOL_BITS * order)];
             grams.for_each(|gram| tally[gram as usize] += 1);
             return Self::of_sorted((0..).zip(tally).filter(|&(_, count)| count > 0));
@@ -81,8 +81,8 @@ impl Counts {
     }
 
     fn plus(&self, other: &Self) -> Self {
-        let most = self.grams.len() + other.grams.len();
-        let mut sum = Self { grams: Vec::with_capacity(most), counts: Vec::with_capacity(most) };
+        let max = self.grams.len() + other.grams.len();
+        let mut sum = Self { grams: Vec::with_capacity(max), counts: Vec::with_capacity(max) };
         let (mut i, mut j) = (0, 0);
         while let (Some(&a), Some(&b)) = (self.grams.get(i), other.grams.get(j)) {
             let (from_a, from_b) = (a <= b, b <= a);

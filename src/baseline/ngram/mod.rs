@@ -16,7 +16,7 @@ use crate::{
 
 /// The values of α that validation chooses among.
 pub const ALPHAS: [f64; 5] = [0.005, 0.02, 0.1, 0.5, 1.0];
-const MOST_ORDER: usize = NgramSettings::MOST_ORDER as usize;
+const MAX_ORDER: usize = NgramSettings::MAX_ORDER as usize;
 /// Characters scored in one piece of work.
 const PIECE: usize = 1 << 15;
 
@@ -51,7 +51,7 @@ struct Context {
 /// What a model remembers of a text: the context of each length that ends it, if that was ever seen.
 #[derive(Debug, Clone, Copy)]
 pub struct History {
-    contexts: [Option<u32>; MOST_ORDER],
+    contexts: [Option<u32>; MAX_ORDER],
     read: usize,
 }
 
@@ -234,7 +234,7 @@ mod tests {
         fn matches_the_textbook_and_sums_to_one(
             train in vec(prop_oneof![4 => 0..2u8, 1 => 25..27u8], 12..200),
             valid in vec(prop_oneof![8 => 0..2u8, 1 => 24..27u8], 12..30),
-            order in 1..=MOST_ORDER,
+            order in 1..=MAX_ORDER,
         ) {
             for smoothing in [Smoothing::AddAlpha, Smoothing::KneserNey] {
                 let counts = Counts::of_text(&train, order);

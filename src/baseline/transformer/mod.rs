@@ -37,7 +37,7 @@ impl Shape {
             return shape(width as usize);
         }
         let readout = SYMBOLS * (match_units as usize + 1);
-        let widths = (heads..=TransformerSettings::MOST_WIDTH as usize).step_by(heads);
+        let widths = (heads..=TransformerSettings::MAX_WIDTH as usize).step_by(heads);
         let nearest = widths.map(shape).min_by_key(|shape| shape.parameters().abs_diff(readout));
         nearest.expect("there are fewer heads than the largest width")
     }

@@ -10,7 +10,7 @@ use crate::{
     settings::TransformerSettings,
 };
 
-const LARGEST_GRADIENT_NORM: f64 = 1.0;
+const MAX_GRADIENT_NORM: f64 = 1.0;
 
 /// The public fields are all that a run needs to go on from any step to the same result.
 #[derive(Debug)]
@@ -29,7 +29,7 @@ impl Training {
         let model = Transformer::new(Shape::of(settings), settings.seed);
         let adam = Adam::new(model.parameters.len(), settings.learning_rate)
             .with_weight_decay(settings.weight_decay)
-            .with_clipping(LARGEST_GRADIENT_NORM);
+            .with_clipping(MAX_GRADIENT_NORM);
         let (best, gradients) = (model.parameters.to_vec(), vec![model.parameters.zeros(); SHARDS]);
         Self { model, adam, best, curve: Curve::default(), settings: settings.clone(), gradients }
     }

@@ -16,7 +16,7 @@ use crate::{
 
 /// The one key of the file's metadata. With more, their order would differ from run to run.
 const KEY: &str = "phiscope";
-const MOST_BYTES: u64 = 16 << 30;
+const MAX_BYTES: u64 = 16 << 30;
 
 #[derive(Debug, Clone)]
 pub struct Archive {
@@ -122,7 +122,7 @@ impl Archive {
     pub fn read(path: &Path) -> Result<Self> {
         // Its size on disk, so that a device that never ends is not read for ever.
         let size = path.metadata().map_or(0, |file| file.len());
-        if size > MOST_BYTES {
+        if size > MAX_BYTES {
             return Err(refuse(path, "it is larger than any phiscope model"));
         }
         Self::parse(&files::read(path, size)?).map_err(|flaw| refuse(path, flaw))

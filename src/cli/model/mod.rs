@@ -180,7 +180,7 @@ fn load(flags: &ArgMatches) -> Result<Model> {
 }
 
 fn read_text(path: &Path) -> Result<Vec<u8>> {
-    corpus::read(&format!("{path:?}"), &files::read(path, Corpus::MOST_BYTES + 1)?, 1)
+    corpus::read(&format!("{path:?}"), &files::read(path, Corpus::MAX_BYTES + 1)?, 1)
 }
 
 fn model_argument() -> Arg {

@@ -9,7 +9,7 @@ use crate::{
     corpus::SYMBOLS,
     experiment::{Model, reservoir::Predictor},
     math::dense::Dense,
-    reservoir::{Cut, Weights},
+    reservoir::{Segmentation, Weights},
     settings::{NgramSettings, ReservoirSettings, Settings, TransformerSettings},
 };
 
@@ -135,7 +135,7 @@ fn reservoir(archive: &Archive, readout: Option<&str>) -> Result<Predictor, Flaw
             entries[row * features + column].into()
         }),
         temperature: positive(archive, &format!("{name}.temperature"))?,
-        warm_up: Cut::warm_up_for(settings.leak),
+        warm_up: Segmentation::warm_up_for(settings.leak),
     })
 }
 

@@ -29,13 +29,13 @@ use crate::{
 };
 
 pub const COMMANDS: [&str; 2] = ["sweep", "reproduce"];
-const MOST_BYTES: u64 = 10_000_000;
+const MAX_BYTES: u64 = 10_000_000;
 
 pub fn parsers(commands: &[Command]) -> [clap::Command; 2] {
     let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
     let folder = |flag: Arg| flag.value_name("FOLDER").value_parser(value_parser!(PathBuf));
     let count = |flag: Arg| {
-        flag.value_name("N").value_parser(value_parser!(u16).range(1..=command::MOST_THREADS))
+        flag.value_name("N").value_parser(value_parser!(u16).range(1..=command::MAX_THREADS))
     };
     let flags = [
         folder(flag("out", "Where runs and reports are kept [default: NAME-results]")),
@@ -100,7 +100,7 @@ pub fn run(command: &str, flags: &ArgMatches) -> Result<()> {
 
     let text = match paper {
         Some((_, text)) => text.to_string(),
-        None => files::read_text(Path::new(source), MOST_BYTES)?,
+        None => files::read_text(Path::new(source), MAX_BYTES)?,
     };
     let resolve = |command: &str, changes: &Changes| find(command)?.resolve(changes);
     let plan = Sweep::parse(&text).and_then(|sweep| Plan::new(sweep, quick, &overrides, resolve));

@@ -32,7 +32,7 @@ pub fn end_with_the_sweep() {
     }
 }
 
-struct Run<'a> {
+struct Job<'a> {
     cell: &'a Cell,
     seed: Option<u32>,
     /// Among its cell's runs.
@@ -42,7 +42,7 @@ struct Run<'a> {
 
 pub struct Runs<'a> {
     store: &'a Store,
-    wanted: Vec<Run<'a>>,
+    wanted: Vec<Job<'a>>,
     threads: usize,
     jobs: Option<usize>,
     start: Instant,
@@ -53,14 +53,14 @@ impl<'a> Runs<'a> {
     pub fn new(plan: &'a Plan, store: &'a Store, flags: &ArgMatches) -> Self {
         let mut all = Vec::new();
         for cell in &plan.cells {
-            let run = |(place, seed)| Run { cell, seed, place, key: store.key(cell, seed) };
+            let run = |(place, seed)| Job { cell, seed, place, key: store.key(cell, seed) };
             all.extend(cell.runs().into_iter().enumerate().map(run));
         }
         // Two groups may ask for the same run.
         let mut seen = HashSet::new();
         all.retain(|run| seen.insert(run.key.clone()));
         let (shard, shards) = flags.get_one("shard").copied().unwrap_or((1_usize, 1_usize));
-        let mut wanted: Vec<Run> = all.into_iter().skip(shard - 1).step_by(shards).collect();
+        let mut wanted: Vec<Job> = all.into_iter().skip(shard - 1).step_by(shards).collect();
         wanted.retain(|run| store.load(&run.key, run.cell).is_none());
         // Seed by seed, so that the first runs are a fair sample of the time that the rest will take.
         wanted.sort_by_key(|run| run.place);
@@ -103,7 +103,7 @@ impl<'a> Runs<'a> {
     }
 
     /// The run's result as JSON.
-    fn spawn(&self, run: &Run, threads: usize) -> Result<Vec<u8>, String> {
+    fn spawn(&self, run: &Job, threads: usize) -> Result<Vec<u8>, String> {
         let link = self.store.link(run.cell, run.seed).to_string();
         let finish = || {
             let mut child = Command::new(env::current_exe()?)
@@ -126,7 +126,7 @@ impl<'a> Runs<'a> {
     }
 
     /// A scheduler's log has no bar, so there each run gets a line.
-    fn announce(&self, run: &Run, failure: Option<&String>) {
+    fn announce(&self, run: &Job, failure: Option<&String>) {
         self.bar.inc(1);
         let (done, all) = (self.bar.position(), self.wanted.len() as u64);
         let left = self.start.elapsed().mul_f64((all - done) as f64 / done as f64);

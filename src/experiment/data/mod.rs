@@ -180,7 +180,7 @@ impl Request<'_> {
     }
 
     fn interval_of(&self, known: &Uncertainty) -> [f64; 2] {
-        interval(&known.draws).map(|end| end.max(self.settings.phi_measure.least()))
+        interval(&known.draws).map(|end| end.max(self.settings.phi_measure.lower_bound()))
     }
 
     fn names_in(&self, partition: &Partition) -> Vec<Vec<&str>> {

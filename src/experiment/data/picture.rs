@@ -18,7 +18,7 @@ pub struct Picture {
     pub parts: Vec<usize>,
     /// Each variable's first values.
     pub traces: Vec<Vec<f64>>,
-    /// The rows among those at which a run begins, after the first.
+    /// The rows among those at which a stretch begins, after the first.
     pub breaks: Vec<usize>,
     /// For each variable's present, its correlation with each one's past.
     pub correlations: Vec<Vec<f64>>,
@@ -37,7 +37,7 @@ impl Picture {
         let with_pasts = |&present: &usize| {
             order.iter().map(|&past| correlation.across()[(past, present)]).collect()
         };
-        let starts = series.runs.iter().skip(1).map(|run| run.rows.start);
+        let starts = series.stretches.iter().skip(1).map(|stretch| stretch.rows.start);
         Self {
             names: order.iter().map(|&v| series.names[v].clone()).collect(),
             parts: order.iter().map(|&v| labels[v]).collect(),

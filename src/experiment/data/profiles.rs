@@ -12,7 +12,7 @@ use crate::{
     settings::PhiMeasure,
 };
 
-const MOST_WINDOWS: usize = 10_000;
+const MAX_WINDOWS: usize = 10_000;
 
 impl Request<'_> {
     /// Every measure at each lag, across one partition.
@@ -89,8 +89,8 @@ impl Request<'_> {
         };
         let step =
             Some(self.settings.window_step as usize).filter(|&step| step > 0).unwrap_or(length / 2);
-        if last / step >= MOST_WINDOWS {
-            let (most, least) = (grouped(MOST_WINDOWS), last / MOST_WINDOWS + 1);
+        if last / step >= MAX_WINDOWS {
+            let (most, least) = (grouped(MAX_WINDOWS), last / MAX_WINDOWS + 1);
             return refuse(format!("fits over {most} times. Set window-step to {least} or more"));
         }
         Ok((0..=last).step_by(step).map(|start| start..start + length).collect())

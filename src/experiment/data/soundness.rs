@@ -5,7 +5,7 @@ use faer::{MatRef, Side};
 use super::transitions::Centred;
 use crate::{
     error::grouped,
-    math::{cholesky::Cholesky, order::rising},
+    math::{cholesky::Cholesky, order::argsort},
     phi::{Dynamics, Lagged, Undefined},
 };
 
@@ -36,8 +36,8 @@ pub fn check(data: &Centred, lagged: &Lagged) -> Result<(Dynamics, Option<String
     let variables = lagged.variables();
     let variance = |v: usize| lagged.past()[(v, v)].min(lagged.present()[(v, v)]);
     if let Some(constant) = (0..variables).find(|&v| variance(v).is_nan() || variance(v) < 1e-20) {
-        let [least, most] = data.ranges[constant];
-        let when = if least == most { format!(", {least} in every row") } else { String::new() };
+        let [min, max] = data.ranges[constant];
+        let when = if min == max { format!(", {min} in every row") } else { String::new() };
         return Err(format!(
             "{} is constant{when}. Leave it out of columns",
             name(data, &[constant])
@@ -97,7 +97,7 @@ impl Mix {
     }
 
     fn involved(&self) -> Vec<usize> {
-        let largest = self.weights[rising(&self.weights)[self.weights.len() - 1]];
+        let largest = self.weights[argsort(&self.weights)[self.weights.len() - 1]];
         (0..self.weights.len()).filter(|&v| self.weights[v] >= INVOLVED * largest).collect()
     }
 }

@@ -10,7 +10,7 @@ use faer::{
 use crate::{
     math::parallel::in_parallel,
     phi::{Lagged, resample::Blocks},
-    table::{Run, Series},
+    table::{Series, Stretch},
 };
 
 /// Transitions that are multiplied at a time.
@@ -34,21 +34,21 @@ impl<'a> Centred<'a> {
             (vec![vec![0.0; variables]; conditions], vec![0.0; conditions]);
         let (mut ranges, mut values) =
             (vec![[f64::MAX, f64::MIN]; variables], vec![0.0; variables]);
-        for Run { rows, condition } in &series.runs {
+        for Stretch { rows, condition } in &series.stretches {
             counts[*condition] += rows.len() as f64;
             for row in rows.clone() {
                 series.row(row, &mut values);
-                for ((sum, [least, most]), &value) in
+                for ((sum, [min, max]), &value) in
                     means[*condition].iter_mut().zip(&mut ranges).zip(&values)
                 {
-                    (*sum, *least, *most) = (*sum + value, least.min(value), most.max(value));
+                    (*sum, *min, *max) = (*sum + value, min.min(value), max.max(value));
                 }
             }
         }
         for (sums, count) in means.iter_mut().zip(counts) {
             sums.iter_mut().for_each(|sum| *sum /= count);
         }
-        let scales = ranges.iter().map(|[least, most]| (most - least).recip()).collect();
+        let scales = ranges.iter().map(|[min, max]| (max - min).recip()).collect();
         Self { series, means, ranges, scales }
     }
 
@@ -59,24 +59,27 @@ impl<'a> Centred<'a> {
         rows: Range<usize>,
         condition: Option<usize>,
     ) -> Transitions<'_> {
-        let runs =
-            &self.series.runs[self.series.runs.partition_point(|run| run.rows.end <= rows.start)..];
-        let pasts = runs.iter().take_while(|run| run.rows.start < rows.end).filter_map(|run| {
-            let past =
-                run.rows.start.max(rows.start)..run.rows.end.min(rows.end).saturating_sub(lag);
-            let is_wanted =
-                !past.is_empty() && condition.is_none_or(|wanted| wanted == run.condition);
-            is_wanted.then_some(Run { rows: past, ..*run })
-        });
+        let stretches = &self.series.stretches
+            [self.series.stretches.partition_point(|stretch| stretch.rows.end <= rows.start)..];
+        let pasts = stretches
+            .iter()
+            .take_while(|stretch| stretch.rows.start < rows.end)
+            .filter_map(|stretch| {
+                let past = stretch.rows.start.max(rows.start)
+                    ..stretch.rows.end.min(rows.end).saturating_sub(lag);
+                let is_wanted =
+                    !past.is_empty() && condition.is_none_or(|wanted| wanted == stretch.condition);
+                is_wanted.then_some(Stretch { rows: past, ..*stretch })
+            });
         Transitions { centred: self, lag, pasts: pasts.collect() }
     }
 
-    /// Writes a run's values into `columns`, one for each variable.
-    fn copy(&self, run: &Run, mut columns: MatMut<f64>, scratch: &mut [f64]) {
-        let rows = &mut scratch[..run.rows.len() * self.scales.len()];
-        self.series.row(run.rows.start, rows);
+    /// Writes a stretch's values into `columns`, one for each variable.
+    fn copy(&self, stretch: &Stretch, mut columns: MatMut<f64>, scratch: &mut [f64]) {
+        let rows = &mut scratch[..stretch.rows.len() * self.scales.len()];
+        self.series.row(stretch.rows.start, rows);
         for (variable, (mean, scale)) in
-            self.means[run.condition].iter().zip(&self.scales).enumerate()
+            self.means[stretch.condition].iter().zip(&self.scales).enumerate()
         {
             for (row, values) in rows.chunks_exact(self.scales.len()).enumerate() {
                 columns[(row, variable)] = (values[variable] - mean) * scale;
@@ -89,12 +92,12 @@ pub struct Transitions<'a> {
     centred: &'a Centred<'a>,
     lag: usize,
     /// The rows that they start from.
-    pasts: Vec<Run>,
+    pasts: Vec<Stretch>,
 }
 
 impl Transitions<'_> {
     pub fn count(&self) -> usize {
-        self.pasts.iter().map(|run| run.rows.len()).sum()
+        self.pasts.iter().map(|stretch| stretch.rows.len()).sum()
     }
 
     /// Summed in one piece.
@@ -112,18 +115,18 @@ impl Transitions<'_> {
     }
 
     /// Of the products of [x; y; 1].
-    fn sums(&self, pasts: &[Run]) -> Mat<f64> {
+    fn sums(&self, pasts: &[Stretch]) -> Mat<f64> {
         let variables = self.centred.series.names.len();
         let size = 2 * variables + 1;
         let (mut sums, mut batch) = (Mat::zeros(size, size), Mat::<f64>::ones(BATCH, size));
         let mut scratch = vec![0.0; BATCH * variables];
-        for runs in regroup(pasts, |_| BATCH) {
+        for stretches in regroup(pasts, |_| BATCH) {
             let mut filled = 0;
-            for Run { rows, condition } in runs {
+            for Stretch { rows, condition } in stretches {
                 for (first, lag) in [(0, 0), (variables, self.lag)] {
-                    let run = Run { rows: rows.start + lag..rows.end + lag, condition };
+                    let stretch = Stretch { rows: rows.start + lag..rows.end + lag, condition };
                     let columns = batch.submatrix_mut(filled, first, rows.len(), variables);
-                    self.centred.copy(&run, columns, &mut scratch);
+                    self.centred.copy(&stretch, columns, &mut scratch);
                 }
                 filled += rows.len();
             }
@@ -147,15 +150,18 @@ impl Transitions<'_> {
 }
 
 /// The same rows in groups, the k-th of `size(k)` rows or as many as are left.
-fn regroup(runs: &[Run], size: impl Fn(usize) -> usize) -> impl Iterator<Item = Vec<Run>> {
-    let mut runs = runs.iter().cloned().peekable();
+fn regroup(
+    stretches: &[Stretch],
+    size: impl Fn(usize) -> usize,
+) -> impl Iterator<Item = Vec<Stretch>> {
+    let mut stretches = stretches.iter().cloned().peekable();
     (0..).map_while(move |place| {
         let (mut group, mut room) = (Vec::new(), size(place));
-        while let Some(run) = runs.peek_mut().filter(|_| room > 0) {
-            let taken = run.rows.start..run.rows.end.min(run.rows.start + room);
-            (run.rows.start, room) = (taken.end, room - taken.len());
-            group.push(Run { rows: taken, condition: run.condition });
-            runs.next_if(|run| run.rows.is_empty());
+        while let Some(stretch) = stretches.peek_mut().filter(|_| room > 0) {
+            let taken = stretch.rows.start..stretch.rows.end.min(stretch.rows.start + room);
+            (stretch.rows.start, room) = (taken.end, room - taken.len());
+            group.push(Stretch { rows: taken, condition: stretch.condition });
+            stretches.next_if(|stretch| stretch.rows.is_empty());
         }
         (!group.is_empty()).then_some(group)
     })

@@ -30,7 +30,7 @@ use crate::{
     math::moments::Precision,
     phi::projected,
     readout::depth::LAGS,
-    reservoir::{Cut, Recurrence, Weights, gpu::Gpu},
+    reservoir::{Recurrence, Segmentation, Weights, gpu::Gpu},
     settings::{Measure, ReservoirSettings, Settings},
 };
 
@@ -78,12 +78,12 @@ pub async fn run(
     let weights = Arc::new(Weights::around(recurrence, settings));
 
     let mut settings_used = settings.clone();
-    let mut warm_up = Cut::warm_up_for(settings.leak);
+    let mut warm_up = Segmentation::warm_up_for(settings.leak);
     if quality == Quality::Estimate {
         let text = &mut settings_used.text;
         text.train_chars = text.train_chars.min((8 * settings.units).max(4000));
         text.valid_chars =
-            text.valid_chars.min((4 * settings.units).max(projected::FEWEST_CHARACTERS as u32));
+            text.valid_chars.min((4 * settings.units).max(projected::MIN_CHARACTERS as u32));
         text.test_chars = 0;
         warm_up = (warm_up / 10).max(LAGS);
     }

@@ -8,7 +8,7 @@ use super::task::{Job, Summed, Sums, Task};
 use crate::{
     Result,
     experiment::Host,
-    reservoir::{Cut, Weights, cpu::Probe, gpu::Gpu},
+    reservoir::{Segmentation, Weights, cpu::Probe, gpu::Gpu},
 };
 
 /// The most memory that one job's unfinished tasks may hold.
@@ -43,17 +43,18 @@ impl<'a> Runner<'a> {
             // A Gram matrix's triangle takes 4 N² bytes. Spare tasks keep every thread busy.
             None => (1, (IN_FLIGHT_BYTES / (4 * units * units)).clamp(1, 2 * self.host.threads())),
         };
-        let tasks = Cut::new(text, range, self.warm_up).batches(groups).map(async |segments| {
-            let work = cost * segments.characters() as f64;
-            let task = Task { weights: self.weights.clone(), segments, job: job.clone() };
-            let sums = match &self.gpu {
-                Some(gpu) => task.run(gpu, &|| self.host.pause()).await,
-                None => self.host.spawn(task).await,
-            };
-            self.work_done.update(|done| done + work);
-            self.host.progress("reading", self.work_done.get() / self.work_started.get());
-            sums.map(T::from_sums)
-        });
+        let tasks =
+            Segmentation::new(text, range, self.warm_up).batches(groups).map(async |segments| {
+                let work = cost * segments.characters() as f64;
+                let task = Task { weights: self.weights.clone(), segments, job: job.clone() };
+                let sums = match &self.gpu {
+                    Some(gpu) => task.run(gpu, &|| self.host.pause()).await,
+                    None => self.host.spawn(task).await,
+                };
+                self.work_done.update(|done| done + work);
+                self.host.progress("reading", self.work_done.get() / self.work_started.get());
+                sums.map(T::from_sums)
+            });
 
         let mut parts = stream::iter(tasks).buffered(in_flight);
         let mut total = parts.next().await.expect("the range is not empty")?;
@@ -65,7 +66,7 @@ impl<'a> Runner<'a> {
 
     /// Too short a run to be worth a GPU.
     pub async fn probe(&self, text: &[u8]) -> Result<Probe> {
-        let segments = Cut::new(text, 0..text.len(), self.warm_up).batches(1).next();
+        let segments = Segmentation::new(text, 0..text.len(), self.warm_up).batches(1).next();
         let segments = segments.expect("the text is not empty");
         match self
             .host

@@ -11,7 +11,7 @@ use crate::{
         simd::{LANES, Lanes},
     },
     readout::{depth::LAGS, prediction::probabilities},
-    reservoir::{Cut, cpu::State},
+    reservoir::{Segmentation, cpu::State},
 };
 
 const TRACED_CHARACTERS: usize = 30 * LANES;
@@ -61,7 +61,7 @@ impl Findings {
         let length = characters / LANES;
 
         let mut states = vec![0.0; characters * rows];
-        for segments in Cut::new(text, 0..characters, self.warm_up).batches(1) {
+        for segments in Segmentation::new(text, 0..characters, self.warm_up).batches(1) {
             let mut state = State::new(&self.weights);
             (-(self.warm_up as isize)..0).for_each(|step| state.read(segments.symbols_at(0, step)));
             for step in 0..length {

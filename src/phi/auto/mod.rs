@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 
 use faer::{Col, ColRef, Mat};
 
-use crate::math::order::rising;
+use crate::math::order::argsort;
 use spectrum::{Change, Spectrum};
 
 /// Keeps the quotient finite for a window that does not vary.
@@ -20,7 +20,7 @@ const NEGLIGIBLE: f64 = 1e-12;
 /// Rounding builds up in the running spectrum, so after this many rows it is made afresh,
 const ROWS_BETWEEN_REFRESHES: usize = 128;
 /// and also when it has shrunk this many times, for its errors keep the size they had.
-const MOST_SHRINKAGE: f64 = 16.0;
+const MAX_SHRINKAGE: f64 = 16.0;
 
 /// Auto-Φ of a window, and how it changes with the newest row.
 #[derive(Debug, Clone, PartialEq)]
@@ -87,7 +87,7 @@ impl AutoPhi {
         if self.rows.len() == self.length {
             self.drop_oldest();
         }
-        let has_shrunk = self.spectrum.largest() * MOST_SHRINKAGE < self.peak;
+        let has_shrunk = self.spectrum.largest() * MAX_SHRINKAGE < self.peak;
         if has_shrunk || self.pushed == ROWS_BETWEEN_REFRESHES {
             self.refresh();
         }
@@ -107,7 +107,7 @@ impl AutoPhi {
 
     fn read(&self, change: &Change) -> Reading {
         let count = (self.rows.len() + 1) as f64;
-        let order = rising(&Vec::from_iter(change.values.iter().map(|value| -value)));
+        let order = argsort(&Vec::from_iter(change.values.iter().map(|value| -value)));
         let mut eigenvalues: Vec<f64> = order.iter().map(|&i| change.values[i] / count).collect();
         // n centred rows span at most n − 1 directions.
         eigenvalues.iter_mut().skip(self.rows.len()).for_each(|value| *value = 0.0);

@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch, f64x4, prelude::*};
 /// Convergence is quadratic, so a step this small beside the offset leaves only rounding.
 const LAST_STEP: f64 = 1e-8;
 /// About four passes are usual. Only a root that rounding keeps from settling uses them all.
-const MOST_PASSES: usize = 80;
+const MAX_PASSES: usize = 80;
 
 /// The eigenvalues, rising, and the eigenvectors as columns. The poles must rise strictly, and no
 /// entry of `z` may be zero.
@@ -93,7 +93,7 @@ fn find_roots<S: Simd>(simd: S, poles: &[f64], z: &[f64]) -> Vec<Root> {
         roots.push(root);
     }
     // A pass over all the roots, not a root at a time, lets the processor overlap their divisions.
-    for _ in 0..MOST_PASSES {
+    for _ in 0..MAX_PASSES {
         let mut still_open = 0;
         for place in 0..open.len() {
             let root = &mut roots[open[place]];

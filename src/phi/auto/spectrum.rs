@@ -6,7 +6,7 @@
 use faer::{Accum, Col, ColRef, Mat, MatRef, Par, Side, linalg::matmul::matmul};
 
 use super::secular;
-use crate::math::order::rising;
+use crate::math::order::argsort;
 
 /// Beside the matrix's norm, a coupling this weak is rounding and is dropped.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
@@ -136,7 +136,7 @@ impl Change {
         let Self { values, rotations, along, mixed, .. } = self;
         let tolerance = ROUNDING * scale.abs();
         let mut touched =
-            rising(&Vec::from_iter(values.iter().map(|value| scale.signum() * value)));
+            argsort(&Vec::from_iter(values.iter().map(|value| scale.signum() * value)));
         touched.retain(|&index| coupling * along[index].abs() > tolerance);
         for index in touched {
             if let Some(&last) = mixed.last() {

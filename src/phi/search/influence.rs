@@ -8,7 +8,7 @@ use super::{
     queyranne::{Growing, SetFunction},
 };
 use crate::{
-    math::order::rising,
+    math::order::argsort,
     phi::{Dynamics, Undefined, singular},
 };
 
@@ -38,7 +38,7 @@ impl Influence {
         let entry = |a, b| if a == b { self.0.col(a).sum() } else { -self.0[(a, b)] };
         let laplacian = Mat::from_fn(size, size, entry);
         let eigen = laplacian.self_adjoint_eigen(Side::Lower).map_err(|_| singular())?;
-        let order = rising(&Vec::from_iter(eigen.U().col(1).iter().copied()));
+        let order = argsort(&Vec::from_iter(eigen.U().col(1).iter().copied()));
         let cut = |count: usize| (0..size).map(|v| order[..count].contains(&v)).collect();
         Ok((1..size).map(cut).collect())
     }

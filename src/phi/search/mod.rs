@@ -9,12 +9,12 @@ use influence::Influence;
 
 use super::{Dynamics, Partition, Undefined};
 use crate::{
-    math::{order::rising, parallel::in_parallel},
+    math::{order::argsort, parallel::in_parallel},
     settings::PhiMeasure,
 };
 
 /// Every cut is tried up to this many variables, for a closed-form measure and an iterative one.
-pub const MOST_EXHAUSTIVE: [usize; 2] = [22, 12];
+pub const MAX_EXHAUSTIVE: [usize; 2] = [22, 12];
 
 /// Which side of a cut each variable is on.
 type Sides = Vec<bool>;
@@ -50,7 +50,7 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     pub fn run(&self) -> Result<Found, Undefined> {
-        let most = MOST_EXHAUSTIVE[usize::from(self.measure.is_iterative())];
+        let most = MAX_EXHAUSTIVE[usize::from(self.measure.is_iterative())];
         if self.dynamics.variables() <= most { self.exhaustive() } else { self.queyranne() }
     }
 
@@ -124,7 +124,7 @@ impl Search<'_> {
         let guess = |sides: &Sides| {
             self.cost(influence.across(sides), Partition::by_label(sides).smallest())
         };
-        let order = rising(&Vec::from_iter(cuts.iter().map(guess)));
+        let order = argsort(&Vec::from_iter(cuts.iter().map(guess)));
         let minimizations = ((1 << 24) / self.dynamics.variables().pow(3)).max(12);
         let affordable = minimizations * if self.measure.is_iterative() { 1 } else { 50 };
         order.into_iter().take(affordable).map(|index| cuts[index].clone()).collect()
@@ -137,7 +137,7 @@ impl Search<'_> {
             Ok(self.cost(self.dynamics.phi(self.measure, &partition)?, partition.smallest()))
         });
         let costs: Vec<f64> = costs.into_iter().collect::<Result<_, Undefined>>()?;
-        let best = rising(&costs)[0];
+        let best = argsort(&costs)[0];
         Ok((cuts.swap_remove(best), costs[best]))
     }
 

@@ -1,7 +1,7 @@
 //! Queyranne's algorithm, which minimizes a symmetric submodular function of sets.
 
 use super::Sides;
-use crate::math::order::rising;
+use crate::math::order::argsort;
 
 /// A function f of sets, seen from a set W that starts empty and takes in one group at a time.
 pub trait Growing {
@@ -38,7 +38,7 @@ fn pendant_pair(groups: &[Vec<usize>], function: &impl SetFunction) -> [usize; 2
     while left.len() > 1 {
         set.take(latest);
         let keys = left.iter().zip(&alone).map(|(&group, alone)| set.gain(group) - alone);
-        let next = rising(&Vec::from_iter(keys))[0];
+        let next = argsort(&Vec::from_iter(keys))[0];
         alone.remove(next);
         latest = left.remove(next);
     }

@@ -25,10 +25,10 @@ const GRADIENT_SCALE: f32 = i16::MAX as f32;
 /// half as many as could overflow.
 pub const BLOCKS_AT_A_TIME: usize = 16;
 /// The most variance that rounding the states may add to a logit. It costs half as many bits.
-const MOST_NOISE: f32 = 0.002;
+const MAX_NOISE: f32 = 0.002;
 /// States that vary by less than this (RMS) take so few values that their rounding is not noise, but a
 /// distortion that the readout learns.
-pub const LEAST_SPREAD: f32 = 0.2;
+pub const MIN_SPREAD: f32 = 0.2;
 
 /// Features in a stored line.
 const ROWS: usize = 4;
@@ -94,7 +94,7 @@ impl Readout {
         });
         let noise =
             squares.iter().sum::<f32>() / SYMBOLS as f32 / (12.0 * STATE_SCALE * STATE_SCALE);
-        Self { panels, unit: 1.0 / (scale * STATE_SCALE), shows_rounding: noise > MOST_NOISE }
+        Self { panels, unit: 1.0 / (scale * STATE_SCALE), shows_rounding: noise > MAX_NOISE }
     }
 
     /// The blocks' summed loss in nats. Its gradient is added to `gradient`, if there is one.

@@ -11,7 +11,7 @@ use crate::{
     nn::{Adam, Buffer, Curve, SHARDS, sum_shards},
 };
 
-const LARGEST_GRADIENT_NORM: f64 = 1.0;
+const MAX_GRADIENT_NORM: f64 = 1.0;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Loss {
@@ -99,7 +99,7 @@ impl<'a> Descent<'a> {
             readout: Readout::new(zeros(), format),
             format,
             whitened: fit.whitening.as_ref().map(whitened),
-            adam: Adam::new(size, fit.settings.learning_rate).with_clipping(LARGEST_GRADIENT_NORM),
+            adam: Adam::new(size, fit.settings.learning_rate).with_clipping(MAX_GRADIENT_NORM),
             gradients: vec![Buffer::zeros(shard_size); SHARDS],
             gradient: zeros(),
         }

@@ -30,7 +30,7 @@ use crate::{
 /// Weights and their gradients are `[feature][class]`, with the symbols padded to this many classes.
 const CLASSES: usize = SYMBOLS.next_power_of_two();
 /// The most epochs whose weights wait to be validated.
-const MOST_UNCHECKED: usize = 4;
+const MAX_UNCHECKED: usize = 4;
 
 /// Everything that a fit depends on.
 pub struct Fit<'a> {
@@ -70,7 +70,7 @@ impl Fit<'_> {
             [self.text.train, self.text.valid].map(|text| States::new(self, text, format));
         if format == Format::Bytes
             && (self.settings.state_format == StateFormat::F32
-                || train.spread() < bytes::LEAST_SPREAD)
+                || train.spread() < bytes::MIN_SPREAD)
         {
             return Ok(None);
         }
@@ -81,7 +81,7 @@ impl Fit<'_> {
         let mut order = Stream::new(self.seed, "logistic order");
         let (mut seen, work) = (0, f64::from(self.settings.epochs) * train.blocks() as f64);
         let patience = self.settings.patience as usize;
-        let most_unchecked = if valid.is_all_kept() { 1 } else { MOST_UNCHECKED };
+        let max_unchecked = if valid.is_all_kept() { 1 } else { MAX_UNCHECKED };
 
         for epoch in 1..=self.settings.epochs {
             let learn = |batch: &[&Block]| {
@@ -98,8 +98,8 @@ impl Fit<'_> {
 
             // Validation states that must be made again serve several epochs at once: as many as
             // patience would let run, whatever their figures.
-            unchecked.push((curve.end_stretch(), descent.end_epoch(), Loss::default()));
-            let sure_to_run = most_unchecked.min(patience - curve.validations_without_gain());
+            unchecked.push((curve.end_span(), descent.end_epoch(), Loss::default()));
+            let sure_to_run = max_unchecked.min(patience - curve.validations_without_gain());
             let is_last = epoch == self.settings.epochs || curve.has_diverged();
             if unchecked.len() < sure_to_run && !is_last {
                 continue;
@@ -109,8 +109,8 @@ impl Fit<'_> {
                 ControlFlow::Continue(())
             };
             valid.visit(&mut buffer, None, check).await?;
-            for (stretch, readout, loss) in unchecked.drain(..) {
-                if curve.add_point(stretch, loss.bpc()) {
+            for (span, readout, loss) in unchecked.drain(..) {
+                if curve.add_point(span, loss.bpc()) {
                     best = readout;
                 }
             }

@@ -14,7 +14,7 @@ use crate::{
         random::Stream,
         simd::{LANES, Lanes},
     },
-    reservoir::{Cut, Segments, cpu::State},
+    reservoir::{Segmentation, Segments, cpu::State},
 };
 
 /// The most groups of segments that run at once.
@@ -74,7 +74,8 @@ pub struct States<'a> {
 
 impl<'a> States<'a> {
     pub fn new(fit: &'a Fit<'a>, text: &[u8], format: Format) -> Self {
-        let remade: Vec<_> = Cut::new(text, 0..text.len() - 1, fit.warm_up).batches(1).collect();
+        let remade: Vec<_> =
+            Segmentation::new(text, 0..text.len() - 1, fit.warm_up).batches(1).collect();
         let length = remade[0].steps().end as usize;
         Self { fit, format, length, unmade: vec![], remade, kept: vec![] }
     }
@@ -200,8 +201,8 @@ impl<'a> Wave<'a> {
 }
 
 /// `0..len` in the fewest parts of at most `most`, as nearly equal as they can be.
-fn even_parts(len: usize, most: usize) -> impl Iterator<Item = Range<usize>> {
-    parts(len, len.div_ceil(most))
+fn even_parts(len: usize, max: usize) -> impl Iterator<Item = Range<usize>> {
+    parts(len, len.div_ceil(max))
 }
 
 fn parts(len: usize, count: usize) -> impl Iterator<Item = Range<usize>> {

@@ -10,7 +10,7 @@ use crate::{
     corpus::SYMBOLS,
     math::{
         dense::Dense,
-        order::rising,
+        order::argsort,
         parallel::in_parallel,
         simd::{LANES, Lanes},
     },
@@ -25,7 +25,7 @@ const SAMPLE: usize = 40;
 /// Groups of 16 keys between pauses.
 const STRETCH: usize = 512;
 /// A probed list gives at most this many keys, or a repetitive text would take quadratic time.
-const MOST_TO_A_USUAL_LIST: usize = 8;
+const MAX_LIST_FACTOR: usize = 8;
 
 #[derive(Debug)]
 pub struct Index {
@@ -68,14 +68,13 @@ impl Index {
         let points = Points::new(origin, centres.iter());
         let members = points.members(&keys, pause).await?;
         let lists = in_parallel(centres.iter().zip(members), |(centre, members)| {
-            let kept =
-                spread(members.len(), MOST_TO_A_USUAL_LIST * count).map(|m| members[m] as usize);
+            let kept = spread(members.len(), MAX_LIST_FACTOR * count).map(|m| members[m] as usize);
             let distances =
                 Vec::from_iter(centres.iter().map(|other| f64::from(distance(centre, other))));
             List {
                 points: Points::new(*centre, kept.clone().map(|place| &keys[place])),
                 next: kept.map(|place| next[place]).collect(),
-                probes: rising(&distances).into_iter().take(PROBES).collect(),
+                probes: argsort(&distances).into_iter().take(PROBES).collect(),
             }
         });
         let spread: f64 = sample.iter().map(|key| f64::from(distance(key, &origin))).sum();

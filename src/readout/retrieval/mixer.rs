@@ -4,7 +4,7 @@ use super::{SHELLS, Shells};
 
 const ROUNDS: usize = 12;
 /// Eight of these still multiply to a number.
-const LEAST_PROBABILITY: f32 = 1e-30;
+const MIN_PROBABILITY: f32 = 1e-30;
 
 /// What each shell says of one symbol.
 #[derive(Debug, Clone)]
@@ -89,7 +89,7 @@ impl Mixer {
     }
 
     pub fn probability(&self, evidence: &Evidence) -> f64 {
-        self.guesses(evidence)[SHELLS].max(LEAST_PROBABILITY).into()
+        self.guesses(evidence)[SHELLS].max(MIN_PROBABILITY).into()
     }
 
     /// The prior, and then the guess after each shell.
@@ -107,7 +107,7 @@ impl Mixer {
 fn improve(weights: &mut Weights, cases: &[(f32, Shell, Refinement)], factor: f32) {
     let likelihood = |weights: &Weights| -> f64 {
         let chance = |(guess, shell, inside): &(f32, Shell, Refinement)| {
-            f64::from(inside.of(Refinement::new(shell, weights).of(*guess)).max(LEAST_PROBABILITY))
+            f64::from(inside.of(Refinement::new(shell, weights).of(*guess)).max(MIN_PROBABILITY))
         };
         cases.chunks(8).map(|cases| libm::log(cases.iter().map(chance).product())).sum()
     };

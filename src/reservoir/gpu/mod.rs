@@ -22,21 +22,21 @@ use crate::{
 /// The moments kernel sums square tiles of this width.
 const TILE: usize = 4;
 /// Enough segments side by side to fill a large GPU.
-const MOST_GROUPS: usize = 64;
+const MAX_GROUPS: usize = 64;
 /// The moments kernel loops over the history's samples, and llvmpipe silently stops an invocation
 /// after 65,535 iterations.
-const MOST_HISTORY_GROUPS: usize = 1024;
+const MAX_HISTORY_GROUPS: usize = 1024;
 
 impl Gpu {
     /// How many groups of segments a batch may have.
     pub fn groups_at_once(&self, units: usize) -> usize {
         let widest = (units + 1).max(2 * ATTENTION_WIDTH * ATTENTION_WINDOW);
-        self.groups_that_fit(widest).min(MOST_GROUPS)
+        self.groups_that_fit(widest).min(MAX_GROUPS)
     }
 
     /// A working buffer takes a quarter of the limit, which also keeps each dispatch short.
     fn groups_that_fit(&self, rows: usize) -> usize {
-        (self.buffer_limit / 4 / (rows * size_of::<Lanes>())).clamp(1, MOST_HISTORY_GROUPS)
+        (self.buffer_limit / 4 / (rows * size_of::<Lanes>())).clamp(1, MAX_HISTORY_GROUPS)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{
     settings::{Link, text_of},
 };
 
-const MOST_RUNS: usize = 100_000;
+const MAX_RUNS: usize = 100_000;
 
 /// Settings by name, as flags would spell them. `preset` may be among them.
 pub type Changes = Vec<(String, String)>;
@@ -60,7 +60,7 @@ impl Plan {
             let axes = axes(&sweep, group)?;
             let size = axes.iter().fold(seeds.len(), |size, axis| size.saturating_mul(axis.len()));
             runs = runs.saturating_add(size);
-            if runs > MOST_RUNS {
+            if runs > MAX_RUNS {
                 return Err(too_many());
             }
             for point in points(&axes) {
@@ -152,7 +152,7 @@ pub(super) fn refusal(why: &str) -> Error {
 }
 
 fn too_many() -> Error {
-    refusal(&format!("a sweep may have at most {} runs", grouped(MOST_RUNS)))
+    refusal(&format!("a sweep may have at most {} runs", grouped(MAX_RUNS)))
 }
 
 fn changes(table: &Map<String, Value>) -> Changes {
@@ -162,7 +162,7 @@ fn changes(table: &Map<String, Value>) -> Changes {
 fn seeds(seeds: Option<&Seeds>) -> Result<Vec<u32>> {
     let seeds = match seeds {
         None => vec![0],
-        Some(&Seeds::Count(count)) if count as usize > MOST_RUNS => return Err(too_many()),
+        Some(&Seeds::Count(count)) if count as usize > MAX_RUNS => return Err(too_many()),
         Some(&Seeds::Count(count)) => (0..count).collect(),
         Some(Seeds::List(list)) => list.clone(),
     };

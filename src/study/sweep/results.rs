@@ -13,12 +13,12 @@ use crate::{
 };
 
 /// A run's report, or why there is none.
-type Run = Result<Report, String>;
+type Attempt = Result<Report, String>;
 
 pub struct Results<'a> {
     pub plan: &'a Plan,
     /// By cell, then by seed.
-    runs: Vec<Vec<Run>>,
+    runs: Vec<Vec<Attempt>>,
 }
 
 /// One figure of one cell, seed by seed. "Never" is infinite, and "undefined" is NaN.
@@ -44,7 +44,7 @@ impl Column {
 
 impl Plan {
     /// Judges the claims. `report` gives the run of a cell with a seed.
-    pub fn conclude(&self, report: impl Fn(&Cell, Option<u32>) -> Run) -> Result<Study> {
+    pub fn conclude(&self, report: impl Fn(&Cell, Option<u32>) -> Attempt) -> Result<Study> {
         let runs_of = |cell: &Cell| cell.runs().into_iter().map(|s| report(cell, s)).collect();
         let results = Results { plan: self, runs: self.cells.iter().map(runs_of).collect() };
         let runs = || results.runs.iter().flatten();
@@ -84,12 +84,12 @@ impl Results<'_> {
             let (name, known) = (&cell.name, known.join(", "));
             return Err(refusal(&format!("{name:?} has no metric {metric:?}; it has {known}")));
         }
-        let value = |run: &Run| run.as_ref().ok().and_then(|report| figure(report, metric));
+        let value = |run: &Attempt| run.as_ref().ok().and_then(|report| figure(report, metric));
         Ok(Column {
             name: cell.name.clone(),
             seeds: cell.seeds.clone(),
             values: runs.iter().map(|run| value(run).unwrap_or(f64::NAN)).collect(),
-            is_whole: runs.iter().all(Run::is_ok),
+            is_whole: runs.iter().all(Attempt::is_ok),
         })
     }
 }
@@ -108,7 +108,7 @@ fn figure(report: &Report, name: &str) -> Option<f64> {
     Some(number.unwrap_or(if never { f64::INFINITY } else { f64::NAN }))
 }
 
-fn table((cell, runs): (&Cell, &Vec<Run>)) -> CellRuns {
+fn table((cell, runs): (&Cell, &Vec<Attempt>)) -> CellRuns {
     let mut metrics = Map::new();
     for (place, run) in runs.iter().enumerate() {
         let own = match run {
