@@ -1,6 +1,7 @@
 //! See and measure integrated information (Φ) in small recurrent systems.
 //!
-//! An experiment takes settings and gives a [`Report`](experiment::Report):
+//! An [`experiment`] takes settings and an input. It gives a typed outcome, and the same as a
+//! [`Report`](experiment::Report), which is its JSON form:
 //!
 //! ```
 //! use phiscope::{corpus::Corpus, experiment::reservoir, settings::ReservoirSettings};
@@ -13,32 +14,57 @@
 //!
 //! | to | start at |
 //! | --- | --- |
-//! | measure a time series | [`experiment::data`], and [`table`] to read one |
+//! | run any experiment, with progress and a way to stop it | [`experiment`] and [`Control`] |
+//! | measure a time series | [`experiment::data`], and [`table`] to read one or make one of an array |
 //! | take Φ of a covariance, or search for its weakest cut | [`phi`] |
 //! | train an agent or a baseline | [`experiment::agent`], [`experiment::ngram`], [`experiment::transformer`] |
+//! | use a saved model | [`experiment::Model`] |
+//! | build a network of your own around the RIIU | [`agent::Riiu`] and [`nn`] |
+//!
+//! Arrays enter and leave as those of [`ndarray`], which is exported here in the version that fits.
 //!
 //! # Features
 //!
-//! Both are on by default. `cli` is the command line, and `gpu` the reservoir's wgpu back end.
-//! Without `gpu`, every run goes to the CPU.
+//! All are on by default. `cli` is the command line. `files` finds inputs by their paths, downloads
+//! text8, and reads and writes models' files. `gpu` is the reservoir's wgpu back end; without it,
+//! every run goes to the CPU.
+
+#![warn(missing_docs, unreachable_pub)]
+
+// From the ground up: a module uses only those above it here.
+mod wording;
+
+mod error;
+
+mod control;
+pub mod figure;
+mod memory;
+
+pub mod settings;
+
+pub mod math;
+
+pub mod io;
+
+pub mod nn;
+
+pub mod phi;
+
+mod reservoir;
+
+mod baseline;
+mod readout;
 
 pub mod agent;
-pub mod baseline;
-pub mod corpus;
-mod error;
+
 pub mod experiment;
-pub mod math;
-pub mod nn;
-pub mod phi;
-pub mod readout;
-pub mod reservoir;
-pub mod settings;
+
 pub mod study;
-pub mod table;
 
-#[cfg(all(feature = "cli", not(target_family = "wasm")))]
+#[cfg(feature = "cli")]
 pub mod cli;
-#[cfg(target_family = "wasm")]
-mod web;
 
-pub use error::{Error, Result};
+pub use control::{Control, Unattended};
+pub use error::{Error, Measured, Result, Undefined};
+pub use io::{corpus, table};
+pub use ndarray;

@@ -1,3 +1,5 @@
+//! The `phiscope` command.
+
 use std::{env, process::ExitCode};
 
 fn main() -> ExitCode {

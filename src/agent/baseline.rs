@@ -7,7 +7,7 @@ use super::{
 use crate::nn::{Buffer, Init, Linear, Parameters, Real, gelu};
 
 /// A layer whose output may depend on its own output one step before.
-pub trait Layer: Send {
+pub(super) trait Layer: Send {
     fn new<T: Real>(parameters: &mut Parameters<T>, input: (usize, Init), width: usize) -> Self;
 
     /// Given a step's `input` and `before`, sets the rest of it.
@@ -24,7 +24,7 @@ pub trait Layer: Send {
     ) -> Buffer<T>;
 }
 
-pub struct LayerStep<T> {
+pub(super) struct LayerStep<T> {
     pub input: Buffer<T>,
     pub before: Buffer<T>,
     pub output: Buffer<T>,
@@ -32,7 +32,7 @@ pub struct LayerStep<T> {
     pub kept: Buffer<T>,
 }
 
-pub struct Stack<T, L> {
+pub(super) struct Stack<T, L> {
     layers: Vec<L>,
     width: usize,
     /// `[step][layer]`.
@@ -40,7 +40,7 @@ pub struct Stack<T, L> {
 }
 
 impl<T: Real, L: Layer> Stack<T, L> {
-    pub fn new(parameters: &mut Parameters<T>, layers: usize, width: usize) -> Self {
+    pub(super) fn new(parameters: &mut Parameters<T>, layers: usize, width: usize) -> Self {
         let layers = (0..layers).map(|layer| L::new(parameters, input_of(layer, width), width));
         Self { layers: layers.collect(), width, steps: vec![] }
     }
@@ -85,10 +85,10 @@ impl<T: Real, L: Layer> Network<T> for Stack<T, L> {
 }
 
 /// A layer of the MLP: GELU(Wx + b).
-pub struct Dense(Linear);
+pub(super) struct Dense(Linear);
 
 impl Dense {
-    pub fn size(input: usize, width: usize) -> usize {
+    pub(super) fn size(input: usize, width: usize) -> usize {
         (input + 1) * width
     }
 }

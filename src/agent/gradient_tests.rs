@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 
 use super::{
-    Gauge,
-    network::{self, Network},
+    Gauge, cells,
+    network::Network,
     policy::{Deed, Deeds, Policy},
     riiu_stack::RiiuStack,
     world::{MOVES, OBSERVED, WORLDS},
@@ -103,6 +103,6 @@ fn riiu_with_and_without_the_meta_state() {
 #[test]
 fn gru_and_mlp() {
     for cell in [Cell::Gru, Cell::Mlp] {
-        check(|parameters| network::build(parameters, &settings(), cell));
+        check(|parameters| cells::build(parameters, &settings(), cell));
     }
 }

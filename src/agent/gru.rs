@@ -11,14 +11,14 @@ use fearless_simd::{Level, dispatch};
 use super::baseline::{Layer, LayerStep};
 use crate::nn::{Buffer, Init, Linear, Parameters, Real, load_padded, store_clipped};
 
-pub struct Gru {
+pub(super) struct Gru {
     /// Both give `[r; z; n]`.
     from_input: Linear,
     from_hidden: Linear,
 }
 
 impl Gru {
-    pub fn size(input: usize, width: usize) -> usize {
+    pub(super) fn size(input: usize, width: usize) -> usize {
         (input + width + 2) * 3 * width
     }
 }

@@ -1,22 +1,13 @@
-//! What training asks of an agent's layers, and how wide each kind is built.
+//! What training asks of an agent's layers.
 
 use serde::Serialize;
 
-use super::{
-    baseline::{Dense, Stack},
-    gru::Gru,
-    riiu_stack::RiiuStack,
-    world::{MOVES, OBSERVED},
-};
-use crate::{
-    nn::{Buffer, Init, Parameters, Real},
-    phi::auto::AutoPhi,
-    settings::{AgentSettings, Cell},
-};
+use super::world::OBSERVED;
+use crate::nn::{Buffer, Init, Real};
 
 /// Layers from an observation to the features that the policy head reads. A network remembers the
 /// episode's steps, so that it can go back through them.
-pub trait Network<T>: Send {
+pub(super) trait Network<T>: Send {
     /// The number of features.
     fn width(&self) -> usize;
 
@@ -42,15 +33,21 @@ pub trait Network<T>: Send {
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Inside {
+    /// From the first to the last.
     pub layers: Vec<LayerInside>,
+    /// What all the layers hear at the next step.
     pub workspace: Vec<f32>,
 }
 
+/// A picture of one layer.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct LayerInside {
+    /// The hidden state h.
     pub hidden: Vec<f32>,
+    /// The meta-state μ.
     pub meta: Vec<f32>,
+    /// Its Auto-Φ.
     pub phi: Option<f64>,
     /// Of the window's covariance, largest first.
     pub eigenvalues: Vec<f64>,
@@ -63,36 +60,4 @@ pub(super) fn picture<T: Real>(values: &[T]) -> Vec<f32> {
 /// The width of a layer's input, and how the map from it starts.
 pub(super) fn input_of(layer: usize, width: usize) -> (usize, Init) {
     if layer == 0 { (OBSERVED, Init::Normal(1.0)) } else { (width, Init::he(width)) }
-}
-
-/// The layers of one kind of agent. The GRU and the MLP get the width that brings them nearest to
-/// the RIIU's number of parameters.
-pub fn build<T: Real>(
-    parameters: &mut Parameters<T>,
-    settings: &AgentSettings,
-    cell: Cell,
-) -> Box<dyn Network<T>> {
-    let layers = settings.layers as usize;
-    let window = |width| AutoPhi::new(width, settings.window as usize, settings.rank as usize);
-    let matched = |size| matched_width(settings, size);
-    match cell {
-        Cell::Riiu | Cell::RiiuNoMeta => {
-            Box::new(RiiuStack::new(parameters, settings, cell, window))
-        }
-        Cell::Gru => Box::new(Stack::<T, Gru>::new(parameters, layers, matched(Gru::size))),
-        Cell::Mlp => Box::new(Stack::<T, Dense>::new(parameters, layers, matched(Dense::size))),
-    }
-}
-
-/// `layer_size` gives a layer's parameters from the widths of its input and its output.
-fn matched_width(settings: &AgentSettings, layer_size: fn(usize, usize) -> usize) -> usize {
-    let total = |width, layer_size: &dyn Fn(usize) -> usize| {
-        let inputs = (0..settings.layers as usize).map(|layer| input_of(layer, width).0);
-        inputs.map(layer_size).sum::<usize>() + (width + 1) * MOVES
-    };
-    let riiu_layer = |input| super::riiu_stack::shape(settings, Cell::Riiu, input).parameters();
-    let target = total(settings.hidden as usize, &riiu_layer);
-    let size = |width| total(width, &|input| layer_size(input, width));
-    let over = (1..).find(|&width| size(width) >= target).expect("sizes grow without end");
-    if over > 1 && target - size(over - 1) <= size(over) - target { over - 1 } else { over }
 }

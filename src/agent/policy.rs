@@ -14,21 +14,21 @@ const MIN_DEVIATION: f64 = 1e-8;
 
 /// What one world's agent did in a step. A world that has reached the goal does nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Deed {
+pub(super) struct Deed {
     pub action: usize,
     pub reward: f64,
 }
 
-pub type Deeds = [Option<Deed>; WORLDS];
+pub(super) type Deeds = [Option<Deed>; WORLDS];
 
 /// An episode's loss, and the policy's mean entropy in it, in nats.
 #[derive(Debug, Clone, Copy)]
-pub struct Loss {
+pub(super) struct Loss {
     pub total: f64,
     pub entropy: f64,
 }
 
-pub struct Policy<T> {
+pub(super) struct Policy<T> {
     pub network: Box<dyn Network<T>>,
     head: Linear,
     steps: Vec<Step<T>>,
@@ -42,20 +42,20 @@ struct Step<T> {
 }
 
 impl<T: Real> Policy<T> {
-    pub fn new(network: Box<dyn Network<T>>, parameters: &mut Parameters<T>) -> Self {
+    pub(super) fn new(network: Box<dyn Network<T>>, parameters: &mut Parameters<T>) -> Self {
         let width = network.width();
         let head = Linear::new(parameters, width, MOVES, Init::uniform(width), Some(Init::ZERO));
         Self { network, head, steps: vec![] }
     }
 
     /// Starts an episode.
-    pub fn reset(&mut self) {
+    pub(super) fn reset(&mut self) {
         self.network.reset();
         self.steps.clear();
     }
 
     /// The probability of each move in each world.
-    pub fn forward(&mut self, parameters: &[T], observation: &[T]) -> [[T; MOVES]; WORLDS] {
+    pub(super) fn forward(&mut self, parameters: &[T], observation: &[T]) -> [[T; MOVES]; WORLDS] {
         let features = Buffer::stacked(&[self.network.forward(parameters, observation)]);
         let [mut probabilities, mut logarithms] = [[T::ZERO; MOVES * WORLDS]; 2];
         self.head.forward(parameters, &features, &mut logarithms);
@@ -66,7 +66,7 @@ impl<T: Real> Policy<T> {
 
     /// Adds the gradient of `policy loss − Φ bonus · mean Φ̂ − entropy weight · entropy`, given
     /// what was done at each step since the reset.
-    pub fn backward(
+    pub(super) fn backward(
         &self,
         parameters: &[T],
         gradients: &mut [T],

@@ -49,6 +49,7 @@ impl RiiuShape {
         self.hidden + self.meta
     }
 
+    /// How many weights a cell of this shape has.
     pub fn parameters(&self) -> usize {
         let Self { input, hidden, meta, broadcast } = *self;
         let reflect = (2 * hidden + meta + 1) * 2 * meta + (2 * meta + 1) * meta;
@@ -90,6 +91,7 @@ impl RiiuShape {
 /// ```
 #[derive(Debug, Clone)]
 pub struct Riiu {
+    /// Its widths.
     pub shape: RiiuShape,
     from_input: Linear,
     from_hidden: Linear,
@@ -102,16 +104,20 @@ pub struct Riiu {
 /// What one step reads.
 #[derive(Debug, Clone, Copy)]
 pub struct RiiuInputs<'a, T> {
+    /// x.
     pub input: &'a [T],
     /// `[h; μ]` of the step before: zeros at the start.
     pub state: &'a [T],
+    /// w.
     pub workspace: &'a [T],
 }
 
 /// What one step gave, and what its backward pass needs.
 #[derive(Debug, Clone)]
 pub struct RiiuStep<T> {
+    /// B.
     pub broadcast: Buffer<T>,
+    /// Φ̂ after this step, and its gradient.
     pub reading: Reading,
     samples: usize,
     /// `[h'; μ'; Φ̂]`.
@@ -140,13 +146,16 @@ impl<T: Real> RiiuStep<T> {
 /// The gradients of a step's inputs. One value serves all of a cell's steps, last to first.
 #[derive(Debug, Clone)]
 pub struct RiiuGradients<T> {
+    /// That of x.
     pub input: Buffer<T>,
     /// Read as the gradient of the step's own state, and left as that of the state before.
     pub state: Buffer<T>,
+    /// That of w.
     pub workspace: Buffer<T>,
 }
 
 impl<T: Real> RiiuGradients<T> {
+    /// For the last step, after which nothing flows back.
     pub fn zeros(shape: RiiuShape, samples: usize) -> Self {
         let [input, state, workspace] = [shape.input, shape.state(), shape.broadcast]
             .map(|width| Buffer::zeros(width * samples));

@@ -11,7 +11,7 @@ use crate::{
     settings::{AgentSettings, Cell},
 };
 
-pub struct RiiuStack<T, G> {
+pub(super) struct RiiuStack<T, G> {
     /// Each cell with its window, which lasts across episodes.
     layers: Vec<(Riiu, G)>,
     top_k: usize,
@@ -24,14 +24,14 @@ struct Step<T> {
     workspace: Workspace<T>,
 }
 
-pub fn shape(settings: &AgentSettings, cell: Cell, input: usize) -> RiiuShape {
+pub(super) fn shape(settings: &AgentSettings, cell: Cell, input: usize) -> RiiuShape {
     let (hidden, meta) = (settings.hidden as usize, settings.meta_width(cell));
     RiiuShape { input, hidden, meta, broadcast: hidden }
 }
 
 impl<T: Real, G> RiiuStack<T, G> {
     /// `window` makes a layer's window from its width.
-    pub fn new(
+    pub(super) fn new(
         parameters: &mut Parameters<T>,
         settings: &AgentSettings,
         cell: Cell,
@@ -115,7 +115,7 @@ impl<T: Real, G: Gauge + Send> Network<T> for RiiuStack<T, G> {
                 hidden: picture(hidden),
                 meta: picture(meta),
                 phi: Some(layer.reading.phi),
-                eigenvalues: layer.reading.eigenvalues.clone(),
+                eigenvalues: layer.reading.eigenvalues.to_vec(),
             }
         });
         Inside { layers: layers.collect(), workspace: picture(&step.workspace.values) }

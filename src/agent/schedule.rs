@@ -8,7 +8,7 @@ use crate::{
 
 /// How far a run has got.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Moment {
+pub(crate) struct Moment {
     /// Whole episodes played, and steps of the one under way.
     pub after: (u32, u32),
     /// Steps of the whole run.
@@ -16,13 +16,13 @@ pub struct Moment {
 }
 
 #[derive(Debug, Clone)]
-pub struct Schedule {
+pub(super) struct Schedule {
     /// In the order of their times, each with the steps of the whole run that it also waits for.
     waiting: Vec<(Event, u32)>,
 }
 
 impl Schedule {
-    pub fn new(settings: &AgentSettings) -> Result<Self> {
+    pub(super) fn new(settings: &AgentSettings) -> Result<Self> {
         let (episodes, steps) = match settings.damage_clock {
             Clock::Episode => (settings.damage_at, 0),
             Clock::Step => (0, settings.damage_at),
@@ -34,20 +34,20 @@ impl Schedule {
     }
 
     /// Of events at the same time, the one added last has the last word.
-    pub fn add(&mut self, event: Event) {
+    pub(super) fn add(&mut self, event: Event) {
         let place = self.waiting.partition_point(|(other, _)| other.after <= event.after);
         self.waiting.insert(place, (event, 0));
     }
 
     /// The world once everything that is due has happened.
-    pub fn applied(&self, mut world: World, now: Moment) -> World {
+    pub(super) fn applied(&self, mut world: World, now: Moment) -> World {
         for (event, _) in self.waiting.iter().filter(|entry| is_due(entry, now)) {
             world.broken[event.actuator as usize] = event.breaks;
         }
         world
     }
 
-    pub fn forget_due(&mut self, now: Moment) {
+    pub(super) fn forget_due(&mut self, now: Moment) {
         self.waiting.retain(|entry| !is_due(entry, now));
     }
 }

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::{
-    network::{self, Inside},
+    cells,
+    network::Inside,
     policy::{Deed, Deeds, Policy},
     run::{Change, Episode, Run},
     schedule::{Moment, Schedule},
@@ -55,6 +56,7 @@ pub struct Trainer {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Walker {
+    /// Where it is.
     pub place: Place,
     /// Where it was before each of this episode's moves.
     pub trail: Vec<Place>,
@@ -70,11 +72,13 @@ pub struct Walker {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Snapshot {
+    /// One in each world.
     pub walkers: Vec<Walker>,
-    /// As the next step will find them.
+    /// The broken actuators, as the next step will find them.
     pub broken: Vec<Actuator>,
     /// The length of the shortest route to the goal without them, if there is one.
     pub route: Option<u32>,
+    /// Its layers.
     pub inside: Inside,
 }
 
@@ -83,7 +87,7 @@ impl Trainer {
     pub fn new(settings: &AgentSettings, cell: Cell, seed: u32) -> Result<Self> {
         settings.validate()?;
         let mut parameters = Parameters::new(Stream::new(seed, "agent weights"));
-        let policy = Policy::new(network::build(&mut parameters, settings, cell), &mut parameters);
+        let policy = Policy::new(cells::build(&mut parameters, settings, cell), &mut parameters);
         let adam = Adam::new(parameters.len(), settings.learning_rate);
         let walker =
             Walker { place: START, trail: vec![], tried: None, policy: Default::default() };
@@ -109,7 +113,7 @@ impl Trainer {
         &self.run
     }
 
-    pub fn now(&self) -> Moment {
+    pub(crate) fn now(&self) -> Moment {
         let after = (self.run.episodes.len() as u32, self.deeds.len() as u32);
         Moment { after, steps: self.steps }
     }
@@ -119,6 +123,7 @@ impl Trainer {
         self.schedule.add(event);
     }
 
+    /// What there is to see of it now.
     pub fn snapshot(&self) -> Snapshot {
         let world = self.schedule.applied(self.world, self.now());
         let is_broken = |&actuator: &Actuator| world.broken[actuator as usize];
@@ -172,7 +177,8 @@ impl Trainer {
             let breaks = world.broken[actuator as usize];
             if breaks != self.world.broken[actuator as usize] {
                 let (episodes, steps, route) = (now.after.0, now.steps, world.shortest_route());
-                self.run.changes.push(Change { breaks, actuator, episodes, steps, route });
+                let missed = world.missed_moves();
+                self.run.changes.push(Change { breaks, actuator, episodes, steps, route, missed });
             }
         }
         self.world = world;

@@ -1,13 +1,14 @@
 //! The global workspace: the layers' mean broadcast, with only its strongest features let through.
 
 use crate::{
-    math::order::argsort,
+    math::statistics::argsort,
     nn::{Buffer, Real, add_to},
 };
 
 /// `[feature][sample]`, like the broadcasts it is made of.
 #[derive(Debug, Clone)]
 pub struct Workspace<T> {
+    /// The mean broadcast, with 0 for each feature that was not let through.
     pub values: Buffer<T>,
     /// The slope of each value in any one layer's broadcast: 1 / layers where kept, else 0.
     shares: Buffer<T>,

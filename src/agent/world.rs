@@ -4,17 +4,17 @@ use serde::Serialize;
 
 use crate::settings::{Actuator, WorldKind};
 
-pub const SIDE: u8 = 4;
-pub const PLACES: usize = (SIDE * SIDE) as usize;
+pub(super) const SIDE: u8 = 4;
+pub(super) const PLACES: usize = (SIDE * SIDE) as usize;
 /// How many copies of the world one agent acts in at once.
-pub const WORLDS: usize = 8;
-pub const MOVES: usize = Actuator::ALL.len();
+pub(super) const WORLDS: usize = 8;
+pub(super) const MOVES: usize = Actuator::ALL.len();
 /// The one-hot place, the health flag, and a zero that the paper reserves.
-pub const OBSERVED: usize = PLACES + 2;
-pub const MAX_STEPS: usize = 20;
+pub(super) const OBSERVED: usize = PLACES + 2;
+pub(super) const MAX_STEPS: usize = 20;
 
-pub const START: Place = Place { x: 0, y: 0 };
-pub const GOAL: Place = Place { x: SIDE - 1, y: SIDE - 1 };
+pub(super) const START: Place = Place { x: 0, y: 0 };
+pub(super) const GOAL: Place = Place { x: SIDE - 1, y: SIDE - 1 };
 
 const STEP_REWARD: f64 = -0.01;
 const GOAL_REWARD: f64 = 1.0;
@@ -23,12 +23,14 @@ const GOAL_REWARD: f64 = 1.0;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Place {
+    /// Its column, from 0.
     pub x: u8,
+    /// Its row, from 0.
     pub y: u8,
 }
 
 impl Place {
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         usize::from(self.y * SIDE + self.x)
     }
 }
@@ -37,8 +39,11 @@ impl Place {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Passage {
+    /// Where it is entered.
     pub from: Place,
+    /// The move that enters it.
     pub by: Actuator,
+    /// Where it leads.
     pub to: Place,
 }
 
@@ -46,16 +51,20 @@ pub struct Passage {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Plan {
+    /// The squares along each edge.
     pub side: u8,
+    /// Where each episode begins.
     pub start: Place,
+    /// Where the reward is.
     pub goal: Place,
+    /// The way round, if there is one.
     pub passage: Option<Passage>,
     /// In the order of a policy's chances.
     pub moves: Vec<Actuator>,
 }
 
 impl Plan {
-    pub fn of(kind: WorldKind) -> Self {
+    pub(crate) fn of(kind: WorldKind) -> Self {
         let (passage, moves) = (World::new(kind).passage, Actuator::ALL.to_vec());
         Self { side: SIDE, start: START, goal: GOAL, passage, moves }
     }
@@ -63,21 +72,21 @@ impl Plan {
 
 /// The rules as they stand. All the copies share them.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct World {
+pub(super) struct World {
     pub passage: Option<Passage>,
     /// In the order of [`Actuator::ALL`].
     pub broken: [bool; MOVES],
 }
 
 impl World {
-    pub fn new(kind: WorldKind) -> Self {
+    pub(super) fn new(kind: WorldKind) -> Self {
         let (from, to) = (Place { x: 0, y: SIDE - 1 }, Place { x: SIDE - 1, y: 0 });
         let passage = Passage { from, by: Actuator::Left, to };
         Self { passage: (kind == WorldKind::Backdoor).then_some(passage), broken: [false; MOVES] }
     }
 
     /// Where a move leads, and its reward. A wall or a broken actuator leaves the agent in place.
-    pub fn act(&self, place: Place, actuator: Actuator) -> (Place, f64) {
+    pub(super) fn act(&self, place: Place, actuator: Actuator) -> (Place, f64) {
         let Place { x, y } = place;
         let next = match (self.passage, actuator) {
             _ if self.broken[actuator as usize] => place,
@@ -91,7 +100,7 @@ impl World {
     }
 
     /// `[observed][world]`.
-    pub fn observe(&self, places: &[Place; WORLDS]) -> [f32; OBSERVED * WORLDS] {
+    pub(super) fn observe(&self, places: &[Place; WORLDS]) -> [f32; OBSERVED * WORLDS] {
         let mut observation = [0.0; OBSERVED * WORLDS];
         for (world, place) in places.iter().enumerate() {
             observation[place.index() * WORLDS + world] = 1.0;
@@ -100,8 +109,24 @@ impl World {
         observation
     }
 
+    /// If there is no route, the broken moves that are to blame: each whose repair alone would open
+    /// one, or failing that, all of them.
+    pub(super) fn missed_moves(&self) -> Vec<Actuator> {
+        if self.shortest_route().is_some() {
+            return Vec::new();
+        }
+        let broken = Actuator::ALL.into_iter().filter(|&actuator| self.broken[actuator as usize]);
+        let opens_a_route = |&actuator: &Actuator| {
+            let mut repaired = *self;
+            repaired.broken[actuator as usize] = false;
+            repaired.shortest_route().is_some()
+        };
+        let decisive = Vec::from_iter(broken.clone().filter(opens_a_route));
+        if decisive.is_empty() { broken.collect() } else { decisive }
+    }
+
     /// The length of the shortest route from the start to the goal, if there is one.
-    pub fn shortest_route(&self) -> Option<u32> {
+    pub(super) fn shortest_route(&self) -> Option<u32> {
         let mut reached = vec![START];
         (1..PLACES as u32).find(|_| {
             for place in reached.clone() {

@@ -1,4 +1,4 @@
 //! What a reservoir is measured against: counting, and a small transformer.
 
-pub mod ngram;
-pub mod transformer;
+pub(crate) mod ngram;
+pub(crate) mod transformer;

@@ -1,93 +1,78 @@
-//! The command line: a thin shell over [`experiment`](crate::experiment).
+//! The command line: a thin shell over the experiments' [`registry`].
 
-mod agent;
-mod baseline;
-mod command;
-mod corpus;
-mod files;
+mod checkpoint;
+mod destinations;
+mod flags;
 mod model;
-mod output;
-mod phi;
+mod paper;
 mod reference;
 mod replay;
-mod reservoir;
-mod scoreboard;
+mod run;
+mod summary;
 mod sweep;
-mod text8;
+mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{Arg, ArgMatches};
-use command::Command;
+use clap::{ArgMatches, Command};
 pub use reference::settings_reference;
+use terminal::Terminal;
 
-use crate::{Error, Result};
+use crate::{
+    Result,
+    experiment::{Runnable, find, registry},
+    io::disk::{text8, write},
+};
 
-/// Every experiment. Each is a subcommand, and `run` replays any of them.
-fn commands() -> Vec<Command> {
-    vec![
-        Command::of::<reservoir::Reservoir>(),
-        Command::of::<phi::Phi>(),
-        Command::of::<agent::Agent>(),
-        Command::of::<baseline::Ngram>(),
-        Command::of::<baseline::Transformer>(),
-        Command::of::<scoreboard::Scoreboard>(),
-        Command::of::<phi::Proxies>(),
-    ]
-}
+const BAD_INPUT: u8 = 2;
+const INTERRUPTED: i32 = 130;
 
+/// Runs the command that this process was given.
 pub fn main() -> ExitCode {
-    files::finish_writing_on_interrupt();
+    let interrupt = || {
+        terminal::tell("interrupted");
+        write::abandon_and_exit(INTERRUPTED)
+    };
+    ctrlc::set_handler(interrupt).expect("it is the only handler");
     sweep::end_with_the_sweep();
-    match dispatch(&parser().get_matches()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+
+    let (message, code) = match parser().try_get_matches().map(|matches| dispatch(&matches)) {
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(error)) => {
+            (format!("error: {error}"), if error.is_bad_input() { BAD_INPUT } else { 1 })
         }
-    }
+        // It quotes the user's own text, so it too must go through `tell`.
+        Err(usage) if usage.use_stderr() => (usage.to_string(), BAD_INPUT),
+        Err(help) => help.exit(),
+    };
+    terminal::tell(message.trim_end());
+    code.into()
 }
 
-fn parser() -> clap::Command {
-    let commands = commands();
-    let source = Arg::new("source")
-        .required(true)
-        .value_name("LINK|FILE")
-        .help("A link from the page (in quotes), a TOML settings file or a JSON result");
-    let run = clap::Command::new("run")
-        .about("Replay a link, a settings file or a result")
-        .after_help("Any flag of the replayed command may be given too, and overrides the source.")
-        .arg(source)
-        .args(command::flags_of_any(&commands));
+fn parser() -> Command {
+    let experiments = registry::<Runnable>();
     let text8 =
-        clap::Command::new("text8").about("Download text8 if need be, and print where it is kept");
-    clap::Command::new("phiscope")
+        Command::new("text8").about("Download text8 if need be, and print where it is kept");
+    Command::new("phiscope")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .arg_required_else_help(true)
         .subcommand_required(true)
-        .subcommands(commands.iter().map(Command::parser))
+        .subcommands(experiments.iter().map(run::parser))
         .subcommands(model::parsers())
-        .subcommands(sweep::parsers(&commands))
-        .subcommands([run, text8])
+        .subcommands(sweep::parsers(&experiments))
+        .subcommands([replay::parser(&experiments), text8])
 }
 
 fn dispatch(matches: &ArgMatches) -> Result<()> {
     match matches.subcommand().expect("a subcommand is required") {
-        ("text8", _) => output::print(&format!("{}\n", text8::load()?.1.display())),
-        ("run", flags) => {
-            let link = replay::read(flags.get_one::<String>("source").expect("it is required"))?;
-            find(&link.command)?.run(&link.pairs, flags)
+        ("text8", _) => {
+            text8::load(&Terminal::default())?;
+            terminal::print(&format!("{}\n", text8::file()?.display()))
         }
+        (replay::COMMAND, flags) => replay::run(flags),
         (name, flags) if sweep::COMMANDS.contains(&name) => sweep::run(name, flags),
         (name, flags) if model::COMMANDS.contains(&name) => model::run(name, flags),
-        (name, flags) => find(name)?.run(&[], flags),
+        (name, flags) => run::run(&find(name)?, &run::Source::default(), flags),
     }
-}
-
-fn find(name: &str) -> Result<Command> {
-    commands().into_iter().find(|command| command.name == name).ok_or_else(|| {
-        let names: Vec<_> = commands().iter().map(|command| command.name).collect();
-        Error::Input(format!("{name:?} is not an experiment; there are: {}", names.join(", ")))
-    })
 }

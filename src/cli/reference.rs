@@ -1,7 +1,8 @@
 //! `docs/settings.md`, made from the settings tables. A test keeps the file in step with them.
 
-use super::commands;
+use crate::experiment::{Description, registry};
 
+/// Every experiment's settings and presets, as Markdown.
 pub fn settings_reference() -> String {
     let mut lines = vec![
         "# Settings\n".to_owned(),
@@ -10,10 +11,10 @@ pub fn settings_reference() -> String {
             .into(),
         "This page is made from the tables in `src/settings/` by `cargo xtask docs`.".into(),
     ];
-    for command in commands() {
+    for command in registry::<Description>() {
         lines.push(format!("\n## {}\n\n{}.\n", command.name, command.about));
         lines.push("| setting | default | allowed | meaning |\n| --- | --- | --- | --- |".into());
-        lines.extend(command.table.iter().map(|row| {
+        lines.extend(command.rows.iter().map(|row| {
             let help = row.help.replace('|', "\\|");
             format!("| `{}` | {} | {} | {help} |", row.name, row.default, row.allowed())
         }));

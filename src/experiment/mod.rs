@@ -1,24 +1,54 @@
-//! Settings in, progress events and one [`Report`] out.
+//! Experiments: settings and an input go in, and a typed outcome comes out.
 //!
-//! Experiments are async so that they can await workers or the GPU, and be stopped half-way. They
-//! reach the outside only through a [`Host`].
+//! Each one implements [`Experiment`] in a module of its own, and has a line in [`registry`]. The
+//! command line, sweeps, the page and the npm library know them only from there.
+//!
+//! ```
+//! use phiscope::experiment::{self, ngram::Ngram};
+//! use phiscope::{Unattended, corpus::Corpus, settings::NgramSettings};
+//!
+//! let settings = NgramSettings { order: 3, ..Default::default() };
+//! let completed = experiment::run::<Ngram>(&settings, &Corpus::sample(), &Unattended)?;
+//! let bpc = &completed.outcome.scores.valid;
+//! assert!((2.0..3.0).contains(&bpc.number().unwrap()));
+//! assert_eq!(completed.report.number("valid_bpc"), bpc.number());
+//! # Ok::<(), phiscope::Error>(())
+//! ```
 
 pub mod agent;
 mod anatomy;
+mod context;
 pub mod data;
-mod host;
+mod definition;
+mod input;
 mod model;
 pub mod ngram;
 pub mod proxies;
+mod registry;
 mod report;
 pub mod reservoir;
 pub mod scoreboard;
+mod scores;
+mod sheet;
 #[cfg(not(target_family = "wasm"))]
 mod threads;
 pub mod transformer;
 
-pub use host::{Host, LazyGpu};
-pub use model::{Model, Trained, Writing};
-pub use report::{Note, Report};
+pub use anatomy::Anatomy;
+pub use context::{Checkpoints, Context, Host, LazyGpu};
+pub use definition::{Completed, Experiment, Outcome, complete};
+pub use input::Input;
+pub use model::{Model, Score, Writing};
+pub use registry::{Description, Registered, Resolved, Runnable, find, registry};
+pub use report::Report;
+pub(crate) use report::csv;
+pub use scores::{Learning, Scores};
+pub use sheet::{Line, Sheet};
 #[cfg(not(target_family = "wasm"))]
-pub use threads::Threads;
+pub use threads::{Threads, run};
+
+pub use crate::{
+    figure::Note,
+    readout::task::{Answer, Task},
+    reservoir::gpu::Gpu,
+};

@@ -1,33 +1,42 @@
 //! The native host: rayon's threads, and the GPU through wgpu.
 
-use futures::{FutureExt, channel::oneshot, future::LocalBoxFuture};
+use std::{cell::Cell, time::Instant};
 
-use super::{
-    Host, LazyGpu,
-    reservoir::{Sums, Task},
+use futures::{
+    FutureExt, StreamExt,
+    channel::mpsc::{self, UnboundedSender},
+    executor::block_on,
+    future::LocalBoxFuture,
 };
+
+use super::{Completed, Context, Experiment, Host, LazyGpu, complete};
 use crate::{
-    Result,
-    reservoir::{cpu::Cpu, gpu::Gpu, never_pause},
+    Control, Error, Result,
+    control::at_once,
+    math::parallel::HEARTBEAT,
+    readout::task::{Answer, Task},
+    reservoir::gpu::Gpu,
 };
 
-type Listener = Box<dyn Fn(&str, f64)>;
+/// Runs an experiment on all of this machine's cores, and waits for it.
+pub fn run<E: Experiment>(
+    settings: &E::Settings,
+    input: &E::Input,
+    control: &dyn Control,
+) -> Result<Completed<E::Outcome>> {
+    block_on(complete::<E>(settings, input, Context::new(control, &Threads::default())))
+}
 
 /// Runs tasks in the current rayon pool.
 #[derive(Default)]
 pub struct Threads {
-    listener: Option<Listener>,
     gpu: LazyGpu,
 }
 
 impl Threads {
-    pub fn on_progress(self, listener: impl Fn(&str, f64) + 'static) -> Self {
-        Self { listener: Some(Box::new(listener)), ..self }
-    }
-
     /// Uses this device, or this reason for having none, instead of opening one.
-    pub fn with_gpu(self, gpu: Result<Gpu>) -> Self {
-        Self { gpu: gpu.into(), ..self }
+    pub fn with_gpu(gpu: Result<Gpu>) -> Self {
+        Self { gpu: gpu.into() }
     }
 }
 
@@ -36,30 +45,52 @@ impl Host for Threads {
         rayon::current_num_threads()
     }
 
-    fn spawn(&self, task: Task) -> LocalBoxFuture<'_, Result<Sums>> {
+    fn spawn<'a>(
+        &'a self,
+        task: Task,
+        control: &'a dyn Control,
+    ) -> LocalBoxFuture<'a, Result<Answer>> {
         // On one of the pool's own threads, waiting for the others could wait for ever.
         if rayon::current_thread_index().is_some() {
-            return async move { task.run(&Cpu, &never_pause).await }.boxed_local();
+            return async move { task.run(control).await }.boxed_local();
         }
-        let (sender, receiver) = oneshot::channel();
+        let (sender, mut news) = mpsc::unbounded();
         rayon::spawn_fifo(move || {
-            if !sender.is_canceled() {
-                let sums = task.run(&Cpu, &never_pause).now_or_never();
-                drop(sender.send(sums.expect("the CPU back end waits only in pauses")));
-            }
+            let pulse = Pulse { sender, last: Instant::now().into() };
+            let answer = pulse.check().and_then(|()| at_once(task.run(&pulse)));
+            drop(pulse.sender.unbounded_send(Some(answer)));
         });
-        receiver.map(|sums| sums.expect("a task that panics ends the process")).boxed_local()
+        let answer = async move {
+            loop {
+                control.pause().await?;
+                if let Some(answer) =
+                    news.next().await.expect("a task that panics ends the process")
+                {
+                    return answer;
+                }
+            }
+        };
+        answer.boxed_local()
     }
 
     fn gpu(&self) -> LocalBoxFuture<'_, Result<Gpu>> {
         self.gpu.get()
     }
+}
 
-    fn pause(&self) -> LocalBoxFuture<'static, Result<()>> {
-        never_pause()
-    }
+/// A task's control. It wakes whoever waits for the task, so that they can ask their own control
+/// whether to go on, and it stops the task once nobody waits.
+struct Pulse {
+    sender: UnboundedSender<Option<Result<Answer>>>,
+    last: Cell<Instant>,
+}
 
-    fn progress(&self, stage: &str, share: f64) {
-        self.listener.iter().for_each(|listener| listener(stage, share));
+impl Control for Pulse {
+    fn check(&self) -> Result<()> {
+        if self.last.get().elapsed() > HEARTBEAT {
+            self.last.set(Instant::now());
+            drop(self.sender.unbounded_send(None));
+        }
+        if self.sender.is_closed() { Err(Error::Cancelled) } else { Ok(()) }
     }
 }

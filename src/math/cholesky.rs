@@ -6,48 +6,48 @@ use faer::{
 };
 
 #[derive(Debug, Clone)]
-pub struct Cholesky(Mat<f64>);
+pub(crate) struct Cholesky(Mat<f64>);
 
 impl Cholesky {
     /// `None` unless the matrix is positive definite. Only its lower triangle is read.
-    pub fn new(matrix: MatRef<f64>) -> Option<Self> {
+    pub(crate) fn new(matrix: MatRef<f64>) -> Option<Self> {
         Some(Self(matrix.llt(Side::Lower).ok()?.L().to_owned()))
     }
 
     /// L.
-    pub fn lower(&self) -> MatRef<'_, f64> {
+    pub(crate) fn lower(&self) -> MatRef<'_, f64> {
         self.0.as_ref()
     }
 
     /// Each variable's variance, given those before it.
-    pub fn pivots(&self) -> impl Iterator<Item = f64> + '_ {
+    pub(crate) fn pivots(&self) -> impl Iterator<Item = f64> + '_ {
         self.0.diagonal().column_vector().iter().map(|root| root * root)
     }
 
-    pub fn log_determinant(&self) -> f64 {
+    pub(crate) fn log_determinant(&self) -> f64 {
         self.pivots().map(libm::log).sum()
     }
 
     /// L⁻¹ times the columns.
-    pub fn whiten(&self, columns: MatRef<f64>) -> Mat<f64> {
+    pub(crate) fn whiten(&self, columns: MatRef<f64>) -> Mat<f64> {
         let mut columns = columns.to_owned();
         solve_lower_triangular_in_place(self.lower(), columns.as_mut(), Par::Seq);
         columns
     }
 
     /// L⁻¹.
-    pub fn whitener(&self) -> Mat<f64> {
+    pub(crate) fn whitener(&self) -> Mat<f64> {
         self.whiten(Mat::identity(self.0.nrows(), self.0.nrows()).as_ref())
     }
 
     /// The matrix's inverse times the columns.
-    pub fn solve(&self, columns: MatRef<f64>) -> Mat<f64> {
+    pub(crate) fn solve(&self, columns: MatRef<f64>) -> Mat<f64> {
         let mut columns = self.whiten(columns);
         solve_upper_triangular_in_place(self.0.transpose(), columns.as_mut(), Par::Seq);
         columns
     }
 
-    pub fn inverse(&self) -> Mat<f64> {
+    pub(crate) fn inverse(&self) -> Mat<f64> {
         self.solve(Mat::identity(self.0.nrows(), self.0.nrows()).as_ref())
     }
 }

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::simd::{Lanes, has_many_registers};
 
 /// Rows are stored in panels of this many, column by column.
-pub const PANEL: usize = 8;
+pub(crate) const PANEL: usize = 8;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Dense {
+pub(crate) struct Dense {
     rows: usize,
     columns: usize,
     /// `[panel][column][row in panel]`, the last panel padded with zeros.
@@ -21,7 +21,7 @@ pub struct Dense {
 
 impl Dense {
     /// Calls `entry(row, column)` row by row.
-    pub fn from_fn(
+    pub(crate) fn from_fn(
         rows: usize,
         columns: usize,
         mut entry: impl FnMut(usize, usize) -> f64,
@@ -35,26 +35,26 @@ impl Dense {
         Self { rows, columns, panels }
     }
 
-    pub fn rows(&self) -> usize {
+    pub(crate) fn rows(&self) -> usize {
         self.rows
     }
 
-    pub fn columns(&self) -> usize {
+    pub(crate) fn columns(&self) -> usize {
         self.columns
     }
 
-    pub fn get(&self, row: usize, column: usize) -> f32 {
+    pub(crate) fn get(&self, row: usize, column: usize) -> f32 {
         self.panels[row / PANEL * self.columns + column][row % PANEL]
     }
 
     /// The packed entries, which the shaders read as they are.
-    pub fn packed(&self) -> &[f32] {
+    pub(crate) fn packed(&self) -> &[f32] {
         self.panels.as_flattened()
     }
 
     /// `output = self · input`, in each lane.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, input: &[Lanes], output: &mut [Lanes]) {
+    pub(crate) fn apply<S: Simd>(&self, simd: S, input: &[Lanes], output: &mut [Lanes]) {
         assert_eq!((output.len(), input.len()), (self.rows, self.columns));
         // As many rows at a time as keep their sums in registers.
         match (S::f32s::LEN, has_many_registers::<S>()) {

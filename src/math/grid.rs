@@ -20,7 +20,7 @@ const RUN: usize = 64;
 const MAX_MAGNITUDE: f32 = i16::MAX as f32;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct GridMatrix {
+pub(crate) struct GridMatrix {
     rows: usize,
     columns: usize,
     step: f32,
@@ -30,7 +30,12 @@ pub struct GridMatrix {
 
 impl GridMatrix {
     /// Normal entries, drawn row by row.
-    pub fn gaussian(stream: &mut Stream, rows: usize, columns: usize, deviation: f64) -> Self {
+    pub(crate) fn gaussian(
+        stream: &mut Stream,
+        rows: usize,
+        columns: usize,
+        deviation: f64,
+    ) -> Self {
         let width = columns.div_ceil(2);
         let mut panels = vec![Pairs::default(); rows.div_ceil(LANES) * width];
         for row in 0..rows {
@@ -43,15 +48,15 @@ impl GridMatrix {
         Self { rows, columns, step: (deviation / STEPS) as f32, panels }
     }
 
-    pub fn rows(&self) -> usize {
+    pub(crate) fn rows(&self) -> usize {
         self.rows
     }
 
-    pub fn columns(&self) -> usize {
+    pub(crate) fn columns(&self) -> usize {
         self.columns
     }
 
-    pub fn to_dense(&self) -> Dense {
+    pub(crate) fn to_dense(&self) -> Dense {
         Dense::from_fn(self.rows, self.columns, |row, column| {
             let pairs = &self.panels[row / LANES * self.columns.div_ceil(2) + column / 2];
             f64::from((pairs.0[row % LANES] >> (column % 2 * 16)) as i16) * f64::from(self.step)
@@ -61,7 +66,7 @@ impl GridMatrix {
     /// `output = self · input`, in each lane. In fixed precision the input is rounded to 16 bits.
     /// Otherwise a second product takes what that left over, and the result is as good as in f32.
     #[inline(always)]
-    pub fn apply<S: Simd>(
+    pub(crate) fn apply<S: Simd>(
         &self,
         simd: S,
         input: &[Lanes],

@@ -14,7 +14,7 @@ const STALLED: f64 = 1e-6;
 /// Steps after which the preconditioner is made afresh.
 const REFRESH: usize = 15;
 
-pub trait Objective {
+pub(crate) trait Objective {
     /// The value and the gradient, where there are any.
     fn at(&self, point: &Mat<f64>) -> Option<(f64, Mat<f64>)>;
 
@@ -24,7 +24,7 @@ pub trait Objective {
 
 /// The least value downhill of `point`, or `None` if that was not reached. It stops early once a
 /// step promises less than the share `slack` of the value.
-pub fn minimize(objective: &impl Objective, mut point: Mat<f64>, slack: f64) -> Option<f64> {
+pub(crate) fn minimize(objective: &impl Objective, mut point: Mat<f64>, slack: f64) -> Option<f64> {
     let (mut value, mut gradient) = objective.at(&point)?;
     let mut history = VecDeque::<Step>::new();
     for _ in 0..MAX_STEPS / REFRESH {

@@ -1,14 +1,14 @@
-//! Numerics that know nothing of any model.
+//! Numerics that know nothing of any model. Only the seeded [`random`] streams are public.
 
-pub mod cholesky;
-pub mod dense;
-pub mod grid;
-pub mod minimize;
-pub mod moments;
-pub(crate) mod order;
-pub mod pairs;
-pub mod parallel;
-pub mod radius;
+pub(crate) mod cholesky;
+pub(crate) mod dense;
+pub(crate) mod grid;
+pub(crate) mod minimize;
+pub(crate) mod moments;
+pub(crate) mod pairs;
+pub(crate) mod parallel;
+pub(crate) mod radius;
 pub mod random;
-pub mod ridge;
-pub mod simd;
+pub(crate) mod ridge;
+pub(crate) mod simd;
+pub(crate) mod statistics;

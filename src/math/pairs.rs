@@ -9,18 +9,18 @@ use super::simd::{LANES, has_many_registers};
 /// Sixteen pairs, each the halves of an i32.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[repr(align(64))]
-pub struct Pairs(pub [i32; LANES]);
+pub(crate) struct Pairs(pub [i32; LANES]);
 
 impl Pairs {
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> i32x16<S> {
+    pub(crate) fn load<S: Simd>(&self, simd: S) -> i32x16<S> {
         i32x16::load_array_ref(simd, &self.0)
     }
 }
 
 /// The integer nearest to each value, in the low half of its lane.
 #[inline(always)]
-pub fn round<S: Simd>(values: f32x16<S>) -> i32x16<S> {
+pub(crate) fn round<S: Simd>(values: f32x16<S>) -> i32x16<S> {
     // Beside this, an f32 has no bits left for a fraction.
     const ROUNDER: f32 = (3 << 22) as f32;
     (values + ROUNDER).bitcast()
@@ -28,13 +28,13 @@ pub fn round<S: Simd>(values: f32x16<S>) -> i32x16<S> {
 
 /// Pairs up the low halves of two vectors' lanes.
 #[inline(always)]
-pub fn join<S: Simd, V: SimdInt<S, Element = i32>>(low: V, high: V) -> V {
+pub(crate) fn join<S: Simd, V: SimdInt<S, Element = i32>>(low: V, high: V) -> V {
     (low & 0xffff) | (high << 16)
 }
 
 /// `Σₖ left[k][i] · right[k][j]`. For each i, `finish` gets `rows[i]` and the sums for all j.
 #[inline(always)]
-pub fn multiply<S: Simd, Row>(
+pub(crate) fn multiply<S: Simd, Row>(
     simd: S,
     left: &[Pairs],
     right: &[Pairs],

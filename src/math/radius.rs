@@ -21,7 +21,7 @@ const LAST_POWER: u32 = 1 << 16;
 
 /// The largest modulus of an eigenvalue of the square matrix for which `apply(x, y)` sets
 /// `y` to the product with `x`.
-pub fn spectral_radius(size: usize, apply: impl Fn(&[f64], &mut [f64])) -> Result<f64> {
+pub(crate) fn spectral_radius(size: usize, apply: impl Fn(&[f64], &mut [f64])) -> Result<f64> {
     if size <= DENSE_UP_TO {
         return dense_radius(size, apply);
     }

@@ -4,12 +4,22 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
+use crate::{Error, Result};
+
+/// A seed from the system's own randomness. It has at most six digits, so that people can copy it.
+pub fn fresh_seed() -> Result<u32> {
+    let failure = |error| Error::Failed(format!("no random seed could be drawn: {error}"));
+    Ok(getrandom::u32().map_err(failure)? % 1_000_000)
+}
+
 /// One named stream of a seed. Each random part of a model draws from its own, so that changing
 /// one part leaves the others as they were.
 #[derive(Debug, Clone)]
 pub struct Stream(ChaCha8Rng);
 
 impl Stream {
+    /// The stream of this name.
+    ///
     /// # Panics
     /// If the name is longer than 28 bytes.
     pub fn new(seed: u32, name: &str) -> Self {

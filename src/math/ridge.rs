@@ -15,9 +15,9 @@ use super::{
 };
 
 /// Rounding to fixed point acts as a further ridge penalty. This is the most that it may shrink
-/// the fit, averaged over directions. It then moves bpc by about a third as much.
+/// the fit, averaged over directions. A loss in bits then moves by about a third as much.
 const MAX_SHRINKAGE: f64 = 0.001;
-/// Rounding also adds noise to the fit, which shows on short texts: it moves bpc by up to 60 times
+/// Rounding also adds noise to the fit, which shows on few samples: it moves that loss by up to 60 times
 /// the square root of shrinkage × features / (samples × samples scored).
 const MAX_SCATTER: f64 = 2.5e-10;
 /// An eigenvalue this small beside the mean one is f64 rounding.
@@ -25,7 +25,7 @@ const SINGULAR: f64 = 1e-13;
 const PROBES: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Unsolved {
+pub(crate) enum Unsolved {
     /// Rounding would show in the fit: sum again with [`Precision::Double`].
     TooCoarse,
     /// The features are linearly dependent, and the penalty is too small to make up for it.
@@ -33,13 +33,13 @@ pub enum Unsolved {
 }
 
 /// The mean of the Gram matrix's diagonal: the scale against which a penalty is large or small.
-pub fn mean_diagonal(moments: &Moments) -> f64 {
+pub(crate) fn mean_diagonal(moments: &Moments) -> f64 {
     (0..moments.features()).map(|i| moments.get(i, i)).sum::<f64>() / moments.features() as f64
 }
 
 /// The weights, features × targets, that minimize the squared error over `samples` samples plus
 /// `penalty` times their squared norm. They are to be judged on `scored` other samples.
-pub fn solve(
+pub(crate) fn solve(
     moments: &Moments,
     samples: usize,
     scored: usize,
@@ -94,7 +94,7 @@ mod tests {
     /// Two features that differ by noise of size `gap`. The first is ½ for symbol 1, and else 0.
     fn fit(gap: f32, penalty: f64, precision: Precision) -> Result<[f64; 2], Unsolved> {
         let mut stream = Stream::new(3, "test");
-        let mut sums = Accumulator::new(2, 1, precision);
+        let mut sums = Accumulator::new(2, 1, 2, precision);
         for _ in 0..100 {
             let symbols = [0; 16].map(|_| stream.below(2) as u8);
             let a = symbols.map(|symbol| f32::from(symbol) / 2.0);

@@ -9,43 +9,44 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x16, prelude::*};
 
 /// How many streams run side by side. It is the same on every machine, so results are too.
-pub const LANES: usize = 16;
+pub(crate) const LANES: usize = 16;
 
 /// One variable's value in each stream.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Lanes(pub [f32; LANES]);
+pub(crate) struct Lanes(pub [f32; LANES]);
 
 impl Lanes {
-    pub const ONE: Self = Self([1.0; LANES]);
+    pub(crate) const ONE: Self = Self([1.0; LANES]);
 
-    pub fn zeros(rows: usize) -> Vec<Self> {
+    pub(crate) fn zeros(rows: usize) -> Vec<Self> {
         vec![Self::default(); rows]
     }
 
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
+    pub(crate) fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
         f32x16::load_array_ref(simd, &self.0)
     }
 
     #[inline(always)]
-    pub fn store<S: Simd>(&mut self, value: f32x16<S>) {
+    pub(crate) fn store<S: Simd>(&mut self, value: f32x16<S>) {
         value.store_array(&mut self.0);
     }
 }
 
 /// Whether the instruction set has 32 vector registers, and so room for larger tiles than with 16.
-pub const fn has_many_registers<S: Simd>() -> bool {
+pub(crate) const fn has_many_registers<S: Simd>() -> bool {
     S::f32s::LEN == 16 || cfg!(target_arch = "aarch64")
 }
 
 /// tanh(x) ≈ x·P(x²)/Q(x²), a minimax fit with a relative error of 2e-8 up to [`TANH_LIMIT`].
 /// Highest power first. The shaders use the same fit, since a GPU's own tanh can be far coarser.
-pub const TANH_NUMERATOR: [f32; 5] =
+pub(crate) const TANH_NUMERATOR: [f32; 5] =
     [1.341_982_35e-8, 2.066_126_4e-5, 3.498_996e-3, 0.133_839_8, 1.0];
-pub const TANH_DENOMINATOR: [f32; 5] = [7.804_73e-7, 3.291_038_4e-4, 0.025_890_207, 0.467_173, 1.0];
+pub(crate) const TANH_DENOMINATOR: [f32; 5] =
+    [7.804_73e-7, 3.291_038_4e-4, 0.025_890_207, 0.467_173, 1.0];
 /// Past this, tanh is 1 in f32.
-pub const TANH_LIMIT: f32 = 9.0;
+pub(crate) const TANH_LIMIT: f32 = 9.0;
 
 #[inline(always)]
 fn polynomial<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, x: V, terms: &[f32]) -> V {
@@ -57,7 +58,7 @@ fn polynomial<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, x: V, terms: &[f
 }
 
 #[inline(always)]
-pub fn tanh<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, x: V) -> V {
+pub(crate) fn tanh<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, x: V) -> V {
     let x = x.max(-TANH_LIMIT).min(TANH_LIMIT);
     let square = x * x;
     x * polynomial(simd, square, &TANH_NUMERATOR) / polynomial(simd, square, &TANH_DENOMINATOR)
@@ -66,7 +67,7 @@ pub fn tanh<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, x: V) -> V {
 /// eˣ for x ≤ 0, which is all that a softmax needs. It stops falling at e⁻⁶⁰, so that products
 /// with it stay clear of the slow subnormal numbers.
 #[inline(always)]
-pub fn exp<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
+pub(crate) fn exp<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
     // Adding this leaves round(y) + 127 in the low bits: the exponent field of 2^round(y).
     const ROUNDER: f32 = (3 << 22) as f32 + 127.0;
     // ln 2 in two parts, the first short enough that its multiples are exact.

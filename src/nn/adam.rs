@@ -6,8 +6,10 @@ const MEAN_DECAY: f64 = 0.9;
 const SQUARE_DECAY: f64 = 0.999;
 const EPSILON: f64 = 1e-8;
 
+/// The optimizer, and what it remembers of past gradients.
 #[derive(Debug, Clone)]
 pub struct Adam<T> {
+    /// The size of a step. It may be changed between steps.
     pub learning_rate: f64,
     weight_decay: f64,
     largest_norm: f64,
@@ -19,6 +21,7 @@ pub struct Adam<T> {
 }
 
 impl<T: Real> Adam<T> {
+    /// For this many parameters, with no decay and no clipping.
     pub fn new(parameters: usize, learning_rate: f64) -> Self {
         let (means, squares) = (vec![T::ZERO; parameters], vec![T::ZERO; parameters]);
         let (weight_decay, largest_norm) = (0.0, f64::INFINITY);

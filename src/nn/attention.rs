@@ -15,7 +15,7 @@ use super::{Buffer, Real};
 /// Its input is `[query, key, value][head][channel][position]`, and its output
 /// `[head][channel][position]`.
 #[derive(Debug, Clone)]
-pub struct CausalAttention<T> {
+pub(crate) struct CausalAttention<T> {
     sizes: Sizes,
     /// For each head, `[key][query]`: exp(score − the query's largest), not yet divided by their sum.
     odds: Vec<Buffer<T>>,
@@ -38,7 +38,7 @@ type Triple<Slice> = [Slice; 3];
 impl<T: Real> CausalAttention<T> {
     /// # Panics
     /// If the positions do not fill whole vectors, as any multiple of 16 does.
-    pub fn new(width: usize, heads: usize, span: usize) -> Self {
+    pub(crate) fn new(width: usize, heads: usize, span: usize) -> Self {
         assert!(span.is_multiple_of(T::WIDE));
         let sizes = Sizes { channels: width / heads, span, stride: span | T::WIDE };
         let square = Buffer::zeros(span * sizes.stride);
@@ -46,7 +46,7 @@ impl<T: Real> CausalAttention<T> {
         Self { sizes, odds: vec![square.clone(); heads], scales, d_scores: square }
     }
 
-    pub fn forward(&mut self, input: &[T], output: &mut [T]) {
+    pub(crate) fn forward(&mut self, input: &[T], output: &mut [T]) {
         let (level, sizes, width) = (Level::new(), self.sizes, output.len());
         let Sizes { channels, span, .. } = sizes;
         for (head, output) in output.chunks_exact_mut(channels * span).enumerate() {
@@ -62,7 +62,13 @@ impl<T: Real> CausalAttention<T> {
     }
 
     /// Sets `d_input`, and uses up `d_output`.
-    pub fn backward(&mut self, input: &[T], output: &[T], d_output: &mut [T], d_input: &mut [T]) {
+    pub(crate) fn backward(
+        &mut self,
+        input: &[T],
+        output: &[T],
+        d_output: &mut [T],
+        d_input: &mut [T],
+    ) {
         let (level, sizes, width) = (Level::new(), self.sizes, output.len());
         let (span, size, d_scores) = (sizes.span, sizes.channels * sizes.span, &mut self.d_scores);
         d_input[width..].fill(T::ZERO);

@@ -15,6 +15,7 @@ pub struct Buffer<T> {
 }
 
 impl<T: Real> Buffer<T> {
+    /// This many zeros.
     pub fn zeros(len: usize) -> Self {
         let lines = Lanes::zeros(len.div_ceil(size_of::<Lanes>() / size_of::<T>()));
         Self { lines, len, number: PhantomData }
@@ -39,7 +40,7 @@ impl<T: Real> DerefMut for Buffer<T> {
 
 /// `sums += terms`.
 #[inline]
-pub fn add_to<T: Real>(sums: &mut [T], terms: &[T]) {
+pub(crate) fn add_to<T: Real>(sums: &mut [T], terms: &[T]) {
     assert_eq!(sums.len(), terms.len());
     sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term);
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Measured, Undefined};
+
 /// Twice the cost of guessing among 27 symbols. Adam's steps are bounded, so a run that has blown up
 /// seldom reaches infinity: it stays above this.
 const HOPELESS_BPC: f64 = 9.51;
@@ -9,7 +11,7 @@ const HOPELESS_BPC: f64 = 9.51;
 const HOPELESS_STEPS: u32 = 8;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Curve {
+pub(crate) struct Curve {
     /// One for each validation.
     pub points: Vec<Point>,
     pub steps: u32,
@@ -19,24 +21,27 @@ pub struct Curve {
     hopeless_steps: u32,
 }
 
+/// One validation on a learning curve. Its losses are in bits per character.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Point {
+    /// The steps taken so far.
     pub step: u32,
     /// The mean over the steps since the last point.
     pub train_bpc: f64,
+    /// On the validation text.
     pub valid_bpc: f64,
 }
 
 /// Some steps of training: the last of them, and their mean loss.
 #[derive(Debug, Clone, Copy)]
-pub struct Span {
+pub(crate) struct Span {
     step: u32,
     train_bpc: f64,
 }
 
 impl Curve {
-    pub fn add_step(&mut self, bpc: f64) {
+    pub(crate) fn add_step(&mut self, bpc: f64) {
         self.steps += 1;
         self.recent_bpc += bpc;
         self.hopeless_steps = match bpc {
@@ -47,20 +52,20 @@ impl Curve {
     }
 
     /// Records a validation after one step or more, and returns whether it is the best so far.
-    pub fn add_validation(&mut self, valid_bpc: f64) -> bool {
+    pub(crate) fn add_validation(&mut self, valid_bpc: f64) -> bool {
         let span = self.end_span();
         self.add_point(span, valid_bpc)
     }
 
     /// Ends one step or more, whose weights can be validated later.
-    pub fn end_span(&mut self) -> Span {
+    pub(crate) fn end_span(&mut self) -> Span {
         let steps = self.steps - std::mem::replace(&mut self.recent_start, self.steps);
         let train_bpc = std::mem::take(&mut self.recent_bpc) / f64::from(steps);
         Span { step: self.steps, train_bpc }
     }
 
     /// [`Self::add_validation`] for the oldest span that has none.
-    pub fn add_point(&mut self, Span { step, train_bpc }: Span, valid_bpc: f64) -> bool {
+    pub(crate) fn add_point(&mut self, Span { step, train_bpc }: Span, valid_bpc: f64) -> bool {
         if !(train_bpc + valid_bpc).is_finite() {
             self.hopeless_steps = HOPELESS_STEPS;
             return false;
@@ -70,25 +75,26 @@ impl Curve {
     }
 
     /// The first of the best points.
-    pub fn best(&self) -> Option<Point> {
+    pub(crate) fn best(&self) -> Option<Point> {
         self.points.iter().copied().min_by(|a, b| a.valid_bpc.total_cmp(&b.valid_bpc))
     }
 
-    pub fn validations_without_gain(&self) -> usize {
+    pub(crate) fn validations_without_gain(&self) -> usize {
         let best = self.best().map_or(0, |best| best.step);
         self.points.iter().filter(|point| point.step > best).count()
     }
 
-    pub fn has_diverged(&self) -> bool {
+    pub(crate) fn has_diverged(&self) -> bool {
         self.hopeless_steps >= HOPELESS_STEPS
     }
 
     /// The best point of a finished run, or why it has no figure. A run too short to be stopped for
     /// diverging is judged by its best.
-    pub fn verdict(&self) -> Result<Point, String> {
+    pub(crate) fn verdict(&self) -> Measured<Point> {
         let best = self.best().filter(|best| best.valid_bpc < HOPELESS_BPC && !self.has_diverged());
-        best.ok_or_else(|| {
-            format!("diverged at step {}: the learning rate is too high", self.steps)
+        best.ok_or_else(|| Undefined {
+            words: format!("diverged at step {}", self.steps),
+            reason: "the learning rate is too high".into(),
         })
     }
 }

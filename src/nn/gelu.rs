@@ -6,7 +6,7 @@ use super::{Real, load_padded, store_clipped};
 
 /// Replaces each value by its GELU. The derivatives cost next to nothing here, so they are kept in
 /// `slopes` for [`backward`].
-pub fn forward<T: Real>(values: &mut [T], slopes: &mut [T]) {
+pub(crate) fn forward<T: Real>(values: &mut [T], slopes: &mut [T]) {
     assert_eq!(values.len(), slopes.len());
     dispatch!(Level::new(), simd => forward_with(simd, values, slopes));
 }
@@ -34,7 +34,7 @@ fn one_vector<S: Simd, T: Real>(simd: S, values: &mut [T], slopes: &mut [T]) {
 }
 
 /// Turns the outputs' gradient into the inputs'.
-pub fn backward<T: Real>(slopes: &[T], gradient: &mut [T]) {
+pub(crate) fn backward<T: Real>(slopes: &[T], gradient: &mut [T]) {
     assert_eq!(slopes.len(), gradient.len());
     dispatch!(Level::new(), _ => for (d, &slope) in gradient.iter_mut().zip(slopes) {
         *d *= slope;

@@ -9,14 +9,18 @@ use super::{outer::add_outer, product::Product};
 /// more. Each method panics if its slices do not have those shapes.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Linear {
+    /// The width of x.
     pub inputs: usize,
+    /// The width of y.
     pub outputs: usize,
     /// `[output][input]`.
     pub weights: Slot,
+    /// b, if the map has one.
     pub bias: Option<Slot>,
 }
 
 impl Linear {
+    /// Adds W, and b if it is wanted, to the parameters.
     pub fn new<T: Real>(
         parameters: &mut Parameters<T>,
         inputs: usize,

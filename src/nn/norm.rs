@@ -7,14 +7,14 @@ use super::{Buffer, Init, Parameters, Real, Slot};
 const EPSILON: f64 = 1e-5;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct LayerNorm {
+pub(crate) struct LayerNorm {
     pub gain: Slot,
     pub bias: Slot,
 }
 
 /// A forward pass's output, and what the backward pass needs of it.
 #[derive(Debug, Clone)]
-pub struct Normalized<T> {
+pub(crate) struct Normalized<T> {
     pub output: Buffer<T>,
     /// The output before its gain and bias.
     standard: Buffer<T>,
@@ -25,7 +25,7 @@ pub struct Normalized<T> {
 impl<T: Real> Normalized<T> {
     /// # Panics
     /// If the samples do not fill whole vectors, as any multiple of 16 does.
-    pub fn new(features: usize, samples: usize) -> Self {
+    pub(crate) fn new(features: usize, samples: usize) -> Self {
         assert!(samples.is_multiple_of(T::WIDE));
         let [output, standard] = [(); 2].map(|()| Buffer::zeros(features * samples));
         Self { output, standard, scales: Buffer::zeros(samples) }
@@ -33,19 +33,24 @@ impl<T: Real> Normalized<T> {
 }
 
 impl LayerNorm {
-    pub fn new<T: Real>(parameters: &mut Parameters<T>, features: usize) -> Self {
+    pub(crate) fn new<T: Real>(parameters: &mut Parameters<T>, features: usize) -> Self {
         let gain = parameters.add(features, Init::Constant(1.0));
         Self { gain, bias: parameters.add(features, Init::ZERO) }
     }
 
-    pub fn forward<T: Real>(&self, parameters: &[T], input: &[T], normalized: &mut Normalized<T>) {
+    pub(crate) fn forward<T: Real>(
+        &self,
+        parameters: &[T],
+        input: &[T],
+        normalized: &mut Normalized<T>,
+    ) {
         assert_eq!(input.len(), normalized.output.len());
         let (gains, biases) = (self.gain.of(parameters), self.bias.of(parameters));
         dispatch!(Level::new(), simd => forward_with(simd, gains, biases, input, normalized));
     }
 
     /// Adds to the gradients of the gain and the bias, and to `d_input`.
-    pub fn backward_add<T: Real>(
+    pub(crate) fn backward_add<T: Real>(
         &self,
         parameters: &[T],
         gradients: &mut [T],

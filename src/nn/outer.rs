@@ -8,7 +8,13 @@ use crate::math::simd::has_many_registers;
 const COLUMNS: usize = 4;
 
 /// `sums[i][j] += Σₛ left[i][s] · right[j][s]`, over the samples s.
-pub fn add_outer<T: Real>(level: Level, left: &[T], right: &[T], samples: usize, sums: &mut [T]) {
+pub(super) fn add_outer<T: Real>(
+    level: Level,
+    left: &[T],
+    right: &[T],
+    samples: usize,
+    sums: &mut [T],
+) {
     let (rows, depth) = (left.len() / samples, right.len() / samples);
     assert_eq!(rows * depth, sums.len());
     let part = Part { rows, depth, strides: [samples, samples, depth] };
@@ -17,7 +23,7 @@ pub fn add_outer<T: Real>(level: Level, left: &[T], right: &[T], samples: usize,
 
 /// [`add_outer`] on corners of larger arrays.
 #[derive(Debug, Clone, Copy)]
-pub struct Outer<'a, T> {
+pub(super) struct Outer<'a, T> {
     pub left: &'a [T],
     pub right: &'a [T],
     pub samples: usize,
@@ -26,7 +32,7 @@ pub struct Outer<'a, T> {
 
 impl<T: Real> Outer<'_, T> {
     #[inline(never)]
-    pub fn add(self, level: Level, sums: &mut [T]) {
+    pub(super) fn add(self, level: Level, sums: &mut [T]) {
         dispatch!(level, simd => self.add_with(simd, sums));
     }
 

@@ -8,6 +8,7 @@ use crate::math::random::Stream;
 /// How weights start.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Init {
+    /// All at this value.
     Constant(f64),
     /// N(0, σ²), given σ.
     Normal(f64),
@@ -16,6 +17,7 @@ pub enum Init {
 }
 
 impl Init {
+    /// All at zero.
     pub const ZERO: Self = Self::Constant(0.0);
 
     /// U(±1/√fan-in).
@@ -37,11 +39,13 @@ pub struct Slot {
 }
 
 impl Slot {
+    /// Its part of the list.
     #[inline]
     pub fn of<T>(self, all: &[T]) -> &[T] {
         &all[self.start..][..self.len]
     }
 
+    /// Its part of the list, to be changed.
     #[inline]
     pub fn of_mut<T>(self, all: &mut [T]) -> &mut [T] {
         &mut all[self.start..][..self.len]
@@ -61,6 +65,7 @@ impl<T: Real> Parameters<T> {
         Self { values: vec![], stream }
     }
 
+    /// Draws this many more weights, and says where they lie.
     pub fn add(&mut self, len: usize, init: Init) -> Slot {
         let start = self.values.len();
         self.values.extend((0..len).map(|_| {

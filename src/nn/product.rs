@@ -10,7 +10,7 @@ use crate::math::simd::has_many_registers;
 
 /// `output[row][sample] = Σₖ matrix(row, k) · input[k][sample]`, plus what is asked for.
 #[derive(Debug, Clone, Copy)]
-pub struct Product<'a, T, const TRANSPOSED: bool> {
+pub(crate) struct Product<'a, T, const TRANSPOSED: bool> {
     /// `[row][k]`, or `[k][row]` if transposed.
     pub matrix: &'a [T],
     pub input: &'a [T],
@@ -23,7 +23,7 @@ pub struct Product<'a, T, const TRANSPOSED: bool> {
 
 /// The sizes of a product whose operands are corners of larger arrays.
 #[derive(Debug, Clone, Copy)]
-pub struct Part {
+pub(crate) struct Part {
     /// The lines of the result.
     pub rows: usize,
     /// The lines of the second operand.
@@ -33,7 +33,7 @@ pub struct Part {
 }
 
 impl<T: Real, const TRANSPOSED: bool> Product<'_, T, TRANSPOSED> {
-    pub fn write(&self, level: Level, output: &mut [T]) {
+    pub(crate) fn write(&self, level: Level, output: &mut [T]) {
         let (rows, depth) = (output.len() / self.samples, self.input.len() / self.samples);
         assert_eq!((rows * self.samples, rows * depth), (output.len(), self.matrix.len()));
         let strides = [if TRANSPOSED { rows } else { depth }, self.samples, self.samples];
@@ -41,7 +41,7 @@ impl<T: Real, const TRANSPOSED: bool> Product<'_, T, TRANSPOSED> {
     }
 
     #[inline(never)]
-    pub fn write_part(&self, level: Level, part: Part, output: &mut [T]) {
+    pub(crate) fn write_part(&self, level: Level, part: Part, output: &mut [T]) {
         dispatch!(level, simd => self.write_with(simd, part, output));
     }
 

@@ -8,7 +8,9 @@ use crate::math::simd;
 /// `f32`, whose functions are fast, or `f64`, whose functions are exact enough for finite
 /// differences. Neither calls the platform's mathematics, which differs between platforms.
 pub trait Real: SimdFloatElement + Pod + Send + Sync {
+    /// 0.
     const ZERO: Self;
+    /// 1.
     const ONE: Self;
     /// How many values a [`Self::Wide`] holds.
     const WIDE: usize = 64 / size_of::<Self>();
@@ -17,15 +19,20 @@ pub trait Real: SimdFloatElement + Pod + Send + Sync {
     /// 256 bits, for batches that do not fill a wider register.
     type Narrow<S: Simd>: SimdFloat<S, Element = Self>;
 
+    /// The nearest number of this type.
     fn of(value: f64) -> Self;
+    /// The same number, exactly.
     fn to_f64(self) -> f64;
+    /// Its square root.
     fn sqrt(self) -> Self;
     /// eˣ for x ≤ 0.
     fn exp<S: Simd>(simd: S, x: Self::Wide<S>) -> Self::Wide<S>;
+    /// The hyperbolic tangent of each lane.
     fn tanh<S: Simd>(simd: S, x: Self::Wide<S>) -> Self::Wide<S>;
     /// The standard normal distribution function and density.
     fn normal<S: Simd>(simd: S, x: Self::Wide<S>) -> (Self::Wide<S>, Self::Wide<S>);
 
+    /// A vector with this value in every lane.
     #[inline(always)]
     fn splat<S: Simd>(simd: S, value: f64) -> Self::Wide<S> {
         Self::Wide::<S>::splat(simd, Self::of(value))
@@ -37,6 +44,7 @@ pub trait Real: SimdFloatElement + Pod + Send + Sync {
         Self::Wide::<S>::from_slice(simd, &values[at..at + Self::WIDE])
     }
 
+    /// Writes a vector from `values[at]` on.
     #[inline(always)]
     fn store<S: Simd>(vector: impl SimdFloat<S, Element = Self>, values: &mut [Self], at: usize) {
         vector.store_slice(&mut values[at..at + Self::WIDE]);
@@ -122,7 +130,7 @@ impl Real for f64 {
 
 /// The first values of a slice as a vector, with zeros after them if there are too few.
 #[inline(always)]
-pub fn load_padded<S: Simd, V: SimdFloat<S>>(simd: S, values: &[V::Element]) -> V {
+pub(crate) fn load_padded<S: Simd, V: SimdFloat<S>>(simd: S, values: &[V::Element]) -> V {
     if let Some(values) = values.get(..V::LEN) {
         return V::from_slice(simd, values);
     }
@@ -133,7 +141,7 @@ pub fn load_padded<S: Simd, V: SimdFloat<S>>(simd: S, values: &[V::Element]) -> 
 
 /// Stores as much of a vector as the slice has room for.
 #[inline(always)]
-pub fn store_clipped<S: Simd, V: SimdFloat<S>>(vector: V, values: &mut [V::Element]) {
+pub(crate) fn store_clipped<S: Simd, V: SimdFloat<S>>(vector: V, values: &mut [V::Element]) {
     match values.get_mut(..V::LEN) {
         Some(values) => vector.store_slice(values),
         None => values.copy_from_slice(&vector.as_slice()[..values.len()]),

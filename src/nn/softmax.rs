@@ -4,16 +4,8 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::{Real, load_padded, store_clipped};
 
-/// Sets `probabilities` to the softmax of `logits`.
-pub fn forward<T: Real>(logits: &[T], samples: usize, probabilities: &mut [T]) {
-    assert_eq!(logits.len(), probabilities.len());
-    dispatch!(Level::new(), simd => for first in (0..samples).step_by(T::WIDE) {
-        normalize(simd, logits, first, samples, probabilities);
-    });
-}
-
 /// Replaces `logits` by their log-softmax, and sets `probabilities` to their softmax.
-pub fn log_forward<T: Real>(logits: &mut [T], samples: usize, probabilities: &mut [T]) {
+pub(crate) fn log_forward<T: Real>(logits: &mut [T], samples: usize, probabilities: &mut [T]) {
     assert_eq!(logits.len(), probabilities.len());
     dispatch!(Level::new(), simd => for first in (0..samples).step_by(T::WIDE) {
         let (largest, mut total) = normalize(simd, logits, first, samples, probabilities);
@@ -26,7 +18,7 @@ pub fn log_forward<T: Real>(logits: &mut [T], samples: usize, probabilities: &mu
 
 /// The summed −ln p(target) of the first samples, one for each target. Sets `gradient` to that sum's
 /// by the logits, which is 0 for the samples after them.
-pub fn cross_entropy<T: Real>(
+pub(crate) fn cross_entropy<T: Real>(
     logits: &[T],
     samples: usize,
     targets: &[u8],
@@ -52,14 +44,8 @@ pub fn cross_entropy<T: Real>(
     loss
 }
 
-/// Turns the probabilities' gradient into the logits'.
-pub fn backward<T: Real>(probabilities: &[T], samples: usize, gradient: &mut [T]) {
-    gradient.iter_mut().zip(probabilities).for_each(|(d, &probability)| *d *= probability);
-    log_backward(probabilities, samples, gradient);
-}
-
 /// Turns the log-probabilities' gradient into the logits'.
-pub fn log_backward<T: Real>(probabilities: &[T], samples: usize, gradient: &mut [T]) {
+pub(crate) fn log_backward<T: Real>(probabilities: &[T], samples: usize, gradient: &mut [T]) {
     assert_eq!(probabilities.len(), gradient.len());
     dispatch!(Level::new(), simd => for first in (0..samples).step_by(T::WIDE) {
         let mut total = load::<_, T>(simd, &[]);
@@ -132,18 +118,12 @@ mod tests {
     }
 
     #[test]
-    fn backward_passes_match_finite_differences() {
+    fn the_backward_pass_matches_finite_differences() {
         let (logits, d_output) = (random::<f64>(5 * 11), random(5 * 11 + 1).split_off(1));
         let mut probabilities = vec![0.0; logits.len()];
-        forward(&logits, 11, &mut probabilities);
-        let (mut gradient, mut log_gradient) = (d_output.clone(), d_output.clone());
-        backward(&probabilities, 11, &mut gradient);
+        log_forward(&mut logits.clone(), 11, &mut probabilities);
+        let mut log_gradient = d_output.clone();
         log_backward(&probabilities, 11, &mut log_gradient);
-
-        assert_gradient(&logits, &gradient, |logits| {
-            forward(logits, 11, &mut probabilities);
-            dot(&probabilities, &d_output)
-        });
         assert_gradient(&logits, &log_gradient, |logits| {
             let mut values = logits.to_vec();
             log_forward(&mut values, 11, &mut probabilities);

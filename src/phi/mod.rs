@@ -16,26 +16,13 @@
 //! ```
 
 pub mod auto;
-mod autoregression;
-mod decoding;
-mod dynamics;
-mod geometric;
-mod lagged;
+pub(crate) mod gaussian;
 mod partition;
-pub mod projected;
-pub mod resample;
-pub mod search;
 
-pub use autoregression::Autoregression;
-pub use dynamics::{Anatomy, Dynamics};
-pub use lagged::Lagged;
+pub use gaussian::{
+    autoregression::Autoregression,
+    dynamics::{Anatomy, Dynamics},
+    lagged::Lagged,
+    search,
+};
 pub use partition::Partition;
-
-/// Why there is no figure.
-pub type Undefined = String;
-
-fn singular() -> Undefined {
-    "undefined: singular. The states vary in fewer directions than are measured (some are constant \
-     or duplicated), so any figure would be rounding noise"
-        .into()
-}

@@ -25,13 +25,19 @@ impl Partition {
         Self::by_label((0..variables).map(|variable| variable < variables / 2))
     }
 
+    /// How many variables it divides.
+    pub fn variables(&self) -> usize {
+        self.0.iter().map(Vec::len).sum()
+    }
+
+    /// Each part's variables.
     pub fn parts(&self) -> &[Vec<usize>] {
         &self.0
     }
 
     /// Each variable's part.
     pub fn labels(&self) -> Vec<usize> {
-        let mut labels = vec![0; self.0.iter().map(Vec::len).sum()];
+        let mut labels = vec![0; self.variables()];
         for (label, part) in self.0.iter().enumerate() {
             part.iter().for_each(|&variable| labels[variable] = label);
         }
@@ -40,7 +46,7 @@ impl Partition {
 
     /// How many variables the smallest part has. A normalized Φ is divided by this, and not by that
     /// part's entropy, which depends on the data's units and may be negative.
-    pub fn smallest(&self) -> usize {
+    pub fn min_size(&self) -> usize {
         self.0.iter().map(Vec::len).min().unwrap_or(0)
     }
 }

@@ -3,37 +3,38 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    figure::{Bound, Censored, Value},
     math::{moments::Moments, ridge::mean_diagonal},
     reservoir::{Segments, Step},
 };
 
 /// Lag 1 is the character just read.
-pub const LAGS: usize = 20;
+pub(crate) const LAGS: usize = 20;
 
 /// Where each lag's character lies, from the one just read.
-pub fn offsets() -> Vec<isize> {
+pub(crate) fn offsets() -> Vec<isize> {
     (0..LAGS as isize).map(|back| -back).collect()
 }
 
 /// How much of a validation text the decoder is fitted on. It is scored on the rest.
-pub fn fitted_length(characters: usize) -> usize {
+pub(crate) fn fitted_length(characters: usize) -> usize {
     (characters as u64 * 7 / 10) as usize
 }
 
-pub fn penalty(moments: &Moments) -> f64 {
+pub(crate) fn penalty(moments: &Moments) -> f64 {
     1e-7 * mean_diagonal(moments)
 }
 
 /// How often the decoder was right at each lag.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Hits {
+pub(crate) struct Hits {
     right: [f64; LAGS],
     total: f64,
 }
 
 impl Hits {
     /// The step's rows are the decoder's guesses, one for each lag.
-    pub fn add(&mut self, segments: &Segments, step: &Step) {
+    pub(crate) fn add(&mut self, segments: &Segments, step: &Step) {
         let mask = segments.mask(step.group, step.index).0;
         self.total += f64::from(mask.iter().sum::<f32>());
         for (back, (right, guesses)) in self.right.iter_mut().zip(step.rows).enumerate() {
@@ -45,24 +46,25 @@ impl Hits {
         }
     }
 
-    pub fn merge(&mut self, other: &Self) {
+    pub(crate) fn merge(&mut self, other: &Self) {
         self.right.iter_mut().zip(other.right).for_each(|(right, other)| *right += other);
         self.total += other.total;
     }
 
-    pub fn accuracies(&self) -> [f64; LAGS] {
+    pub(crate) fn accuracies(&self) -> [f64; LAGS] {
         self.right.map(|right| right / self.total)
     }
 }
 
 /// The interpolated lag at which accuracy first falls below one half, or which end it lies beyond.
-pub fn depth(accuracies: &[f64; LAGS]) -> Result<f64, String> {
+pub(crate) fn depth(accuracies: &[f64; LAGS]) -> Value {
+    let censored = |bound, words| Value::Censored(Censored { bound, words, reason: None });
     match accuracies.iter().position(|&accuracy| accuracy < 0.5) {
-        None => Err(format!("{LAGS} or more")),
-        Some(0) => Err("under 1".into()),
+        None => censored(Bound::AtLeast(LAGS as f64), format!("{LAGS} or more")),
+        Some(0) => censored(Bound::Under(1.0), "under 1".into()),
         Some(lag) => {
             let (above, below) = (accuracies[lag - 1], accuracies[lag]);
-            Ok(lag as f64 + (above - 0.5) / (above - below))
+            Value::from(lag as f64 + (above - 0.5) / (above - below))
         }
     }
 }
@@ -74,10 +76,10 @@ mod tests {
     #[test]
     fn depth_is_the_first_crossing() {
         let mut accuracies = [1.0; LAGS];
-        assert_eq!(depth(&accuracies), Err("20 or more".into()));
+        assert_eq!(depth(&accuracies).range(), Some([20.0, f64::INFINITY]));
         (accuracies[2], accuracies[3]) = (0.625, 0.125);
-        assert_eq!(depth(&accuracies), Ok(3.25));
+        assert_eq!(depth(&accuracies).number(), Some(3.25));
         accuracies[0] = 0.4;
-        assert_eq!(depth(&accuracies), Err("under 1".into()));
+        assert_eq!(depth(&accuracies).range(), Some([f64::NEG_INFINITY, 1.0]));
     }
 }

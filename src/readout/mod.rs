@@ -1,6 +1,8 @@
 //! Ways to read a reservoir's state.
 
-pub mod depth;
-pub mod logistic;
-pub mod prediction;
-pub mod retrieval;
+pub(crate) mod depth;
+pub(crate) mod logistic;
+pub(crate) mod prediction;
+pub(crate) mod projection;
+pub(crate) mod retrieval;
+pub(crate) mod task;

@@ -14,17 +14,17 @@ use crate::{
 };
 
 /// The ladder, from T = 100 down to T = 0.001 in eight rungs a decade.
-pub const ALL_RUNGS: Range<usize> = 0..41;
+pub(crate) const ALL_RUNGS: Range<usize> = 0..41;
 /// T from 0.42 to 0.056, where it nearly always lies.
-pub const USUAL_RUNGS: Range<usize> = 19..27;
+pub(crate) const USUAL_RUNGS: Range<usize> = 19..27;
 const RUNG_HEIGHT: f64 = std::f64::consts::LN_10 / 8.0;
 
 /// The temperature at a place on the ladder.
-pub fn temperature(rung: f64) -> f64 {
+pub(crate) fn temperature(rung: f64) -> f64 {
     100.0 * libm::exp(-RUNG_HEIGHT * rung)
 }
 
-pub fn probabilities(scores: &[f32], temperature: f64) -> Vec<f64> {
+pub(crate) fn probabilities(scores: &[f32], temperature: f64) -> Vec<f64> {
     let top = scores.iter().copied().fold(f32::MIN, f32::max);
     let odds: Vec<f64> =
         scores.iter().map(|s| libm::exp(f64::from(s - top) / temperature)).collect();
@@ -34,7 +34,7 @@ pub fn probabilities(scores: &[f32], temperature: f64) -> Vec<f64> {
 
 /// The summed loss at some consecutive rungs.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Losses {
+pub(crate) struct Losses {
     first_rung: usize,
     rungs: Vec<Rung>,
     characters: f64,
@@ -50,7 +50,7 @@ struct Rung {
 }
 
 impl Losses {
-    pub fn new(rungs: Range<usize>) -> Self {
+    pub(crate) fn new(rungs: Range<usize>) -> Self {
         let rung = |index| Rung {
             sharpness: temperature(index as f64).recip() as f32,
             loss: 0.0,
@@ -60,7 +60,7 @@ impl Losses {
     }
 
     /// The step's rows are the 27 scores for the next character.
-    pub fn add(&mut self, segments: &Segments, step: &Step) {
+    pub(crate) fn add(&mut self, segments: &Segments, step: &Step) {
         let next = segments.symbols_at(step.group, step.index as isize + 1);
         let mask = segments.mask(step.group, step.index);
         dispatch!(Level::new(), simd => self.add_scores(simd, step.rows, next, &mask));
@@ -93,7 +93,7 @@ impl Losses {
         }
     }
 
-    pub fn merge(&mut self, other: &Self) {
+    pub(crate) fn merge(&mut self, other: &Self) {
         for (rung, other) in self.rungs.iter_mut().zip(&other.rungs) {
             rung.loss += other.loss;
             rung.slope += other.slope;
@@ -102,7 +102,7 @@ impl Losses {
     }
 
     /// Where on the ladder the loss is least, or as `Err` the end rung beyond which that lies.
-    pub fn best_rung(&self) -> Result<f64, f64> {
+    pub(crate) fn best_rung(&self) -> Result<f64, f64> {
         const SUBDIVISIONS: usize = 256;
         // The loss is convex in 1/T, so its slope changes sign once.
         match self.rungs.iter().position(|rung| rung.slope > 0.0) {
@@ -120,7 +120,7 @@ impl Losses {
     }
 
     /// Bits per character at a place between the first and the last rung, by a cubic Hermite spline.
-    pub fn bpc(&self, rung: f64) -> f64 {
+    pub(crate) fn bpc(&self, rung: f64) -> f64 {
         let place = rung - self.first_rung as f64;
         let index = (place as usize).min(self.rungs.len() - 2);
         let (a, b, t) = (&self.rungs[index], &self.rungs[index + 1], place - index as f64);

@@ -1,10 +1,8 @@
 //! What a back end does: it drives the reservoir, and consumes the states where they are made.
 
-use futures::{FutureExt, future::LocalBoxFuture};
-
 use super::{Segments, Weights};
 use crate::{
-    Result,
+    Control, Result,
     math::{
         dense::Dense,
         moments::{Moments, Precision},
@@ -12,39 +10,33 @@ use crate::{
     },
 };
 
-/// Awaited every few steps. It lets the host do other work, and stops the run by failing.
-pub type Pause<'a> = &'a dyn Fn() -> LocalBoxFuture<'static, Result<()>>;
-
-pub fn never_pause() -> LocalBoxFuture<'static, Result<()>> {
-    std::future::ready(Ok(())).boxed_local()
-}
-
 /// A reservoir and the text that it is to read.
 #[derive(Clone, Copy)]
-pub struct Rollout<'a> {
+pub(crate) struct Rollout<'a> {
     pub weights: &'a Weights,
     pub segments: &'a Segments,
     pub precision: Precision,
-    pub pause: Pause<'a>,
+    /// It is paused every few steps.
+    pub control: &'a dyn Control,
 }
 
 /// What to hand back of a projection.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Output {
+pub(crate) enum Output {
     Values,
     /// For each run of 27 values, the index of the first largest.
     Winners,
 }
 
 /// One step of one group of segments. A group's steps come in order.
-pub struct Step<'a> {
+pub(crate) struct Step<'a> {
     pub group: usize,
     pub index: usize,
     pub rows: &'a [Lanes],
 }
 
 #[allow(async_fn_in_trait, reason = "futures stay on the thread that made them")]
-pub trait Backend {
+pub(crate) trait Backend {
     /// The moments of the features [h; 1], with the one-hot symbol at each offset as targets.
     /// Offset 0 is the symbol just read; the others lie between minus the warm-up and 1.
     async fn moments(&self, rollout: Rollout<'_>, offsets: &[isize]) -> Result<Moments>;

@@ -6,14 +6,14 @@
 //! ```
 
 mod backend;
-pub mod cpu;
+pub(crate) mod cpu;
 #[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
-pub mod gpu;
+pub(crate) mod gpu;
 mod recurrence;
 mod segments;
 mod weights;
 
-pub use backend::{Backend, Output, Pause, Rollout, Step, never_pause};
-pub use recurrence::Recurrence;
-pub use segments::{Segmentation, Segments};
-pub use weights::{ATTENTION_WIDTH, ATTENTION_WINDOW, Attention, Quadratic, Weights};
+pub(crate) use backend::{Backend, Output, Rollout, Step};
+pub(crate) use recurrence::Recurrence;
+pub(crate) use segments::{Segmentation, Segments};
+pub(crate) use weights::{ATTENTION_WIDTH, ATTENTION_WINDOW, Attention, Weights};

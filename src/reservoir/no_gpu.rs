@@ -11,19 +11,20 @@ use crate::{
 pub enum Gpu {}
 
 impl Gpu {
+    /// Always fails.
     pub async fn open() -> Result<Self> {
         Err(Error::Device("this build has no GPU support".into()))
     }
 
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         match *self {}
     }
 
-    pub fn is_software(&self) -> bool {
+    pub(crate) fn is_software(&self) -> bool {
         match *self {}
     }
 
-    pub fn groups_at_once(&self, _units: usize) -> usize {
+    pub(crate) fn groups_at_once(&self, _units: usize) -> usize {
         match *self {}
     }
 }

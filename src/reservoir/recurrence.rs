@@ -14,7 +14,7 @@ const SPREAD: [f64; 3] = [0.80, 1.128, 0.95];
 const COUPLING_RADIUS: f64 = 0.2;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Recurrence {
+pub(crate) struct Recurrence {
     pub fan_in: usize,
     pub block_width: usize,
     /// `fan_in` entries a unit: which unit each reads, and its weight.
@@ -29,12 +29,12 @@ pub struct Recurrence {
 impl Recurrence {
     /// Finding the radius is the slow part of building a reservoir. This says whether the last one
     /// can be kept.
-    pub fn is_same_for(a: &ReservoirSettings, b: &ReservoirSettings) -> bool {
+    pub(crate) fn is_same_for(a: &ReservoirSettings, b: &ReservoirSettings) -> bool {
         let key = |s: &ReservoirSettings| (s.seed, s.units, s.blocks, s.variant, s.fan_in, s.rho);
         key(a) == key(b)
     }
 
-    pub fn new(settings: &ReservoirSettings) -> Result<Self> {
+    pub(crate) fn new(settings: &ReservoirSettings) -> Result<Self> {
         let (units, blocks) = (settings.units as usize, settings.blocks as usize);
         let block_width = units / blocks;
         let fan_in = block_width.min(settings.fan_in as usize);
@@ -73,12 +73,12 @@ impl Recurrence {
         Ok(Self { fan_in, block_width, sources, strengths, coupling, radius })
     }
 
-    pub fn units(&self) -> usize {
+    pub(crate) fn units(&self) -> usize {
         self.sources.len() / self.fan_in
     }
 
     /// Calls `visit(unit, source, weight)` for each term of W. Terms for the same entry add up.
-    pub fn for_each_term(&self, mut visit: impl FnMut(usize, usize, f32)) {
+    pub(crate) fn for_each_term(&self, mut visit: impl FnMut(usize, usize, f32)) {
         for (index, (&source, &weight)) in self.sources.iter().zip(&self.strengths).enumerate() {
             visit(index / self.fan_in, source as usize, weight);
         }

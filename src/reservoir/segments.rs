@@ -12,7 +12,7 @@ const LENGTH_TO_WARM_UP: usize = 10;
 /// How a stretch of text is cut. It depends on the stretch and the warm-up alone, so the same
 /// states are seen whatever the threads or the back end.
 #[derive(Debug, Clone)]
-pub struct Segmentation<'a> {
+pub(crate) struct Segmentation<'a> {
     text: &'a [u8],
     range: Range<usize>,
     warm_up: usize,
@@ -21,12 +21,12 @@ pub struct Segmentation<'a> {
 
 impl<'a> Segmentation<'a> {
     /// How many characters a reservoir reads before its states are used.
-    pub fn warm_up_for(leak: f64) -> usize {
+    pub(crate) fn warm_up_for(leak: f64) -> usize {
         ((25.0 / leak).ceil() as usize).max(200)
     }
 
     /// The text is read as a ring: the first segment warms up on its end.
-    pub fn new(text: &'a [u8], range: Range<usize>, warm_up: usize) -> Self {
+    pub(crate) fn new(text: &'a [u8], range: Range<usize>, warm_up: usize) -> Self {
         let groups = range.len().div_ceil(LANES * LENGTH_TO_WARM_UP * warm_up.max(200));
         // An even number shares out better among cores.
         let groups = if groups > 1 { groups.next_multiple_of(2) } else { 1 };
@@ -35,7 +35,7 @@ impl<'a> Segmentation<'a> {
     }
 
     /// The segments in order, at most `groups` × 16 at a time.
-    pub fn batches(&self, groups: usize) -> impl Iterator<Item = Segments> + use<'a> {
+    pub(crate) fn batches(&self, groups: usize) -> impl Iterator<Item = Segments> + use<'a> {
         let Self { text, warm_up, length, .. } = *self;
         let (end, stride) = (self.range.end, groups * LANES * length);
         self.range.clone().step_by(stride).map(move |start| {
@@ -54,7 +54,7 @@ impl<'a> Segmentation<'a> {
 
 /// Consecutive segments, in groups of 16. Step 0 is a segment's first character after its warm-up.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Segments {
+pub(crate) struct Segments {
     /// The first warm-up, every segment, and one symbol more.
     pub(super) symbols: Vec<u8>,
     pub(super) warm_up: usize,
@@ -64,33 +64,40 @@ pub struct Segments {
 }
 
 impl Segments {
-    pub fn groups(&self) -> usize {
+    pub(crate) fn groups(&self) -> usize {
         self.characters.div_ceil(LANES * self.length)
     }
 
     /// Steps in each segment, after its warm-up.
+    #[cfg(test)]
     pub fn length(&self) -> usize {
         self.length
     }
 
-    pub fn characters(&self) -> usize {
+    pub(crate) fn characters(&self) -> usize {
         self.characters
     }
 
     /// The steps that each segment takes, from the start of its warm-up.
-    pub fn steps(&self) -> Range<isize> {
+    pub(crate) fn steps(&self) -> Range<isize> {
         -(self.warm_up as isize)..self.length as isize
     }
 
     /// The symbol that each segment of a group reads at `step`, which is negative in the warm-up.
-    pub fn symbols_at(&self, group: usize, step: isize) -> [u8; LANES] {
+    pub(crate) fn symbols_at(&self, group: usize, step: isize) -> [u8; LANES] {
         let first = (group * LANES * self.length + self.warm_up).strict_add_signed(step);
         std::array::from_fn(|lane| self.symbols[first + lane * self.length])
     }
 
+    /// How many of a group's segments count at `step`. They come first, and the rest is padding.
+    pub(crate) fn filled(&self, group: usize, step: usize) -> usize {
+        let first = group * LANES * self.length + step;
+        self.characters.saturating_sub(first).div_ceil(self.length).min(LANES)
+    }
+
     /// 1 for each segment whose state at `step` counts, and 0 for padding.
-    pub fn mask(&self, group: usize, step: usize) -> Lanes {
-        let position = |lane: usize| (group * LANES + lane) * self.length + step;
-        Lanes(std::array::from_fn(|lane| f32::from(position(lane) < self.characters)))
+    pub(crate) fn mask(&self, group: usize, step: usize) -> Lanes {
+        let filled = self.filled(group, step);
+        Lanes(std::array::from_fn(|lane| f32::from(lane < filled)))
     }
 }

@@ -10,15 +10,15 @@ use crate::{
     settings::ReservoirSettings,
 };
 
-pub const ATTENTION_WIDTH: usize = 64;
-pub const ATTENTION_WINDOW: usize = 32;
+pub(crate) const ATTENTION_WIDTH: usize = 64;
+pub(crate) const ATTENTION_WINDOW: usize = 32;
 const QUADRATIC_UNITS: u32 = 32;
 
 /// A unit's input weights are padded to this many, so that a symbol's low bits index them.
-pub const INPUT_STRIDE: usize = SYMBOLS.next_power_of_two();
+pub(super) const INPUT_STRIDE: usize = SYMBOLS.next_power_of_two();
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Weights {
+pub(crate) struct Weights {
     pub recurrence: Recurrence,
     /// For each unit, W_in[unit, symbol] + b[unit].
     pub input: Vec<[f32; INPUT_STRIDE]>,
@@ -29,7 +29,7 @@ pub struct Weights {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Attention {
+pub(crate) struct Attention {
     /// The state's query, key and value, stacked.
     pub project: GridMatrix,
     /// From the mixed values to the drive, gain included.
@@ -37,7 +37,7 @@ pub struct Attention {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Quadratic {
+pub(crate) struct Quadratic {
     /// The units whose states are multiplied.
     pub pairs: Vec<[u32; 2]>,
     /// From the products to the drive, gain included.
@@ -45,12 +45,12 @@ pub struct Quadratic {
 }
 
 impl Weights {
-    pub fn new(settings: &ReservoirSettings) -> Result<Self> {
+    pub(crate) fn new(settings: &ReservoirSettings) -> Result<Self> {
         Ok(Self::around(Recurrence::new(settings)?, settings))
     }
 
     /// Draws the rest of the weights for a recurrent matrix made from the same settings.
-    pub fn around(recurrence: Recurrence, settings: &ReservoirSettings) -> Self {
+    pub(crate) fn around(recurrence: Recurrence, settings: &ReservoirSettings) -> Self {
         let &ReservoirSettings { seed, attention_gain, quadratic_gain, .. } = settings;
         let units = settings.units as usize;
         // Entries N(0, gain² / columns).
@@ -83,12 +83,12 @@ impl Weights {
         Self { recurrence, input, leak: settings.leak as f32, attention, quadratic }
     }
 
-    pub fn units(&self) -> usize {
+    pub(crate) fn units(&self) -> usize {
         self.input.len()
     }
 
     /// About how many f32 multiplications' time one step of one segment takes.
-    pub fn step_cost(&self) -> usize {
+    pub(crate) fn step_cost(&self) -> usize {
         let coupling = self.recurrence.coupling.as_ref().map_or(0, |map| map.packed().len());
         let channels = [
             self.attention.as_ref().map(|attention| &attention.project),

@@ -5,11 +5,11 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Conflict,
+    Choice, Choices, Conflict,
     Placement::{Custom, Main},
     Preset, Setting, Settings,
 };
-use crate::error::{grouped, quoted};
+use crate::wording::{grouped, quoted};
 
 const MAX_EPISODES: u32 = 100_000;
 /// Over all seeds: every episode's figures are kept.
@@ -21,21 +21,21 @@ settings! {
     pub struct AgentSettings {
         /// The agent's layers: the RIIU, the RIIU without its meta-state, or a GRU or an MLP with as
         /// many parameters. With all, the four race.
-        cell: CellChoice = CellChoice::Riiu
-            => Setting::one_of("Agent", &["riiu", "riiu-no-meta", "gru", "mlp", "all"]).placed(Main);
+        cell: CellChoice = CellChoice::One(Cell::Riiu)
+            => Setting::one_of("Agent").placed(Main);
         /// The grid: backdoor has a passage that needs no move right; corner, the paper's, has none.
         world: WorldKind = WorldKind::Backdoor
-            => Setting::one_of("World", &["backdoor", "corner"]).placed(Main);
+            => Setting::one_of("World").placed(Main);
         /// The move that stops working, in all eight worlds at once.
-        damage: Damage = Damage::Right
-            => Setting::one_of("Actuator that fails", &["right", "left", "up", "down", "none"])
+        damage: Damage = Damage::To(Actuator::Right)
+            => Setting::one_of("Actuator that fails")
                 .placed(Main);
         /// It fails after this many episodes, or steps if the damage clock says so.
         damage_at: u32 = 50 => Setting::whole("Fails after", 0..=20 * MAX_EPISODES)
             .stops([10, 20, 30, 40, 50, 60, 75, 100, 150, 200, 300, 500, 1000])
             .placed(Main);
         /// Whether the time of the damage counts episodes, or steps of the whole run as the paper does.
-        damage_clock: Clock = Clock::Episode => Setting::one_of("Damage clock", &["episode", "step"]);
+        damage_clock: Clock = Clock::Episode => Setting::one_of("Damage clock");
         /// Further breaks and repairs, as in break-down-70,repair-down-90.5: down fails after 70
         /// episodes, and works again 5 steps into the episode after the 90th.
         events: String = String::new() => Setting::text("Breaks and repairs");
@@ -77,61 +77,96 @@ settings! {
     }
 }
 
-/// The choices, which are the names of the variants.
-macro_rules! choices {
-    ($($(#[$doc:meta])* $name:ident { $($variant:ident),+ })+) => {$(
-        $(#[$doc])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-        #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-        #[serde(rename_all = "kebab-case")]
-        pub enum $name { $($variant),+ }
-
-        /// As a flag spells it.
-        impl fmt::Display for $name {
-            fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-                self.serialize(out)
-            }
-        }
-    )+};
-}
-
 choices! {
     /// One kind of agent.
-    Cell { Riiu, RiiuNoMeta, Gru, Mlp }
-    CellChoice { Riiu, RiiuNoMeta, Gru, Mlp, All }
-    WorldKind { Backdoor, Corner }
+    pub enum Cell {
+        Riiu = "riiu": "RIIU",
+        RiiuNoMeta = "riiu-no-meta": "RIIU without its meta-state",
+        Gru = "gru": "GRU",
+        Mlp = "mlp": "MLP",
+    }
+
+    /// The grid that an agent crosses.
+    pub enum WorldKind {
+        Backdoor = "backdoor": "With a passage",
+        Corner = "corner": "The paper's, with no passage",
+    }
+
     /// A move, and the part of the agent that makes it.
-    Actuator { Up, Down, Left, Right }
-    Damage { Up, Down, Left, Right, None }
-    Clock { Episode, Step }
-}
+    pub enum Actuator {
+        Up = "up": "Up",
+        Down = "down": "Down",
+        Left = "left": "Left",
+        Right = "right": "Right",
+    }
 
-impl Cell {
-    pub const ALL: [Self; 4] = [Self::Riiu, Self::RiiuNoMeta, Self::Gru, Self::Mlp];
-
-    pub fn label(self) -> &'static str {
-        ["RIIU", "No meta-state", "GRU", "MLP"][self as usize]
+    /// What the time of a damage counts.
+    pub enum Clock {
+        Episode = "episode": "Episodes",
+        Step = "step": "Steps of the whole run",
     }
 }
 
-impl Actuator {
-    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+// tsify does not know that serde writes an untagged variant as what it holds.
+#[cfg(target_family = "wasm")]
+#[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]
+const TYPES: &str =
+    r#"export type CellChoice = Cell | "all"; export type Damage = Actuator | "none";"#;
 
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|known| known.to_string() == name)
+/// Which agents are trained.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CellChoice {
+    /// Every kind, in a race.
+    All,
+    /// One kind.
+    #[serde(untagged)]
+    One(Cell),
+}
+
+impl Choices for CellChoice {
+    fn choices() -> Vec<Choice> {
+        [Cell::choices(), vec![Choice { name: "all", label: "All of them, in a race" }]].concat()
+    }
+}
+
+/// What is set to fail.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Damage {
+    /// Nothing.
+    None,
+    /// This actuator.
+    #[serde(untagged)]
+    To(Actuator),
+}
+
+impl Choices for Damage {
+    fn choices() -> Vec<Choice> {
+        [Actuator::choices(), vec![Choice { name: "none", label: "Nothing" }]].concat()
+    }
+}
+
+impl Cell {
+    /// Whether it keeps a window of its own states, and so has an Auto-Φ.
+    pub fn has_phi(self) -> bool {
+        matches!(self, Self::Riiu | Self::RiiuNoMeta)
     }
 }
 
 impl Damage {
+    /// The actuator that fails, if one does.
     pub fn actuator(self) -> Option<Actuator> {
-        Actuator::ALL.get(self as usize).copied()
+        if let Self::To(actuator) = self { Some(actuator) } else { None }
     }
 }
 
 /// A break or a repair, timed so that it means the same for every agent and seed.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Event {
+    /// Whether it is a break, and not a repair.
     pub breaks: bool,
+    /// What breaks, or works again.
     pub actuator: Actuator,
     /// Whole episodes played, and then steps. If that episode ends sooner, the event follows it.
     pub after: (u32, u32),
@@ -153,7 +188,7 @@ impl FromStr for Event {
             let (name, time) = rest.split_once('-')?;
             let (episodes, steps) = time.split_once('.').unwrap_or((time, "0"));
             Some(Self {
-                breaks: ["break", "repair"].iter().position(|known| *known == verb)? == 0,
+                breaks: matches!(verb, "break" | "repair").then_some(verb == "break")?,
                 actuator: Actuator::named(name)?,
                 after: (episodes.parse().ok()?, steps.parse().ok()?),
             })
@@ -169,8 +204,12 @@ impl FromStr for Event {
 }
 
 impl AgentSettings {
-    pub fn cells(&self) -> &'static [Cell] {
-        Cell::ALL.get(self.cell as usize).map_or(&Cell::ALL, std::slice::from_ref)
+    /// Each kind of agent to train.
+    pub fn cells(&self) -> &[Cell] {
+        match &self.cell {
+            CellChoice::All => &Cell::ALL,
+            CellChoice::One(cell) => std::slice::from_ref(cell),
+        }
     }
 
     /// Each seed to train on.
@@ -179,11 +218,11 @@ impl AgentSettings {
         (0..self.seeds).map(move |count| first.wrapping_add(count))
     }
 
-    pub fn meta_width(&self, cell: Cell) -> usize {
+    pub(crate) fn meta_width(&self, cell: Cell) -> usize {
         if cell == Cell::Riiu { self.meta as usize } else { 0 }
     }
 
-    pub fn parsed_events(&self) -> Result<Vec<Event>, String> {
+    pub(crate) fn parsed_events(&self) -> Result<Vec<Event>, String> {
         let items = || self.events.split(',').filter(|item| !item.trim().is_empty());
         match items().count() {
             ..=MAX_EVENTS => items().map(str::parse).collect(),
@@ -243,11 +282,11 @@ impl Settings for AgentSettings {
         if let Err(message) = self.parsed_events() {
             return Some(Conflict { setting: "events", message });
         }
-        let most = MAX_EPISODES_IN_ALL / self.episodes;
-        (self.seeds > most).then(|| Conflict {
+        let max = MAX_EPISODES_IN_ALL / self.episodes;
+        (self.seeds > max).then(|| Conflict {
             setting: "seeds",
             message: format!(
-                "seeds must be at most {most} for {} episodes each, not {}",
+                "seeds must be at most {max} for {} episodes each, not {}",
                 grouped(self.episodes as usize),
                 grouped(self.seeds as usize)
             ),

@@ -2,19 +2,24 @@
 
 use std::fmt;
 
-use super::FORMAT;
-use crate::{Error, Result, error::quoted};
+use crate::{Error, Result, wording::quoted};
+
+/// The version of the link and result formats.
+pub const FORMAT: u32 = 1;
 
 /// An experiment's name and settings, not yet checked against its table.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Link {
+    /// The experiment.
     pub command: String,
     /// The format version as written. A hand-typed link may have none.
     pub version: Option<String>,
+    /// Each setting's name, and its value as a flag would spell it.
     pub pairs: Vec<(String, String)>,
 }
 
 impl Link {
+    /// A link in the present format.
     pub fn new(command: &str, pairs: Vec<(String, String)>) -> Self {
         Self { command: command.into(), version: Some(FORMAT.to_string()), pairs }
     }
@@ -29,6 +34,12 @@ impl Link {
         Self { command: command.into(), version: versions.pop().map(|(_, v)| v), pairs }
     }
 
+    /// The value that it gives a setting last.
+    pub fn get(&self, setting: &str) -> Option<&str> {
+        self.pairs.iter().rfind(|(name, _)| name == setting).map(|(_, text)| &**text)
+    }
+
+    /// Refuses a format that this phiscope does not know.
     pub fn check_version(&self) -> Result<()> {
         match &self.version {
             Some(version) if version.parse() != Ok(FORMAT) => Err(Error::Input(format!(

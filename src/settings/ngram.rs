@@ -1,7 +1,5 @@
 //! The n-gram experiment's table and presets.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Conflict, Preset, Setting, Settings, TextSettings};
 
 settings! {
@@ -12,7 +10,7 @@ settings! {
         /// How unseen n-grams get their share: by adding α to every count, or by interpolated
         /// Kneser-Ney.
         smoothing: Smoothing = Smoothing::AddAlpha
-            => Setting::one_of("Smoothing", &["add-alpha", "kneser-ney"]);
+            => Setting::one_of("Smoothing");
         /// The α of add-alpha. With 0 it is the best on validation of 0.005, 0.02, 0.1, 0.5 and 1.
         alpha: f64 = 0.0 => Setting::real("α", 0.0..=1e6);
         /// What Kneser-Ney takes from each count.
@@ -21,17 +19,17 @@ settings! {
     include text: TextSettings;
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum Smoothing {
-    AddAlpha,
-    KneserNey,
+choices! {
+    /// How n-grams that were never seen get their share.
+    pub enum Smoothing {
+        AddAlpha = "add-alpha": "Add α to every count",
+        KneserNey = "kneser-ney": "Interpolated Kneser-Ney",
+    }
 }
 
 impl NgramSettings {
     /// As many five-bit symbols as fit 64 bits.
-    pub const MAX_ORDER: u32 = 12;
+    pub(crate) const MAX_ORDER: u32 = 12;
 }
 
 impl Settings for NgramSettings {

@@ -1,60 +1,45 @@
 //! The measures of Φ, and the table for measuring a time series.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
     Conflict,
     Placement::{Custom, Main},
     Preset, Setting, Settings, Switch,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum PhiMeasure {
-    /// Φ_G: the divergence from the nearest system with no influence between the parts.
-    Geometric,
-    /// Φ*: the predictive information lost by decoding as if the parts were independent.
-    MismatchedDecoding,
-    /// Barrett and Seth's: the whole's predictive information less the parts'.
-    WholeMinusSum,
-    /// How much worse the parts predict themselves apart than together.
-    StochasticInteraction,
-    /// Between the parts, each taken with its past and its present.
-    MutualInformation,
+choices! {
+    /// A Gaussian measure of what a partition loses.
+    pub enum PhiMeasure {
+        /// Φ_G is the divergence from the nearest system with no influence between the parts.
+        Geometric = "geometric": "Geometric Φ",
+        /// Φ* is the predictive information lost by decoding as if the parts were independent.
+        MismatchedDecoding = "mismatched-decoding": "Mismatched decoding, Φ*",
+        /// Barrett and Seth's: the whole's predictive information less the parts'.
+        WholeMinusSum = "whole-minus-sum": "Whole minus sum",
+        /// How much worse the parts predict themselves apart than together.
+        StochasticInteraction = "stochastic-interaction": "Stochastic interaction",
+        /// Between the parts, each taken with its past and its present.
+        MutualInformation = "mutual-information": "Mutual information",
+    }
 }
 
 impl PhiMeasure {
-    pub const ALL: [Self; 5] = [
-        Self::Geometric,
-        Self::MismatchedDecoding,
-        Self::WholeMinusSum,
-        Self::StochasticInteraction,
-        Self::MutualInformation,
-    ];
-    const NAMES: [&str; 5] = [
-        "geometric",
-        "mismatched-decoding",
-        "whole-minus-sum",
-        "stochastic-interaction",
-        "mutual-information",
-    ];
-
-    pub(super) fn setting() -> Setting {
-        Setting::one_of("Φ measure", &Self::NAMES)
+    /// Its name in a result, with an ending such as `bits`.
+    pub fn metric(self, ending: &str) -> String {
+        format!("{}_{ending}", self.name().replace('-', "_"))
     }
 
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-
-    /// Its name in a result.
-    pub fn metric(self) -> String {
-        self.name().replace('-', "_") + "_bits"
-    }
-
+    /// Whether each value takes a minimization, and not just some determinants.
     pub fn is_iterative(self) -> bool {
         matches!(self, Self::Geometric | Self::MismatchedDecoding)
+    }
+
+    /// How many times it counts the noise that parts with no dynamics merely share.
+    pub fn shared_noise_count(self) -> u8 {
+        match self {
+            Self::Geometric | Self::MismatchedDecoding | Self::WholeMinusSum => 0,
+            Self::StochasticInteraction => 1,
+            Self::MutualInformation => 2,
+        }
     }
 
     /// The least value that it can have.
@@ -68,9 +53,9 @@ const MAX_ROWS: u32 = 1_000_000_000;
 settings! {
     /// Which time series, and how to read it. A column is given by its name, or its number from 1.
     pub struct TableSettings {
-        /// The time series: a CSV, TSV or .npy file with a column for each variable, or pair for two
-        /// simulated nodes.
-        data: String = TableSettings::PAIR.into() => Setting::text("Data");
+        /// The time series: a CSV, TSV or .npy file with a column for each variable (- is standard
+        /// input), or pair for two simulated nodes.
+        data: String = TableSettings::PAIR.into() => Setting::input("Data", "data-hash");
         /// Refuse a file whose hash does not begin like this. Results and links carry it, so that
         /// they are never replayed on other data by mistake.
         data_hash: String = String::new() => Setting::text("Data hash");
@@ -85,15 +70,15 @@ settings! {
         /// A column of conditions to compare, or none. By default, one named condition.
         condition_column: String = String::new() => Setting::text("Condition column");
         /// Whether to refuse an empty cell or a jump in time, or take it as a break between trials.
-        gaps: Gaps = Gaps::Refuse => Setting::one_of("Gaps", &["refuse", "break"]).placed(Custom);
+        gaps: Gaps = Gaps::Refuse => Setting::one_of("Gaps").placed(Custom);
         /// Whether the first row names the columns.
         header: Header = Header::Auto
-            => Setting::one_of("Header", &["auto", "yes", "no"]).placed(Custom);
+            => Setting::one_of("Header").placed(Custom);
         /// Rows above the table that are not part of it. A plain title is found without this.
         skip_rows: u32 = 0 => Setting::whole("Rows to skip", 0..=1000).placed(Custom);
         /// The decimal mark.
         decimal: Decimal = Decimal::Auto
-            => Setting::one_of("Decimal mark", &["auto", "point", "comma"]).placed(Custom);
+            => Setting::one_of("Decimal mark").placed(Custom);
         /// The weight of each simulated node's past in the other's present.
         coupling: f64 = 0.3
             => Setting::real("Coupling", 0.0..=0.59).twentieths(0.0..=0.55).placed(Custom);
@@ -114,15 +99,15 @@ settings! {
     pub struct PhiSettings {
         /// Which Φ to report and to search by. Geometric Φ alone scores 0 wherever no part acts on
         /// another, whatever noise they share.
-        phi_measure: PhiMeasure = PhiMeasure::Geometric => PhiMeasure::setting().placed(Main);
+        phi_measure: PhiMeasure = PhiMeasure::Geometric => Setting::one_of("Φ measure").placed(Main);
         /// Rows from the past to the present.
         lag: u32 = 1 => Setting::whole("Lag", 1..=MAX_ROWS)
             .stops([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 50])
             .placed(Main);
         /// Search for the cut in two that loses least, or split the columns in order.
-        cut: DataCut = DataCut::Searched => Setting::one_of("Cut", &["searched", "halves"]);
+        cut: DataCut = DataCut::Searched => Setting::one_of("Cut");
         /// Search by Φ for each variable of the smaller part. Raw Φ favours cutting off one variable.
-        normalize: Switch = Switch::Off => Setting::one_of("Normalize", &["off", "on"]);
+        normalize: Switch = Switch::Off => Setting::one_of("Normalize");
         /// Your own partition in place of the cut, such as Fz,Cz;Pz,Oz. Columns that it leaves out are
         /// one more part.
         partition: String = String::new() => Setting::text("Your own partition");
@@ -140,43 +125,42 @@ settings! {
     include table: TableSettings;
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum DataCut {
-    Searched,
-    Halves,
-}
+choices! {
+    /// Where a time series is cut for its Φ.
+    pub enum DataCut {
+        Searched = "searched": "The weakest cut",
+        Halves = "halves": "Halves, in the columns' order",
+    }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum Gaps {
-    Refuse,
-    Break,
-}
+    /// What becomes of an empty cell or a jump in time.
+    pub enum Gaps {
+        Refuse = "refuse": "Refuse the file",
+        Break = "break": "Take each as a break",
+    }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum Header {
-    Auto,
-    Yes,
-    No,
-}
+    /// Whether a table's first row names its columns.
+    pub enum Header {
+        Auto = "auto": "Find out from the file",
+        Yes = "yes": "The first row names the columns",
+        No = "no": "The first row is data",
+    }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum Decimal {
-    Auto,
-    Point,
-    Comma,
+    /// A table's decimal mark.
+    pub enum Decimal {
+        Auto = "auto": "Find out from the file",
+        Point = "point": "A point, as in 0.5",
+        Comma = "comma": "A comma, as in 0,5",
+    }
 }
 
 impl TableSettings {
     /// The name of the simulated data.
     pub const PAIR: &str = "pair";
+
+    /// Whether these ask for the simulated pair. A file of that name has a hash.
+    pub fn is_pair(&self) -> bool {
+        self.data == Self::PAIR && self.data_hash.is_empty()
+    }
 }
 
 /// Each window is summed afresh, so the work grows with their overlap.
@@ -196,11 +180,11 @@ impl Settings for PhiSettings {
     ];
 
     fn conflict(&self) -> Option<Conflict> {
-        let least = self.window.div_ceil(MAX_OVERLAP);
-        (1..least).contains(&self.window_step).then(|| Conflict {
+        let min = self.window.div_ceil(MAX_OVERLAP);
+        (1..min).contains(&self.window_step).then(|| Conflict {
             setting: "window-step",
             message: format!(
-                "window-step must be at least {least} for a window of {}, not {}",
+                "window-step must be at least {min} for a window of {}, not {}",
                 self.window, self.window_step
             ),
         })

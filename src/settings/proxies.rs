@@ -1,6 +1,6 @@
 //! The table for setting Auto-Φ against Gaussian Φ.
 
-use super::{Conflict, Preset, Setting, Settings};
+use super::{Conflict, Setting, Settings};
 
 settings! {
     /// Random linear systems, small enough that every cut of them can be tried.
@@ -18,7 +18,6 @@ settings! {
 
 impl Settings for ProxiesSettings {
     const COMMAND: &'static str = "proxies";
-    const PRESETS: &'static [Preset] = &[];
 
     fn conflict(&self) -> Option<Conflict> {
         let Self { rank, nodes, .. } = self;

@@ -1,12 +1,10 @@
 //! The reservoir experiment's table and presets.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
     Conflict, LogisticSettings, PhiMeasure, Placement::Main, Preset, Setting, Settings, Switch,
     TextSettings,
 };
-use crate::error::grouped;
+use crate::wording::grouped;
 
 const MAX_UNITS: u32 = if cfg!(target_family = "wasm") { 4096 } else { 16_384 };
 /// Mean-field coupling holds units × block width weights.
@@ -35,7 +33,7 @@ settings! {
         /// How blocks relate: all at ρ, at radii spread around ρ, or each fed the blocks' mean state.
         /// With one block the three are the same.
         variant: Variant = Variant::Plain
-            => Setting::one_of("Block variant", &["plain", "heterogeneous", "mean-field"]);
+            => Setting::one_of("Block variant");
         /// Share of each unit's state that a step replaces.
         leak: f64 = 1.0 => Setting::real("Leak", 0.01..=1.0).twentieths(0.05..=1.0);
         /// Size of the input weights.
@@ -52,65 +50,59 @@ settings! {
         seed: u32 = 0 => Setting::seed();
         /// Which Φ. The Φ paper's is stochastic interaction, which also counts noise that the parts
         /// merely share.
-        phi_measure: PhiMeasure = PhiMeasure::StochasticInteraction => PhiMeasure::setting().placed(Main);
+        phi_measure: PhiMeasure = PhiMeasure::StochasticInteraction => Setting::one_of("Φ measure").placed(Main);
         /// Where Φ cuts: between halves of one projection of all units, as the Φ paper does; between
         /// halves of the units; or at the weakest cut between eight runs of units.
         cut: ReservoirCut = ReservoirCut::Projected
-            => Setting::one_of("Cut", &["projected", "units", "searched"]).placed(Main);
+            => Setting::one_of("Cut").placed(Main);
         /// Search by Φ for each dimension of the smaller part. Raw Φ favours a lopsided cut.
-        normalize: Switch = Switch::Off => Setting::one_of("Normalize", &["off", "on"]);
+        normalize: Switch = Switch::Off => Setting::one_of("Normalize");
         /// Dimensions that the state is projected to for Φ. With 0 they are half the units, and at
         /// most 100.
         phi_dimensions: u32 = 0 => Setting::whole("Φ dimensions", 0..=128);
         /// What to measure: next-character prediction, decode depth, Φ, prediction by a trained
         /// (logistic) readout and by looking up stored states, and every measure of Φ at once.
         measure: Vec<Measure> = vec![Measure::Ridge, Measure::Depth, Measure::Phi]
-            => Setting::some_of("Measure", &["ridge", "depth", "phi", "logistic", "retrieval", "anatomy"]);
+            => Setting::some_of("Measure");
         /// Where to compute. With auto, a real GPU is taken for jobs big enough to gain from it.
         backend: BackendChoice = BackendChoice::Auto
-            => Setting::one_of("Back end", &["auto", "cpu", "gpu"]);
+            => Setting::one_of("Back end");
     }
     include logistic: LogisticSettings;
     include text: TextSettings;
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum Variant {
-    Plain,
-    Heterogeneous,
-    MeanField,
-}
+choices! {
+    /// How a reservoir's blocks relate.
+    pub enum Variant {
+        Plain = "plain": "All at the same radius",
+        Heterogeneous = "heterogeneous": "At radii spread around ρ",
+        MeanField = "mean-field": "Each fed the blocks' mean state",
+    }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum Measure {
-    Ridge,
-    Depth,
-    Phi,
-    Logistic,
-    Retrieval,
-    Anatomy,
-}
+    /// What can be measured of a reservoir.
+    pub enum Measure {
+        Ridge = "ridge": "Prediction",
+        Depth = "depth": "Memory",
+        Phi = "phi": "Φ",
+        Logistic = "logistic": "Prediction, trained readout",
+        Retrieval = "retrieval": "Prediction with retrieval",
+        Anatomy = "anatomy": "All five measures of Φ",
+    }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum ReservoirCut {
-    Projected,
-    Units,
-    Searched,
-}
+    /// Where a reservoir is cut for its Φ.
+    pub enum ReservoirCut {
+        Projected = "projected": "Halves of a random projection",
+        Units = "units": "Halves of the units",
+        Searched = "searched": "The weakest cut",
+    }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum BackendChoice {
-    Auto,
-    Cpu,
-    Gpu,
+    /// Where a reservoir is computed.
+    pub enum BackendChoice {
+        Auto = "auto": "Whichever suits the job",
+        Cpu = "cpu": "The CPU",
+        Gpu = "gpu": "The GPU",
+    }
 }
 
 /// A cell of a paper's table. It names all that the papers vary, so that cells do not pile up.
@@ -143,9 +135,9 @@ impl Settings for ReservoirSettings {
     const PRESETS: &'static [Preset] = &[
         Preset {
             name: "paper",
-            label: "The papers' size, budget and corpus",
+            label: "The papers' size, batch, budget and corpus",
             group: None,
-            changes: "units=1024&corpus=text8&corpus-hash=\
+            changes: "units=1024&batch=8192&corpus=text8&corpus-hash=\
                       &train-chars=2000000&valid-chars=500000&test-chars=500000",
         },
         cell!(GAINS, "plain", "Plain reservoir", 0, 0, 1, "plain"),

@@ -1,6 +1,6 @@
 //! The scoreboard's table and presets. Its defaults are a budget that suits a browser.
 
-use super::{Conflict, Placement::Main, Preset, Setting, Settings, Switch, TextSettings};
+use super::{Placement::Main, Preset, Setting, Settings, Switch, TextSettings};
 
 settings! {
     /// The sizes at which the models meet, and how long those that learn are trained.
@@ -29,7 +29,7 @@ settings! {
         readout_batch: u32 = 2048 => Setting::whole("Readout batch", 16..=8192)
             .stops([256, 512, 1024, 2048, 4096, 8192]);
         /// Train the logistic readouts on whitened states, which takes fewer epochs. The papers do not.
-        whitening: Switch = Switch::On => Setting::one_of("Whitening", &["off", "on"]);
+        whitening: Switch = Switch::On => Setting::one_of("Whitening");
         /// Seed of every random weight, and of the order of training.
         seed: u32 = 0 => Setting::seed();
     }
@@ -68,8 +68,4 @@ impl Settings for ScoreboardSettings {
             changes: "units=1024&steps=6000&epochs=12",
         },
     ];
-
-    fn conflict(&self) -> Option<Conflict> {
-        None
-    }
 }

@@ -5,27 +5,35 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Error, Result, error::quoted};
+use super::Choice;
+use crate::{Error, Result, wording::quoted};
 
 /// A struct whose fields are described by rows.
 pub trait Table {
+    /// A row for each field.
     fn table() -> Vec<Setting>;
 }
 
 /// One row of a settings table.
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Setting {
     /// The flag's name, and the key in links and files.
     pub name: String,
+    /// What its control is called.
     pub label: &'static str,
+    /// What it means, in a sentence or two.
     pub help: &'static str,
     /// The default, as a flag would spell it.
     pub default: String,
+    /// What it allows.
     pub kind: Kind,
+    /// Where the page puts it.
     pub placement: Placement,
     /// The values a slider steps through. Without any, a number gets a plain field.
     pub stops: Vec<f64>,
+    /// If it names an input to read, the setting that holds that input's hash.
+    pub pinned_by: Option<&'static str>,
 }
 
 /// The values that a setting allows.
@@ -33,10 +41,31 @@ pub struct Setting {
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Kind {
-    Whole { min: u32, max: u32 },
-    Real { min: f64, max: f64 },
-    OneOf { options: Vec<&'static str> },
-    SomeOf { options: Vec<&'static str> },
+    /// A whole number.
+    Whole {
+        /// The least allowed.
+        min: u32,
+        /// The greatest allowed.
+        max: u32,
+    },
+    /// Any number.
+    Real {
+        /// The least allowed.
+        min: f64,
+        /// The greatest allowed.
+        max: f64,
+    },
+    /// One option.
+    OneOf {
+        /// What there is to choose from.
+        options: Vec<Choice>,
+    },
+    /// One option or more.
+    SomeOf {
+        /// What there is to choose from.
+        options: Vec<Choice>,
+    },
+    /// Any text.
     Text,
 }
 
@@ -45,7 +74,9 @@ pub enum Kind {
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Placement {
+    /// Always in sight.
     Main,
+    /// Under "More settings".
     More,
     /// The view has a control of its own for it, or none.
     Custom,
@@ -54,7 +85,8 @@ pub enum Placement {
 impl Setting {
     fn new(label: &'static str, kind: Kind) -> Self {
         let (name, default) = Default::default();
-        Self { name, label, help: "", default, kind, placement: Placement::More, stops: vec![] }
+        let (placement, stops) = (Placement::More, Vec::new());
+        Self { name, label, help: "", default, kind, placement, stops, pinned_by: None }
     }
 
     pub(super) fn whole(label: &'static str, range: RangeInclusive<u32>) -> Self {
@@ -65,16 +97,28 @@ impl Setting {
         Self::new(label, Kind::Real { min: *range.start(), max: *range.end() })
     }
 
-    pub(super) fn one_of(label: &'static str, options: &[&'static str]) -> Self {
-        Self::new(label, Kind::OneOf { options: options.to_vec() })
+    pub(super) fn one_of(label: &'static str) -> Self {
+        Self::new(label, Kind::OneOf { options: Vec::new() })
     }
 
-    pub(super) fn some_of(label: &'static str, options: &[&'static str]) -> Self {
-        Self::new(label, Kind::SomeOf { options: options.to_vec() })
+    pub(super) fn some_of(label: &'static str) -> Self {
+        Self::new(label, Kind::SomeOf { options: Vec::new() })
     }
 
     pub(super) fn text(label: &'static str) -> Self {
         Self::new(label, Kind::Text).placed(Placement::Custom)
+    }
+
+    pub(super) fn input(label: &'static str, pinned_by: &'static str) -> Self {
+        Self { pinned_by: Some(pinned_by), ..Self::text(label) }
+    }
+
+    /// Gives a setting that has options those of its field's type.
+    pub(super) fn offering(mut self, choices: Vec<Choice>) -> Self {
+        if let Kind::OneOf { options } | Kind::SomeOf { options } = &mut self.kind {
+            *options = choices;
+        }
+        self
     }
 
     pub(super) fn seed() -> Self {
@@ -97,14 +141,15 @@ impl Setting {
 
     /// What the setting allows, as a phrase.
     pub fn allowed(&self) -> String {
-        let count = |count: &u32| crate::error::grouped(*count as usize);
+        let count = |count: &u32| crate::wording::grouped(*count as usize);
+        let names = |options: &[Choice]| Vec::from_iter(options.iter().map(|o| o.name)).join(", ");
         match &self.kind {
             Kind::Whole { min, max } => {
                 format!("a whole number from {} to {}", count(min), count(max))
             }
             Kind::Real { min, max } => format!("a number from {min} to {max}"),
-            Kind::OneOf { options } => format!("one of {}", options.join(", ")),
-            Kind::SomeOf { options } => format!("one or more of {}", options.join(", ")),
+            Kind::OneOf { options } => format!("one of {}", names(options)),
+            Kind::SomeOf { options } => format!("one or more of {}", names(options)),
             Kind::Text => "text".into(),
         }
     }
@@ -112,11 +157,15 @@ impl Setting {
     pub(super) fn parse(&self, text: &str) -> Result<Value> {
         let number = |min: f64, max: f64| {
             // Adding zero turns -0 into 0.
-            let value = text.trim().replace('_', "").parse::<f64>().ok()? + 0.0;
+            let value =
+                with_decimal_point(&text.trim().replace('_', "")).parse::<f64>().ok()? + 0.0;
             (min..=max).contains(&value).then_some(value)
         };
-        let option = |options: &[&'static str], word: &str| {
-            options.iter().copied().find(|option| option.eq_ignore_ascii_case(word.trim()))
+        let option = |options: &[Choice], word: &str| {
+            options
+                .iter()
+                .map(|option| option.name)
+                .find(|name| name.eq_ignore_ascii_case(word.trim()))
         };
         let value = match &self.kind {
             Kind::Whole { min, max } => number(f64::from(*min), f64::from(*max))
@@ -126,14 +175,40 @@ impl Setting {
             Kind::OneOf { options } => option(options, text).map(Value::from),
             Kind::SomeOf { options } => {
                 let chosen: Option<Vec<_>> = text.split(',').map(|w| option(options, w)).collect();
-                chosen
-                    .map(|chosen| options.iter().copied().filter(|o| chosen.contains(o)).collect())
+                chosen.map(|chosen| {
+                    options.iter().map(|o| o.name).filter(|name| chosen.contains(name)).collect()
+                })
             }
             Kind::Text => Some(Value::from(text)),
         };
         value.ok_or_else(|| {
             Error::Input(format!("{} must be {}, not {}", self.name, self.allowed(), quoted(text)))
         })
+    }
+}
+
+/// Phones offer a decimal comma. One in `1,000` may set thousands apart, so it is left to be refused.
+fn with_decimal_point(number: &str) -> String {
+    match number.split_once(',') {
+        Some((whole, fraction))
+            if fraction.len() != 3 || whole.trim_matches(['0', '-']).is_empty() =>
+        {
+            format!("{whole}.{fraction}")
+        }
+        _ => number.into(),
+    }
+}
+
+/// A value from a settings file or a result, as a flag would spell it.
+pub(crate) fn text_of(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => {
+            let separator = if items.iter().any(Value::is_array) { ";" } else { "," };
+            items.iter().map(text_of).collect::<Vec<_>>().join(separator)
+        }
+        Value::Number(number) => number.as_f64().unwrap_or(f64::NAN).to_string(),
+        other => other.to_string(),
     }
 }
 
@@ -153,8 +228,18 @@ macro_rules! settings {
         #[serde(rename_all = "kebab-case")]
         pub struct $name {
             $($(#[doc = $help])+ pub $field: $type,)*
-            $(#[serde(flatten)] pub $part: $part_type,)*
+            $(
+                #[doc = concat!("Those of [`", stringify!($part_type), "`].")]
+                #[serde(flatten)]
+                pub $part: $part_type,
+            )*
         }
+
+        $(impl AsRef<$part_type> for $name {
+            fn as_ref(&self) -> &$part_type {
+                &self.$part
+            }
+        })*
 
         impl Default for $name {
             fn default() -> Self {
@@ -169,7 +254,7 @@ macro_rules! settings {
                     name: stringify!($field).replace('_', "-"),
                     help: concat!($($help),+).trim(),
                     default: $crate::settings::text_of(&serde_json::json!(defaults.$field)),
-                    ..$row
+                    ..$row.offering(<$type as $crate::settings::Choices>::choices())
                 }),*];
                 [own, $(<$part_type as $crate::settings::Table>::table()),*].concat()
             }

@@ -7,8 +7,9 @@ const MAX_CHARACTERS: u32 = 1_000_000_000;
 settings! {
     /// Which text, and how much of it.
     pub struct TextSettings {
-        /// The text: sample, text8, a file, or a folder that holds train.txt, valid.txt and test.txt.
-        corpus: String = "sample".into() => Setting::text("Text");
+        /// The text: sample, text8, a file (- is standard input), or a folder that holds train.txt,
+        /// valid.txt and test.txt.
+        corpus: String = "sample".into() => Setting::input("Text", "corpus-hash");
         /// Refuse a corpus whose hash does not begin like this. Results, and links to your own text,
         /// carry it so that they are never replayed on another text by mistake.
         corpus_hash: String = String::new() => Setting::text("Text hash");

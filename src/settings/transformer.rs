@@ -35,7 +35,7 @@ settings! {
 }
 
 impl TransformerSettings {
-    pub const MAX_WIDTH: u32 = 256;
+    pub(crate) const MAX_WIDTH: u32 = 256;
 }
 
 impl Settings for TransformerSettings {

@@ -1,6 +1,6 @@
 //! How a trained model goes on with a prompt.
 
-use super::{Conflict, Placement::Main, Preset, Setting, Settings};
+use super::{Placement::Main, Setting, Settings};
 
 const MAX_CHARACTERS: u32 = if cfg!(target_family = "wasm") { 1000 } else { 1_000_000 };
 
@@ -20,9 +20,4 @@ settings! {
 
 impl Settings for WritingSettings {
     const COMMAND: &'static str = "continue";
-    const PRESETS: &'static [Preset] = &[];
-
-    fn conflict(&self) -> Option<Conflict> {
-        None
-    }
 }

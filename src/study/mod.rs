@@ -1,11 +1,18 @@
 //! Sweeps: a grid of experiments over seeds, and verdicts on claims that were stated in advance.
 //!
-//! A `Sweep` is what the file says. A `Plan` lists its cells and their runs. The shell runs them,
-//! and `Plan::conclude` turns their reports into one [`Study`].
+//! A sweep is what the file says, and a plan lists its cells and their runs. The command line makes
+//! the runs, and the plan turns their reports into one [`Study`], which can be written as JSON, CSV
+//! or HTML.
 
+mod csv;
+mod html;
 mod outcome;
-// The page only shows studies, so the wasm needs no more than their types.
-#[cfg(not(target_family = "wasm"))]
-pub mod sweep;
+mod stored;
+// Only the command line runs sweeps. The page just shows what they found.
+#[cfg(feature = "cli")]
+pub(crate) mod sweep;
 
-pub use outcome::*;
+pub use outcome::{
+    CellRuns, Comparison, DotPlot, DotRow, Estimate, JudgedClaim, RunNote, Study, Verdict,
+};
+pub use stored::Stored;

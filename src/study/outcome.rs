@@ -1,46 +1,95 @@
 //! What a sweep found, as `result.json` holds it. It says everything that a reader is shown, so the
-//! HTML report and the page only lay it out.
+//! terminal and the HTML only lay it out.
 
-use serde::Serialize;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::corpus::CorpusSummary;
+use crate::{
+    corpus::CorpusSummary,
+    figure::Note,
+    wording::{grouped, listed},
+};
 
-#[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
+/// What a sweep found.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Study {
+    /// The version of this format.
     pub format: u32,
+    /// Of the phiscope that made it.
     pub version: String,
+    /// Its heading.
     pub title: String,
+    /// What it is about.
     pub about: String,
+    /// The paper whose claims it judges, if any.
+    #[serde(default)]
+    pub source: Option<String>,
     /// What to know before comparing these figures with any others.
     pub caveats: Vec<String>,
+    /// Each different note of its runs.
+    #[serde(default)]
+    pub notes: Vec<RunNote>,
+    /// The texts that its runs read.
     pub corpora: Vec<CorpusSummary>,
+    /// The verdicts.
     pub claims: Vec<JudgedClaim>,
+    /// The plots.
     pub figures: Vec<DotPlot>,
+    /// Every run's metrics.
     pub cells: Vec<CellRuns>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-pub enum Verdict {
-    // From worst to best: a claim is as good as its worst part.
-    Fails,
-    Undecided,
-    Holds,
+/// A note, and the runs that have it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RunNote {
+    /// What it says.
+    #[serde(flatten)]
+    pub note: Note,
+    /// How many runs have it.
+    pub runs: usize,
+    /// The names of their cells.
+    pub cells: Vec<String>,
 }
 
-impl Verdict {
-    pub fn word(self) -> &'static str {
-        ["fails", "undecided", "holds"][self as usize]
+impl fmt::Display for RunNote {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        const NAMED: usize = 3;
+        let mut cells =
+            Vec::from_iter(self.cells.iter().take(NAMED).map(|name| format!("“{name}”")));
+        cells.extend(
+            (self.cells.len() > NAMED).then(|| format!("{} more", self.cells.len() - NAMED)),
+        );
+        let runs = if self.runs == 1 { "run" } else { "runs" };
+        write!(out, "{} ({} {runs} of {})", self.note.text, grouped(self.runs), listed(&cells))
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
+/// From worst to best: a claim is as good as its worst part.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// The evidence is against it.
+    Fails,
+    /// The evidence does not settle it.
+    Undecided,
+    /// The evidence is for it.
+    Holds,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
+/// A claim with its verdicts and their evidence.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct JudgedClaim {
+    /// Its short name.
     pub id: String,
+    /// The claim, in a sentence.
     pub says: String,
     /// What the claim's authors found.
     pub paper: Option<String>,
@@ -48,74 +97,94 @@ pub struct JudgedClaim {
     pub not_comparable: Option<String>,
     /// A link into the page.
     pub try_it: Option<String>,
+    /// By the rule that it states.
     pub by_rule: Verdict,
+    /// By a 95 % confidence interval.
     pub by_interval: Verdict,
+    /// Its parts.
     pub comparisons: Vec<Comparison>,
 }
 
 /// One figure, difference or ratio, seed by seed.
-#[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Comparison {
+    /// What is compared, by the names of the metric and the cells.
     pub what: String,
+    /// The same in words. The first release wrote none.
+    #[serde(default)]
+    pub in_words: Option<String>,
+    /// Where the claim needs it to lie.
     pub wanted: String,
+    /// The authors' value.
     pub paper: Option<String>,
+    /// Ours.
     pub estimate: Estimate,
     /// Wins, ties and losses, in words. A single figure has none.
     pub tally: Option<String>,
+    /// By the rule that the claim states.
     pub by_rule: Verdict,
+    /// By the estimate's interval.
     pub by_interval: Verdict,
 }
 
-/// The mean or the median of some seeds' values, and its 95 % confidence interval.
-#[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
+/// The mean or the median of some seeds' values, and its 95 % confidence interval. Whatever is not a
+/// finite number is `None`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Estimate {
+    /// Empty for an experiment that draws nothing.
     pub seeds: Vec<u32>,
-    /// Here and below, null where there is no finite number.
-    #[cfg_attr(target_family = "wasm", tsify(type = "(number | null)[]"))]
-    pub values: Vec<f64>,
-    #[cfg_attr(target_family = "wasm", tsify(type = "number | null"))]
-    pub centre: f64,
-    #[cfg_attr(target_family = "wasm", tsify(type = "number | null"))]
-    pub low: f64,
-    #[cfg_attr(target_family = "wasm", tsify(type = "number | null"))]
-    pub high: f64,
+    /// Each seed's value.
+    pub values: Vec<Option<f64>>,
+    /// Their mean or median.
+    pub centre: Option<f64>,
+    /// The interval's lower end.
+    pub low: Option<f64>,
+    /// Its upper end.
+    pub high: Option<f64>,
     /// The same in words, which tell "never" from "undefined".
     pub summary: String,
+    /// Each seed's value in words.
     pub by_seed: String,
     /// How many seeds have no finite value, if any.
     pub unplotted: String,
 }
 
 /// A row for each cell, and its seeds as dots along one axis.
-#[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct DotPlot {
+    /// Its heading.
     pub title: String,
+    /// What the axis measures.
     pub axis: String,
     /// Evenly spaced, from one end of the axis to the other.
     pub ticks: Vec<f64>,
+    /// From the top down.
     pub rows: Vec<DotRow>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
+/// One cell in a plot.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct DotRow {
+    /// What it is called there.
     pub label: String,
+    /// Its seeds and their interval.
     pub estimate: Estimate,
+    /// The authors' value.
     pub paper: Option<f64>,
 }
 
 /// A cell's runs, a column to a metric.
-#[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CellRuns {
+    /// Its group's name, and its place in the grid.
     pub name: String,
     /// Its experiment and every setting but the seed.
     pub link: String,
+    /// Empty for an experiment that draws nothing, which has one run.
     pub seeds: Vec<u32>,
-    /// `error` says why a seed has no result.
-    #[cfg_attr(target_family = "wasm", tsify(type = "Record<string, unknown[]>"))]
+    /// A list for each metric, with a value for each run. `error` says why a run has no result.
     pub metrics: Map<String, Value>,
+    /// Each run's notes, as places among the study's.
+    #[serde(default)]
+    pub notes: Vec<Vec<usize>>,
 }

@@ -7,7 +7,7 @@ use tempfile::tempdir;
 
 use crate::support::{assert_refused, phiscope, result};
 
-const SAMPLE: &str = include_str!("../../src/corpus/sample.txt");
+const SAMPLE: &str = include_str!("../../src/io/corpus/sample.txt");
 
 #[test]
 fn runs_with_no_flags_and_prints_a_table() {

@@ -71,9 +71,7 @@ fn test(shell: &Shell) -> Result<()> {
 
     let wasm = &site::wasm_flags()?;
     cmd!(shell, "cargo clippy --release --all-targets -- -D warnings").run()?;
-    for (_, flags) in site::WASM_MODULES {
-        cmd!(shell, "cargo clippy {wasm...} -- -D warnings {flags...}").run()?;
-    }
+    cmd!(shell, "cargo clippy {wasm...} -- -D warnings").run()?;
     for features in ["--features=", "--features=cli"] {
         cmd!(shell, "cargo clippy --release --no-default-features {features} -- -D warnings")
             .run()?;

@@ -1,10 +1,6 @@
 //! Builds the wasm and the npm library into `pkg/`, gathers the texts, and bundles the page into `dist/`.
 
-use std::{
-    env, fs,
-    path::{Path, PathBuf},
-    time::SystemTime,
-};
+use std::{env, fs, path::PathBuf};
 
 use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
@@ -12,16 +8,13 @@ use xshell::{Shell, cmd};
 
 use crate::setup::{self, WASM_TARGET};
 
-/// Each one's name in `pkg/`, and what makes the compiler build it.
-pub const WASM_MODULES: [(&str, &[&str]); 2] = [("phiscope", &[]), ("later", &["--cfg=later"])];
-const WASM_SOURCES: [&str; 6] = ["src", "shaders", "xtask", ".cargo", "Cargo.toml", "Cargo.lock"];
-/// A sixth smaller than `opt-level=3` alone, and as fast. `opt-level=s` would not unroll the loops
-/// over a kernel's sums, which then leave their registers and take 1.7 times as long.
-const SMALL_BUT_UNROLLED: [&str; 4] = [
-    "-Cllvm-args=-force-attribute=optsize",
-    "-Cllvm-args=-inline-threshold=20",
-    "-Cllvm-args=-inlinehint-threshold=120",
-    "-Cllvm-args=-unroll-threshold=600",
+/// Each crate in `bindings/wasm/` that is a module, and its name in `pkg/`.
+const WASM_MODULES: [(&str, &str); 5] = [
+    ("first", "phiscope"),
+    ("later", "later"),
+    ("scoreboard", "scoreboard"),
+    ("reports", "reports"),
+    ("library", "library"),
 ];
 /// Vite copies this folder into the site.
 const TEXTS: &str = "pkg/public/texts";
@@ -41,25 +34,10 @@ pub enum Text8 {
 pub fn build(shell: &Shell, text8: Text8) -> Result<()> {
     setup::wasm_target(shell)?;
     setup::npm_packages(shell)?;
-    // Both come from one file of cargo's, so cargo would build each afresh every time.
-    let newest =
-        |paths: &[&str]| paths.iter().map(|path| changed(&shell.current_dir().join(path))).max();
-    for (name, flags) in WASM_MODULES {
-        if newest(&[&format!("pkg/{name}_bg.wasm")]) <= newest(&WASM_SOURCES) {
-            wasm(shell, name, flags)?;
-        }
-    }
+    wasm(shell)?;
     texts(shell, text8)?;
     setup::npx(shell, "tsc --project js")?.run()?;
     Ok(setup::npx(shell, "vite build")?.run()?)
-}
-
-/// When a file, or anything in a folder, last changed. `None` if it is not there.
-fn changed(path: &Path) -> Option<SystemTime> {
-    let inside = fs::read_dir(path).into_iter().flatten().flatten();
-    inside
-        .map(|entry| changed(&entry.path()))
-        .fold(path.metadata().ok()?.modified().ok(), Option::max)
 }
 
 /// What every cargo command for the wasm is given.
@@ -74,27 +52,27 @@ pub fn wasm_flags() -> Result<Vec<String>> {
         remaps.push(format!("--remap-path-prefix={}=crates", registry?.path().display()));
     }
     remaps.sort();
-    let build =
-        format!("--profile=wasm --lib --target={WASM_TARGET} --no-default-features --features=gpu");
     let config = format!("--config=target.{WASM_TARGET}.rustflags={remaps:?}");
-    Ok(build.split(' ').map(Into::into).chain([config]).collect())
+    let packages = ["--profile=wasm", "--package=phiscope-wasm-*", "--target", WASM_TARGET];
+    Ok(packages.into_iter().map(Into::into).chain([config]).collect())
 }
 
-fn wasm(shell: &Shell, name: &str, flags: &[&str]) -> Result<()> {
-    let wasm = wasm_flags()?;
-    cmd!(shell, "cargo rustc {wasm...} --crate-type cdylib -- {SMALL_BUT_UNROLLED...} {flags...}")
-        .run()?;
-    let root = shell.current_dir();
+fn wasm(shell: &Shell) -> Result<()> {
+    let (flags, root) = (wasm_flags()?, shell.current_dir());
+    cmd!(shell, "cargo build {flags...}").run()?;
     let target = root.join(shell.var("CARGO_TARGET_DIR").unwrap_or("target".into()));
-    Bindgen::new()
-        .input_path(target.join(WASM_TARGET).join("wasm/phiscope.wasm"))
-        .out_name(name)
-        .web(true)?
-        .typescript(true)
-        .omit_default_module_path(true)
-        .remove_name_section(shell.var_os("KEEP_WASM_NAMES").is_none())
-        .remove_producers_section(true)
-        .generate(root.join("pkg"))
+    for (module, name) in WASM_MODULES {
+        Bindgen::new()
+            .input_path(target.join(WASM_TARGET).join(format!("wasm/phiscope_wasm_{module}.wasm")))
+            .out_name(name)
+            .web(true)?
+            .typescript(true)
+            .omit_default_module_path(true)
+            .remove_name_section(shell.var_os("KEEP_WASM_NAMES").is_none())
+            .remove_producers_section(true)
+            .generate(root.join("pkg"))?;
+    }
+    Ok(())
 }
 
 fn texts(shell: &Shell, text8: Text8) -> Result<()> {

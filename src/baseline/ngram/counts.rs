@@ -1,8 +1,8 @@
 //! The n-grams that a text holds, and how often. Memory follows their number, not 27ⁿ.
 
-use crate::math::parallel::in_parallel;
+use crate::{Control, Result, math::parallel::in_parallel};
 
-pub const SYMBOL_BITS: usize = 5;
+pub(crate) const SYMBOL_BITS: usize = 5;
 /// A text is counted in pieces this long, a few at a time.
 const PIECE: usize = 1 << 19;
 const PIECES_AT_A_TIME: usize = 16;
@@ -11,13 +11,13 @@ const MAX_TALLIED_ORDER: usize = 4;
 
 /// N-grams in rising order, with their counts. The newest symbol is in the lowest bits.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Counts {
+pub(crate) struct Counts {
     pub grams: Vec<u64>,
     pub counts: Vec<u32>,
 }
 
 impl Counts {
-    pub fn of_text(text: &[u8], order: usize) -> Self {
+    pub(crate) async fn of_text(text: &[u8], order: usize, control: &dyn Control) -> Result<Self> {
         let count = |start: usize| {
             let piece = &text[start..text.len().min(start + PIECE + order - 1)];
             let grams = piece.iter().scan(0, |gram: &mut u64, &symbol| {
@@ -26,16 +26,18 @@ impl Counts {
             });
             Self::of_grams(grams.skip(order - 1), order)
         };
-        let starts: Vec<usize> = (0..text.len()).step_by(PIECE).collect();
-        let rounds = starts.chunks(PIECES_AT_A_TIME);
-        Self::sum(
-            rounds.map(|starts| Self::sum(in_parallel(starts.iter().copied(), count))).collect(),
-        )
+        let (starts, mut rounds) = (Vec::from_iter((0..text.len()).step_by(PIECE)), Vec::new());
+        for starts in starts.chunks(PIECES_AT_A_TIME) {
+            control.progress("counting", starts[0] as f64 / text.len() as f64);
+            control.pause().await?;
+            rounds.push(Self::sum(in_parallel(starts.iter().copied(), count)));
+        }
+        Ok(Self::sum(rounds))
     }
 
     /// The n-grams one symbol shorter than these of `order`. Each counts `weight` of the count of
     /// every n-gram that it ends. One that only begins an n-gram is there too, with a count of 0.
-    pub fn shortened(&self, order: usize, weight: fn(u32) -> u32) -> Self {
+    pub(crate) fn shortened(&self, order: usize, weight: fn(u32) -> u32) -> Self {
         let mut parts =
             vec![Self::of_sorted(self.grams.iter().map(|gram| (gram >> SYMBOL_BITS, 0)))];
         let mut counts = self.counts.iter();
@@ -105,6 +107,6 @@ impl Counts {
     }
 }
 
-pub fn last_symbols(gram: u64, symbols: usize) -> u64 {
+pub(super) fn last_symbols(gram: u64, symbols: usize) -> u64 {
     gram & ((1 << (SYMBOL_BITS * symbols)) - 1)
 }

@@ -6,22 +6,23 @@
 mod counts;
 
 use counts::last_symbols;
-pub use counts::{Counts, SYMBOL_BITS};
+pub(crate) use counts::{Counts, SYMBOL_BITS};
 
 use crate::{
+    Control, Result,
     corpus::SYMBOLS,
-    math::parallel::in_parallel,
+    math::parallel::in_stage,
     settings::{NgramSettings, Smoothing},
 };
 
 /// The values of α that validation chooses among.
-pub const ALPHAS: [f64; 5] = [0.005, 0.02, 0.1, 0.5, 1.0];
+pub(crate) const ALPHAS: [f64; 5] = [0.005, 0.02, 0.1, 0.5, 1.0];
 const MAX_ORDER: usize = NgramSettings::MAX_ORDER as usize;
 /// Characters scored in one piece of work.
 const PIECE: usize = 1 << 15;
 
 #[derive(Debug, Clone)]
-pub struct Ngram {
+pub(crate) struct Ngram {
     smoothing: Smoothing,
     /// α, or Kneser-Ney's discount.
     pub strength: f64,
@@ -50,7 +51,7 @@ struct Context {
 
 /// What a model remembers of a text: the context of each length that ends it, if that was ever seen.
 #[derive(Debug, Clone, Copy)]
-pub struct History {
+pub(crate) struct History {
     contexts: [Option<u32>; MAX_ORDER],
     read: usize,
 }
@@ -63,7 +64,7 @@ impl Default for History {
 
 impl Ngram {
     /// A model of the n-grams of `order` in `top`.
-    pub fn new(top: Counts, order: usize, smoothing: Smoothing, strength: f64) -> Self {
+    pub(crate) fn new(top: Counts, order: usize, smoothing: Smoothing, strength: f64) -> Self {
         let weight: fn(u32) -> u32 = match smoothing {
             Smoothing::AddAlpha => |count| count,
             Smoothing::KneserNey => |_| 1,
@@ -78,17 +79,24 @@ impl Ngram {
         Self { smoothing, strength, levels }
     }
 
-    pub fn order(&self) -> usize {
+    /// About how many bytes a model takes that grows from these counts. A level has at most as many
+    /// contexts as there are n-grams, and in English the number of contexts stops growing fast at 6.
+    pub(crate) fn peak_bytes(top: &Counts, order: usize) -> f64 {
+        let full_levels = 1.0 + order.saturating_sub(6) as f64 / 2.0;
+        top.grams.len() as f64 * (24.0 + full_levels * (size_of::<Context>() + 4) as f64)
+    }
+
+    pub(crate) fn order(&self) -> usize {
         self.levels.len()
     }
 
     /// How many different n-grams of the full order were seen.
-    pub fn grams(&self) -> usize {
+    pub(crate) fn grams(&self) -> usize {
         self.levels[self.order() - 1].counts.len()
     }
 
     /// The counts that the model was made from.
-    pub fn counts(&self) -> Counts {
+    pub(crate) fn counts(&self) -> Counts {
         let mut grams = vec![0];
         for level in &self.levels {
             let extended = grams.iter().zip(&level.contexts).flat_map(|(gram, context)| {
@@ -101,7 +109,7 @@ impl Ngram {
         Counts { grams, counts: self.levels[self.order() - 1].counts.clone() }
     }
 
-    pub fn read(&self, history: &mut History, symbol: u8) {
+    pub(crate) fn read(&self, history: &mut History, symbol: u8) {
         for length in (1..self.order()).rev() {
             let shorter = history.contexts[length - 1];
             let context = shorter.map(|index| self.levels[length - 1].contexts[index as usize]);
@@ -111,15 +119,20 @@ impl Ngram {
     }
 
     /// With less than a full context, the model of the order that fits is used.
-    pub fn probability(&self, history: &History, symbol: u8) -> f64 {
+    pub(crate) fn probability(&self, history: &History, symbol: u8) -> f64 {
         self.probabilities(history, symbol, [self.strength])[0]
     }
 
     /// Bits per character from the first full context on, at each of several strengths. The text is
     /// at least as long as the order.
-    pub fn bpc<const N: usize>(&self, text: &[u8], strengths: [f64; N]) -> [f64; N] {
+    pub(crate) async fn bpc<const N: usize>(
+        &self,
+        text: &[u8],
+        strengths: [f64; N],
+        control: &dyn Control,
+    ) -> Result<[f64; N]> {
         let lead = self.order() - 1;
-        let pieces = in_parallel((lead..text.len()).step_by(PIECE), |start| {
+        let pieces = in_stage(control, "scoring", (lead..text.len()).step_by(PIECE), |start| {
             let mut history = History::default();
             text[start - lead..start].iter().for_each(|&symbol| self.read(&mut history, symbol));
             let (mut bits, mut products) = ([0.0; N], [1.0; N]);
@@ -136,8 +149,8 @@ impl Ngram {
             }
             std::array::from_fn::<f64, N, _>(|i| bits[i] - libm::log2(products[i]))
         });
-        let scored = (text.len() - lead) as f64;
-        std::array::from_fn(|i| pieces.iter().map(|bits| bits[i]).sum::<f64>() / scored)
+        let (pieces, scored) = (pieces.await?, (text.len() - lead) as f64);
+        Ok(std::array::from_fn(|i| pieces.iter().map(|bits| bits[i]).sum::<f64>() / scored))
     }
 
     fn probabilities<const N: usize>(
@@ -202,6 +215,7 @@ mod tests {
     use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
     use super::*;
+    use crate::{Unattended, control::at_once};
 
     fn occurrences(text: &[u8], gram: &[u8]) -> f64 {
         text.windows(gram.len()).filter(|window| *window == gram).count() as f64
@@ -237,12 +251,12 @@ mod tests {
             order in 1..=MAX_ORDER,
         ) {
             for smoothing in [Smoothing::AddAlpha, Smoothing::KneserNey] {
-                let counts = Counts::of_text(&train, order);
+                let counts = at_once(Counts::of_text(&train, order, &Unattended))?;
                 let model = Ngram::new(counts.clone(), order, smoothing, 0.3);
                 prop_assert_eq!(model.counts(), counts);
                 let grams = valid.windows(order);
                 let bits: f64 = grams.clone().map(|gram| -plain(&train, gram, order, smoothing).log2()).sum();
-                prop_assert!((model.bpc(&valid, [0.3])[0] - bits / grams.len() as f64).abs() < 1e-12);
+                prop_assert!((at_once(model.bpc(&valid, [0.3], &Unattended))?[0] - bits / grams.len() as f64).abs() < 1e-12);
 
                 let mut history = History::default();
                 for &symbol in &valid {
@@ -257,7 +271,7 @@ mod tests {
     #[test]
     fn pieces_of_a_long_text_join_without_a_seam() {
         let text: Vec<u8> = (0..8_400_000u32).map(|i| (i % 7) as u8).collect();
-        let counts = Counts::of_text(&text, 3);
+        let counts = at_once(Counts::of_text(&text, 3, &Unattended)).unwrap();
         assert_eq!(counts.counts, [&[1_200_000; 5][..], &[1_199_999; 2]].concat());
         let model = Ngram::new(counts, 3, Smoothing::AddAlpha, 1e6);
         let expected = -(2_199_999.71f64 / 28_199_999.71).log2();

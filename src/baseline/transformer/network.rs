@@ -17,7 +17,7 @@ const EMBEDDING: Init = Init::Normal(0.02);
 const EXPANSION: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Shape {
+pub(crate) struct Shape {
     pub width: usize,
     pub layers: usize,
     pub heads: usize,
@@ -25,10 +25,17 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn parameters(self) -> usize {
+    pub(crate) fn parameters(self) -> usize {
         let Self { width: d, layers, context, .. } = self;
         let block = (4 + 2 * EXPANSION) * d * d + (9 + EXPANSION) * d;
         (SYMBOLS + context) * d + layers * block + 2 * d + SYMBOLS * (d + 1)
+    }
+
+    /// About how many numbers a [`Pass`] holds.
+    pub(crate) fn activations(self) -> usize {
+        let (d, span) = (self.width, self.span());
+        let block = (9 + 2 * EXPANSION) * d + self.heads * span;
+        (self.layers * block + (4 + EXPANSION) * d + 2 * SYMBOLS) * span
     }
 
     /// The context, padded to whole vectors. Attention is causal, so the padding changes nothing.
@@ -38,7 +45,7 @@ impl Shape {
 }
 
 #[derive(Debug, Clone)]
-pub struct Network {
+pub(crate) struct Network {
     pub shape: Shape,
     /// `[symbol][feature]`
     symbols: Slot,
@@ -62,7 +69,7 @@ struct Block {
 
 /// The activations of one sequence.
 #[derive(Debug)]
-pub struct Pass<T> {
+pub(crate) struct Pass<T> {
     /// The residual stream on the way up, and its gradient on the way down.
     stream: Buffer<T>,
     blocks: Vec<BlockPass<T>>,
@@ -86,7 +93,7 @@ struct BlockPass<T> {
 }
 
 impl<T: Real> Pass<T> {
-    pub fn new(shape: Shape) -> Self {
+    pub(crate) fn new(shape: Shape) -> Self {
         let (d, span) = (shape.width, shape.span());
         let rows = |count: usize| Buffer::zeros(count * span);
         let block = |_| BlockPass {
@@ -110,13 +117,13 @@ impl<T: Real> Pass<T> {
     }
 
     /// The scores for the symbol after `position`.
-    pub fn logits_at(&self, position: usize) -> [T; SYMBOLS] {
+    pub(crate) fn logits_at(&self, position: usize) -> [T; SYMBOLS] {
         std::array::from_fn(|symbol| self.logits[symbol * self.logits.len() / SYMBOLS + position])
     }
 }
 
 impl Network {
-    pub fn new<T: Real>(shape: Shape, parameters: &mut Parameters<T>) -> Self {
+    pub(crate) fn new<T: Real>(shape: Shape, parameters: &mut Parameters<T>) -> Self {
         let d = shape.width;
         let linear = |parameters: &mut Parameters<T>, inputs, outputs| {
             let init = Init::uniform(inputs);
@@ -138,7 +145,7 @@ impl Network {
     }
 
     /// Reads at most a context of symbols, and leaves each position's logits in `pass`.
-    pub fn forward<T: Real>(&self, parameters: &[T], symbols: &[u8], pass: &mut Pass<T>) {
+    pub(crate) fn forward<T: Real>(&self, parameters: &[T], symbols: &[u8], pass: &mut Pass<T>) {
         let (d, span) = (self.shape.width, self.shape.span());
         let x = &mut pass.stream[..];
         x.fill(T::ZERO);
@@ -165,13 +172,13 @@ impl Network {
     }
 
     /// The summed loss, in nats, of each symbol of `window` after its first.
-    pub fn loss<T: Real>(&self, parameters: &[T], window: &[u8], pass: &mut Pass<T>) -> f64 {
+    pub(crate) fn loss<T: Real>(&self, parameters: &[T], window: &[u8], pass: &mut Pass<T>) -> f64 {
         self.forward(parameters, &window[..window.len() - 1], pass);
         softmax::cross_entropy(&pass.logits, self.shape.span(), &window[1..], &mut pass.d_logits)
     }
 
     /// Adds the gradient of the [`Self::loss`] just taken on the same `window`.
-    pub fn backward<T: Real>(
+    pub(crate) fn backward<T: Real>(
         &self,
         parameters: &[T],
         gradients: &mut [T],
@@ -213,7 +220,7 @@ impl Network {
     }
 
     /// Each tensor's name, shape and place, laid out as PyTorch lays out the same layers.
-    pub fn tensors(&self) -> Vec<(String, Vec<usize>, Slot)> {
+    pub(crate) fn tensors(&self) -> Vec<(String, Vec<usize>, Slot)> {
         let Shape { width: d, context, .. } = self.shape;
         let mut tensors = vec![
             ("symbols.weight".into(), vec![SYMBOLS, d], self.symbols),

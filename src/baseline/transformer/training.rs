@@ -14,7 +14,7 @@ const MAX_GRADIENT_NORM: f64 = 1.0;
 
 /// The public fields are all that a run needs to go on from any step to the same result.
 #[derive(Debug)]
-pub struct Training {
+pub(crate) struct Training {
     pub model: Transformer,
     pub adam: Adam<f32>,
     /// The parameters at the best validation so far.
@@ -25,7 +25,7 @@ pub struct Training {
 }
 
 impl Training {
-    pub fn new(settings: &TransformerSettings) -> Self {
+    pub(crate) fn new(settings: &TransformerSettings) -> Self {
         let model = Transformer::new(Shape::of(settings), settings.seed);
         let adam = Adam::new(model.parameters.len(), settings.learning_rate)
             .with_weight_decay(settings.weight_decay)
@@ -34,18 +34,20 @@ impl Training {
         Self { model, adam, best, curve: Curve::default(), settings: settings.clone(), gradients }
     }
 
-    pub fn settings(&self) -> &TransformerSettings {
-        &self.settings
+    /// About how many bytes it takes on this many threads.
+    pub(crate) fn peak_bytes(shape: Shape, threads: usize) -> f64 {
+        // Beside the shards' gradients: the parameters, their best values and Adam's two moments.
+        4.0 * ((SHARDS + 4) * shape.parameters() + threads * shape.activations()) as f64
     }
 
-    pub fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         self.curve.steps >= self.settings.steps
             || self.curve.has_diverged()
             || self.curve.validations_without_gain() >= self.settings.patience as usize
     }
 
     /// Takes a step, and validates if that is due. The training text is longer than the context.
-    pub fn step(&mut self, text: Splits) {
+    pub(crate) fn step(&mut self, text: Splits) {
         let bpc = self.descend(text.train);
         self.curve.add_step(bpc);
         let is_due =
@@ -56,7 +58,7 @@ impl Training {
     }
 
     /// The model at its best validation.
-    pub fn finish(mut self) -> (Transformer, Curve) {
+    pub(crate) fn finish(mut self) -> (Transformer, Curve) {
         self.model.parameters.copy_from_slice(&self.best);
         (self.model, self.curve)
     }

@@ -11,11 +11,12 @@ use std::{
 };
 
 use clap::ArgMatches;
-use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::store::Store;
 use crate::{
     Result,
+    cli::terminal::{one_line, tell, time_in_words},
     study::sweep::{Cell, Plan},
 };
 
@@ -23,7 +24,7 @@ use crate::{
 const IN_A_SWEEP: &str = "PHISCOPE_IN_A_SWEEP";
 
 /// Ends a sweep's run when the sweep itself ends, however that comes: its input then closes.
-pub fn end_with_the_sweep() {
+pub(in crate::cli) fn end_with_the_sweep() {
     if env::var_os(IN_A_SWEEP).is_some() {
         thread::spawn(|| {
             drop(io::copy(&mut io::stdin(), &mut io::sink()));
@@ -40,7 +41,7 @@ struct Job<'a> {
     key: String,
 }
 
-pub struct Runs<'a> {
+pub(super) struct Runs<'a> {
     store: &'a Store,
     wanted: Vec<Job<'a>>,
     threads: usize,
@@ -50,7 +51,7 @@ pub struct Runs<'a> {
 }
 
 impl<'a> Runs<'a> {
-    pub fn new(plan: &'a Plan, store: &'a Store, flags: &ArgMatches) -> Self {
+    pub(super) fn new(plan: &'a Plan, store: &'a Store, flags: &ArgMatches) -> Self {
         let mut all = Vec::new();
         for cell in &plan.cells {
             let run = |(place, seed)| Job { cell, seed, place, key: store.key(cell, seed) };
@@ -65,7 +66,7 @@ impl<'a> Runs<'a> {
         // Seed by seed, so that the first runs are a fair sample of the time that the rest will take.
         wanted.sort_by_key(|run| run.place);
 
-        let style = ProgressStyle::with_template("{bar:30} {pos} of {len} runs {msg}");
+        let style = ProgressStyle::with_template("{bar:30} {pos} of {len} runs{msg}");
         let bar = ProgressBar::new(wanted.len() as u64)
             .with_style(style.expect("the template is valid"))
             .with_finish(ProgressFinish::AndClear);
@@ -75,13 +76,13 @@ impl<'a> Runs<'a> {
     }
 
     /// Gives the reason for each run that failed, by its key.
-    pub fn make(&self) -> Result<HashMap<String, String>> {
+    pub(super) fn make(&self) -> Result<HashMap<String, String>> {
         self.bar.tick();
         let failures = Mutex::new(HashMap::new());
-        // An agent can use one thread only. Any other run uses them all, and may take gigabytes.
-        let (agents, others): (Vec<_>, Vec<_>) =
-            self.wanted.iter().partition(|run| run.cell.link.command == "agent");
-        for (runs, usual_jobs) in [(agents, self.threads), (others, 1)] {
+        // A run that is not serial uses every thread, and may take gigabytes.
+        let (serial, others): (Vec<_>, Vec<_>) =
+            self.wanted.iter().partition(|run| run.cell.experiment.is_serial);
+        for (runs, usual_jobs) in [(serial, self.threads), (others, 1)] {
             let (jobs, queue) = (self.jobs.unwrap_or(usual_jobs), Mutex::new(runs.into_iter()));
             let next = || queue.lock().expect("no job panics").next();
             let job = || -> Result<()> {
@@ -129,13 +130,12 @@ impl<'a> Runs<'a> {
     fn announce(&self, run: &Job, failure: Option<&String>) {
         self.bar.inc(1);
         let (done, all) = (self.bar.position(), self.wanted.len() as u64);
-        let left = self.start.elapsed().mul_f64((all - done) as f64 / done as f64);
-        let left = format!("({} left)", HumanDuration(left));
+        let left = time_in_words(self.start.elapsed(), done as f64 / all as f64);
         let seed = run.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
         let end = failure.map_or("done".into(), |why| format!("failed: {why}"));
-        let line = format!("[{done}/{all}] {}{seed}: {end} {left}", run.cell.name);
+        let line = format!("[{done}/{all}] {}{seed}: {end}{left}", run.cell.name);
         if failure.is_some() || self.bar.is_hidden() {
-            self.bar.suspend(|| crate::cli::output::tell(&line.replace(char::is_control, " ")));
+            self.bar.suspend(|| tell(&one_line(&line)));
         }
         self.bar.set_message(left);
     }

@@ -1,4 +1,4 @@
-//! A sweep's folder of finished runs, each an ordinary result named by what it depends on.
+//! A sweep's folder: its reports, and its finished runs, each named by what it depends on.
 
 use std::{
     collections::HashMap,
@@ -10,76 +10,81 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     Error, Result,
-    cli::{command::INPUTS, files},
+    cli::destinations::Destinations,
     experiment::Report,
+    io::disk::{read, write},
     settings::Link,
-    study::sweep::{Cell, Plan},
+    study::{
+        Stored, Study,
+        sweep::{Cell, Plan},
+    },
 };
 
 const RUNS: &str = "runs";
+const JSON: &str = "result.json";
+const CSV: &str = "results.csv";
+const HTML: &str = "report.html";
 
-/// Of each input, by its setting and its name.
-pub type Hashes = HashMap<(&'static str, String), String>;
-
-pub struct Store {
-    runs: PathBuf,
-    hashes: Hashes,
+pub(super) struct Store {
+    folder: PathBuf,
+    /// Of each cell's input, by the cell's name.
+    hashes: HashMap<String, String>,
 }
 
 impl Store {
-    pub fn open(folder: &Path, hashes: Hashes) -> Result<Self> {
-        let runs = folder.join(RUNS);
-        // A folder of the user's own may have files with our reports' names.
-        let names = ["result.json", "results.csv", "report.html"];
-        if let Some(name) = names.iter().find(|name| !runs.exists() && folder.join(name).exists()) {
+    pub(super) fn open(
+        folder: &Path,
+        hashes: HashMap<String, String>,
+        destinations: &Destinations,
+    ) -> Result<Self> {
+        let reports = [JSON, CSV, HTML];
+        if let Some(name) = reports.into_iter().find(|name| is_anothers(folder, name)) {
             return Err(Error::Input(format!(
-                "{folder:?} is not a sweep's folder, and its {name} would be lost: choose another \
-                 with --out"
+                "{folder:?} has a {name} that is not a sweep's, and it would be lost: choose another folder with --out"
             )));
         }
-        fs::create_dir_all(&runs)
-            .map_err(|error| Error::Input(format!("{folder:?} cannot be written: {error}")))?;
-        files::check_destination(&runs.join("run.json"), &[])?;
-        Ok(Self { runs, hashes })
+        let unwritable = |error| Error::Input(format!("{folder:?} cannot be written: {error}"));
+        fs::create_dir_all(folder.join(RUNS)).map_err(unwritable)?;
+        reports.iter().try_for_each(|name| destinations.check(&folder.join(name)))?;
+        destinations.check(&folder.join(RUNS).join("run.json"))?;
+        Ok(Self { folder: folder.into(), hashes })
     }
 
     /// Every setting of a run. Its input is pinned by its hash, in case the file changes meanwhile.
-    pub fn link(&self, cell: &Cell, seed: Option<u32>) -> Link {
+    pub(super) fn link(&self, cell: &Cell, seed: Option<u32>) -> Link {
         let mut link = cell.link.clone();
-        for input in INPUTS {
-            let pin = format!("{input}-hash");
-            link.pairs.retain(|(name, _)| *name != pin);
-            link.pairs.extend(
-                cell.get(input).map(|name| (pin, self.hashes[&(input, name.into())].clone())),
-            );
+        for pin in cell.experiment.description.rows.iter().filter_map(|row| row.pinned_by) {
+            link.pairs.retain(|(name, _)| name != pin);
+            link.pairs.push((pin.into(), self.hashes[&cell.name].clone()));
         }
         link.pairs.extend(seed.map(|seed| ("seed".into(), seed.to_string())));
         link
     }
 
     /// The input's name is left out, so a copy of it elsewhere gives the same key.
-    pub fn key(&self, cell: &Cell, seed: Option<u32>) -> String {
-        let mut link = self.link(cell, seed);
-        link.pairs.retain(|(name, _)| !INPUTS.contains(&&**name));
+    pub(super) fn key(&self, cell: &Cell, seed: Option<u32>) -> String {
+        let (mut link, table) = (self.link(cell, seed), &cell.experiment.description);
+        link.pairs.retain(|(name, _)| table.row(name).is_none_or(|row| row.pinned_by.is_none()));
+        keep_first_release_key(&mut link);
         let hash = Sha256::digest(format!("{}{link}", env!("CARGO_PKG_VERSION")));
         format!("{}-{}.json", link.command, hex::encode(&hash[..10]))
     }
 
     /// A file that cannot be read is a run yet to be made.
-    pub fn load(&self, key: &str, cell: &Cell) -> Option<Report> {
-        let mut report = read(&self.runs.join(key))?;
-        if let Some((corpus, name)) = report.corpus.as_mut().zip(cell.get("corpus")) {
+    pub(super) fn load(&self, key: &str, cell: &Cell) -> Option<Report> {
+        let mut report = parse(&fs::read(self.folder.join(RUNS).join(key)).ok()?)?;
+        if let Some((corpus, name)) = report.corpus.as_mut().zip(cell.link.get("corpus")) {
             corpus.name = name.into();
         }
         Some(report)
     }
 
-    pub fn save(&self, key: &str, json: &[u8]) -> Result<()> {
-        files::write(&self.runs.join(key), json)
+    pub(super) fn save(&self, key: &str, json: &[u8]) -> Result<()> {
+        write::bytes(&self.folder.join(RUNS).join(key), json)
     }
 
     /// Copies in the plan's runs from other sweeps' folders.
-    pub fn gather<'a>(
+    pub(super) fn gather<'a>(
         &self,
         plan: &Plan,
         folders: impl Iterator<Item = &'a PathBuf>,
@@ -90,17 +95,47 @@ impl Store {
             }
             for cell in &plan.cells {
                 for key in cell.runs().into_iter().map(|seed| self.key(cell, seed)) {
-                    let theirs = folder.join(RUNS).join(&key);
-                    if self.load(&key, cell).is_none() && read(&theirs).is_some() {
-                        self.save(&key, &files::read(&theirs, u64::MAX)?)?;
+                    if self.load(&key, cell).is_none()
+                        && let Ok(theirs) = fs::read(folder.join(RUNS).join(&key))
+                        && parse(&theirs).is_some()
+                    {
+                        self.save(&key, &theirs)?;
                     }
                 }
             }
         }
         Ok(())
     }
+
+    /// Writes the study in its three forms, and says where the one for people is.
+    pub(super) fn publish(&self, study: &Study, json: &str) -> Result<PathBuf> {
+        for (name, text) in [(JSON, json), (CSV, &study.to_csv()), (HTML, &study.to_html())] {
+            write::bytes(&self.folder.join(name), text.as_bytes())?;
+        }
+        Ok(self.folder.join(HTML))
+    }
 }
 
-fn read(path: &Path) -> Option<Report> {
-    serde_json::from_slice(&fs::read(path).ok()?).ok()
+/// Whether a file with a report's name is there, and no sweep wrote it.
+fn is_anothers(folder: &Path, name: &str) -> bool {
+    let path = folder.join(name);
+    let is_ours = |text: String| match name {
+        JSON => matches!(Stored::parse(text.as_bytes()), Ok(Stored::Study(_))),
+        CSV => text.starts_with(Study::CSV_START),
+        _ => text.contains(Study::HTML_MARK),
+    };
+    path.exists() && !(path.is_file() && read::text(&path, u64::MAX).is_ok_and(is_ours))
+}
+
+/// The first release's default batch was 8,192. A reservoir without a logistic readout does not
+/// depend on it, so the runs that were stored then are still found.
+fn keep_first_release_key(link: &mut Link) {
+    if link.get("measure").is_some_and(|measures| !measures.contains("logistic")) {
+        let automatic = link.pairs.iter_mut().filter(|(name, text)| name == "batch" && text == "0");
+        automatic.for_each(|(_, text)| *text = "8192".into());
+    }
+}
+
+fn parse(json: &[u8]) -> Option<Report> {
+    Report::from_json(serde_json::from_slice(json).ok()?).ok()
 }

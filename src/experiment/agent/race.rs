@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{
     Result,
-    agent::{Run, Snapshot, Trainer, world::Plan},
+    agent::{Plan, Run, Snapshot, Trainer},
     settings::{Actuator, AgentSettings, Event, Settings},
 };
 
@@ -21,17 +21,22 @@ pub struct Race {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Frame {
-    /// Both 0 before the first step.
+    /// The episode of the latest step, from 1. It is 0 before the first step.
     pub episode: u32,
+    /// That step's number in its episode, likewise.
     pub step: u32,
+    /// The world.
     pub plan: Plan,
+    /// One for each cell.
     pub agents: Vec<Snapshot>,
     /// Grows whenever the runs' records do, so a viewer knows when to ask for them.
     pub records: usize,
+    /// Whether every run is over.
     pub finished: bool,
 }
 
 impl Race {
+    /// With no step taken.
     pub fn new(settings: &AgentSettings) -> Result<Self> {
         let trainers =
             settings.cells().iter().map(|&cell| Trainer::new(settings, cell, settings.seed));
@@ -53,6 +58,7 @@ impl Race {
         running.map(|trainer| trainer.now().after).min()
     }
 
+    /// Moves each agent that is not waiting for the others.
     pub fn step(&mut self) {
         let Some(now) = self.now() else { return };
         self.trainers
@@ -74,10 +80,12 @@ impl Race {
         Ok(())
     }
 
+    /// Each agent's record so far.
     pub fn runs(&self) -> Vec<Run> {
         self.trainers.iter().map(|trainer| trainer.run().clone()).collect()
     }
 
+    /// What there is to see now.
     pub fn frame(&self) -> Frame {
         let agents = self.trainers.iter().map(Trainer::snapshot).collect();
         let runs = self.trainers.iter().map(Trainer::run);

@@ -2,47 +2,66 @@
 
 use serde::Serialize;
 
+use super::{health, seed::Seed};
 use crate::{
-    agent::{
-        Change, Episode, Repair,
-        RepairStatus::{self, NotRecovered, Pending, Recovered, Undefined},
-        Run,
-        median::{Median, quartiles},
-    },
-    experiment::Note,
+    agent::{Change, Episode, Repair, RepairStatus, Run},
+    figure::{Bound, Censored, Figure, Note, Value},
+    math::statistics::Sorted,
     settings::{AgentSettings, Cell},
 };
 
-/// A policy with less entropy than this, in nats, has all but stopped trying other moves.
-const RIGID: f64 = 0.01;
-
-/// Figures about "the damage" are about each run's first.
+/// One kind of agent's figures. Over several seeds each is a median, with its interval from six on.
+///
+/// "The damage" is the scheduled one. Until that strikes, or if there is none, it is the first that
+/// was not repaired by hand, or else the last.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Tally {
+    /// The kind of agent.
     pub cell: Cell,
+    /// As a person reads that.
     pub label: &'static str,
+    /// Whether it has an Auto-Φ.
     pub has_phi: bool,
+    /// How many it learns.
     pub parameters: usize,
+    /// How many seeds it has run on.
     pub seeds: usize,
+    /// Those on which it recovered by itself.
     pub recovered: usize,
+    /// Those on which it never did.
     pub not_recovered: usize,
+    /// Those on which a repair by hand or another damage came first.
+    pub cut_short: usize,
+    /// Those on which there was nothing to repair. They are in no median of the latency.
     pub undefined: usize,
-    pub before: Median,
-    pub after: Median,
-    pub last: Median,
-    pub phi: Median,
-    pub peak_phi: Median,
-    /// Over the seeds that had learned the task, those that never recovered ranking last.
-    pub episodes: Median,
-    pub steps: Median,
+    /// The return before the damage.
+    pub before: Figure,
+    /// The return just after it.
+    pub after: Figure,
+    /// The return of the last ten episodes.
+    pub last: Figure,
+    /// Auto-Φ over the whole run.
+    pub phi: Figure,
+    /// Auto-Φ of the episode in which it was highest.
+    pub peak_phi: Figure,
+    /// The repair latency, in which a seed that never recovered ranks last.
+    pub episodes: Figure,
+    /// The same in steps.
+    pub steps: Figure,
+    /// How the damage ended for the median seed.
     pub status: RepairStatus,
+    /// Why there is no latency, or what to bear in mind about it.
     pub reason: Option<String>,
+    /// The return, episode by episode.
     pub returns: Band,
+    /// Auto-Φ, episode by episode.
     pub phis: Band,
-    /// Of the first seed.
+    /// The first seed's breaks and repairs.
     pub changes: Vec<Change>,
+    /// How the first seed fared around each damage.
     pub repairs: Vec<Repair>,
+    /// What went wrong in training, if anything did.
     pub notes: Vec<Note>,
 }
 
@@ -50,167 +69,135 @@ pub struct Tally {
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Band {
+    /// The lower quartile.
     pub low: Vec<f64>,
+    /// The median.
     pub median: Vec<f64>,
+    /// The upper quartile.
     pub high: Vec<f64>,
 }
 
-/// A tally for each of the settings' cells that has a run.
-pub(super) fn tallies(settings: &AgentSettings, runs: &[Run]) -> Vec<Tally> {
-    let groups = settings.cells().iter().map(|&cell| of_cell(runs, cell));
-    groups.filter(|runs| !runs.is_empty()).map(|runs| Tally::new(settings, &runs)).collect()
-}
-
-pub(super) fn of_cell(runs: &[Run], cell: Cell) -> Vec<&Run> {
-    runs.iter().filter(|run| run.cell == cell).collect()
-}
-
-/// How a run's first damage went, and why there is no latency if there is none.
-pub(super) fn outcome(settings: &AgentSettings, run: &Run) -> (RepairStatus, Option<String>) {
-    let nothing_broke = || match settings.damage.actuator() {
-        Some(_) if run.changes.is_empty() => {
-            let (clock, at) = (settings.damage_clock, settings.damage_at);
-            format!("nothing broke before the run ended (the damage was set for {clock} {at})")
-        }
-        _ => "nothing broke".into(),
-    };
-    match run.repairs().next() {
-        Some(repair) => (repair.status, repair.reason),
-        None if run.finished => (Undefined, Some(run.divergence().unwrap_or_else(nothing_broke))),
-        None => (Pending, None),
-    }
-}
-
 impl Tally {
-    fn new(settings: &AgentSettings, runs: &[&Run]) -> Self {
-        let outcomes: Vec<_> = runs.iter().map(|run| outcome(settings, run)).collect();
-        let count = |status| outcomes.iter().filter(|outcome| outcome.0 == status).count();
-        let repairs: Vec<Repair> = runs.iter().filter_map(|run| run.repairs().next()).collect();
-        let latency = |of: fn(&Repair) -> Option<u32>| {
-            let learned = repairs.iter().filter(|repair| repair.status != Undefined);
-            Median::of(learned.map(|repair| of(repair).map_or(f64::INFINITY, f64::from)))
-        };
-        let episodes = latency(|repair| repair.episodes);
-        let status = match episodes.value {
-            Some(_) => Recovered,
-            None => {
-                [Pending, NotRecovered].into_iter().find(|&s| count(s) > 0).unwrap_or(Undefined)
+    /// Of one run or more, all of one cell.
+    pub(super) fn new(settings: &AgentSettings, runs: &[&Run]) -> Self {
+        use RepairStatus::{Interrupted, NotRecovered, Pending, Recovered, RepairedByHand};
+
+        let seeds = Vec::from_iter(runs.iter().map(|run| Seed::of(settings, run)));
+        let count = |status| seeds.iter().filter(|seed| seed.status == status).count();
+        let over_seeds = |of: fn(&Seed) -> &Figure| median(&Vec::from_iter(seeds.iter().map(of)));
+        let (mut episodes, mut steps) =
+            (over_seeds(|seed| &seed.episodes), over_seeds(|seed| &seed.steps));
+        let status = match &episodes.value {
+            Value::Number { .. } => Recovered,
+            Value::Censored(Censored { bound: Bound::Never, .. }) => NotRecovered,
+            _ => {
+                let mut others = [Pending, RepairedByHand, Interrupted].into_iter();
+                others.find(|&status| count(status) > 0).unwrap_or(RepairStatus::Undefined)
             }
         };
+        let reason = shared_reason(&seeds, status);
+        for latency in [&mut episodes, &mut steps].into_iter().filter(|_| seeds.len() > 1) {
+            match &mut latency.value {
+                Value::Censored(censored) => censored.reason.clone_from(&reason),
+                Value::Undefined(undefined) => {
+                    reason.iter().for_each(|own| undefined.reason.clone_from(own))
+                }
+                Value::Number { .. } => {}
+            }
+        }
         Self {
             cell: runs[0].cell,
             label: runs[0].cell.label(),
-            has_phi: matches!(runs[0].cell, Cell::Riiu | Cell::RiiuNoMeta),
+            has_phi: runs[0].cell.has_phi(),
             parameters: runs[0].parameters,
             seeds: runs.len(),
             recovered: count(Recovered),
             not_recovered: count(NotRecovered),
-            undefined: count(Undefined),
-            before: Median::of(repairs.iter().filter_map(|repair| repair.before)),
-            after: Median::of(repairs.iter().filter_map(|repair| repair.after)),
-            last: Median::of(runs.iter().filter_map(|run| run.final_return())),
-            phi: Median::of(runs.iter().filter_map(|run| run.mean_phi())),
-            peak_phi: Median::of(runs.iter().filter_map(|run| run.peak_phi())),
+            cut_short: count(RepairedByHand) + count(Interrupted),
+            undefined: count(RepairStatus::Undefined),
+            before: over_seeds(|seed| &seed.before),
+            after: over_seeds(|seed| &seed.after),
+            last: over_seeds(|seed| &seed.last),
+            phi: over_seeds(|seed| &seed.phi),
+            peak_phi: over_seeds(|seed| &seed.peak_phi),
             episodes,
-            steps: latency(|repair| repair.steps),
+            steps,
             status,
-            reason: shared_reason(&outcomes, status),
+            reason,
             returns: Band::of(runs, |episode| Some(episode.mean_return)),
             phis: Band::of(runs, |episode| episode.phi),
             changes: runs[0].changes.clone(),
-            repairs: runs[0].repairs().collect(),
-            notes: notes(settings, runs),
-        }
-    }
-
-    /// The repair latency in words.
-    pub fn latency(&self) -> String {
-        match (self.episodes.value, self.steps.value) {
-            (Some(episodes), Some(steps)) => format!("{steps} steps ({episodes} episodes)"),
-            _ => self.status.to_string(),
+            repairs: runs[0].repairs(),
+            notes: health::notes(settings, runs),
         }
     }
 }
 
-/// The reason of the seeds that have this status if they all give the same, and else the gist.
-fn shared_reason(
-    outcomes: &[(RepairStatus, Option<String>)],
-    status: RepairStatus,
-) -> Option<String> {
-    let mut reasons = outcomes.iter().filter(|outcome| outcome.0 == status).map(|(_, why)| why);
-    let first = reasons.next()?;
-    match status {
-        _ if reasons.all(|reason| reason == first) => first.clone(),
-        NotRecovered => {
-            Some("half or more of the seeds that had learned the task never got back".into())
-        }
-        Undefined => Some("no seed had learned the task and then met the damage".into()),
-        Recovered | Pending => None,
+/// The median of the figures that are defined. One that is censored takes part at each end of where
+/// it could lie, so that the median is a number only if it is sure. A caveat that all share is kept.
+fn median(figures: &[&Figure]) -> Figure {
+    let ranges = figures.iter().filter_map(|figure| figure.value.range());
+    let sorted = |end: usize| Sorted::new(ranges.clone().map(|range| range[end]));
+    let Some((lows, highs)) = sorted(0).zip(sorted(1)).filter(|_| figures.len() > 1) else {
+        return figures[0].clone();
+    };
+    let censored = |bound| {
+        let alike = figures.iter().find_map(|figure| match &figure.value {
+            Value::Censored(own) if (own.bound == Bound::Never) == (bound == Bound::Never) => {
+                Some(own)
+            }
+            _ => None,
+        });
+        Value::Censored(Censored {
+            bound,
+            words: alike.expect("one is").words.clone(),
+            reason: None,
+        })
+    };
+    let between = |low: f64, high: f64| match low {
+        f64::INFINITY => censored(Bound::Never),
+        _ if low == high => low.into(),
+        _ => censored(Bound::AtLeast(low)),
+    };
+    let ends = lows.median_interval().zip(highs.median_interval());
+    let numbered = || figures.iter().filter(|figure| figure.number().is_some());
+    let mut caveats = numbered().next().map_or(Vec::new(), |first| first.caveats.clone());
+    caveats.retain(|caveat| numbered().all(|figure| figure.caveats.contains(caveat)));
+    Figure {
+        value: between(lows.median(), highs.median()),
+        interval: ends.map(|([min, low], [_, high])| [between(min, min), between(low, high)]),
+        caveats,
+        ..figures[0].clone()
     }
+}
+
+/// The reason of the seeds that have this status if they all give the same, and else the gist.
+fn shared_reason(seeds: &[Seed], status: RepairStatus) -> Option<String> {
+    let mut reasons = seeds.iter().filter(|seed| seed.status == status).map(|seed| &seed.reason);
+    let first = reasons.next()?;
+    let gist = match status {
+        _ if reasons.all(|reason| reason == first) => return first.clone(),
+        RepairStatus::NotRecovered => {
+            "half or more of the seeds that had learned the task never got back"
+        }
+        RepairStatus::RepairedByHand => {
+            "the actuator was repaired before enough seeds had got back"
+        }
+        RepairStatus::Interrupted => "another actuator broke before enough seeds had got back",
+        RepairStatus::Undefined => "no seed had learned the task and then met the damage",
+        RepairStatus::Recovered | RepairStatus::Pending => return None,
+    };
+    Some(gist.into())
 }
 
 impl Band {
     fn of(runs: &[&Run], figure: fn(&Episode) -> Option<f64>) -> Self {
         let at = |index: usize| {
-            quartiles(runs.iter().filter_map(|run| figure(run.episodes.get(index)?)))
+            let sorted =
+                Sorted::new(runs.iter().filter_map(|run| figure(run.episodes.get(index)?)))?;
+            Some((sorted.quantile(0.25), sorted.median(), sorted.quantile(0.75)))
         };
-        let (low, median, high) = (0..).map_while(at).map(<(_, _, _)>::from).collect();
+        let (low, median, high) = (0..).map_while(at).collect();
         Self { low, median, high }
     }
-}
-
-fn notes(settings: &AgentSettings, runs: &[&Run]) -> Vec<Note> {
-    let usual = AgentSettings::default().learning_rate;
-    let which = |run: &Run, count: usize| match runs.len() {
-        1 => run.cell.label().to_owned(),
-        all => {
-            format!("{}, on {count} of {all} seeds, such as seed {},", run.cell.label(), run.seed)
-        }
-    };
-    let diverged: Vec<_> = runs.iter().filter_map(|run| Some((run, run.divergence()?))).collect();
-    let divergence = diverged.first().map(|(run, when)| {
-        format!(
-            "{} {when}: its numbers overflowed, and the figures are those up to then. Try a \
-             smaller learning rate: the default is {usual}.",
-            which(run, diverged.len())
-        )
-    });
-    let is_rigid = |run: &&&Run| {
-        let is_stuck = |last: &Episode| last.entropy < RIGID && last.mean_return < 0.0;
-        run.finished && run.diverged_at.is_none() && run.episodes.last().is_some_and(is_stuck)
-    };
-    let rigid: Vec<_> = runs.iter().filter(is_rigid).collect();
-    let collapse = rigid.first().map(|run| {
-        format!(
-            "{} collapsed: its policy has become certain of moves that miss the goal, so it no \
-             longer explores or learns. Try a smaller learning rate or a larger entropy bonus.",
-            which(run, rigid.len())
-        )
-    });
-    let all = [
-        ("training", divergence),
-        ("training", collapse),
-        ("auto-phi", why_no_phi(settings, runs[0].cell)),
-    ];
-    all.into_iter()
-        .filter_map(|(topic, text)| Some(Note { topic: topic.into(), text: text? }))
-        .collect()
-}
-
-/// Says so if the settings leave Auto-Φ nothing to measure.
-fn why_no_phi(settings: &AgentSettings, cell: Cell) -> Option<String> {
-    let AgentSettings { window, rank, hidden, .. } = *settings;
-    let width = hidden + settings.meta_width(cell) as u32;
-    let cause = match cell {
-        Cell::Gru | Cell::Mlp => return None,
-        _ if window <= rank + 1 => {
-            format!("a window of {window} steps spans at most {}", window - 1)
-        }
-        _ if width <= rank => format!("a state {width} wide has only {width}"),
-        _ => return None,
-    };
-    Some(format!(
-        "Auto-Φ is 0 by construction, whatever the agent does: it measures what lies beyond the top \
-         {rank} directions, and {cause}."
-    ))
 }

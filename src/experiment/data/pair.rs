@@ -1,38 +1,48 @@
 //! Two simulated nodes, on which the measures can be seen to differ and their true values are known.
 
+use super::profiles::{Profile, every_measure};
 use crate::{
     Result,
-    experiment::Report,
     math::random::Stream,
     phi::{Autoregression, Dynamics, Partition},
-    settings::{PhiMeasure, Table, TableSettings},
+    settings::{Table, TableSettings},
     table::Series,
 };
 
 /// After so many steps, nothing is left of even the strongest coupling.
 const FORGOTTEN: usize = 5000;
 
+/// The two simulated nodes that the settings describe.
 pub fn pair(settings: &TableSettings) -> Result<Series> {
     let system = Autoregression::pair(settings.coupling, settings.shared_noise);
-    let states = system.simulate(Stream::new(settings.seed, "pair"));
-    Series::of_rows(&["A", "B"], states.take(settings.samples as usize))
+    let states = system.simulate(settings.samples as usize, Stream::new(settings.seed, "pair"));
+    let mut series = Series::from_array(&["A", "B"], &states)?;
+    // The settings alone say what these data are.
+    series.hash.clear();
+    Ok(series)
 }
 
 /// Every measure's true value along each of the two settings, the other being as it is.
-pub(super) fn write_exact(settings: &TableSettings, lag: usize, report: &mut Report) {
-    let exact = |coupling, shared_noise| {
-        let lagged = Autoregression::pair(coupling, shared_noise).lagged(lag.min(FORGOTTEN));
-        let dynamics = Dynamics::new(&lagged).ok();
-        PhiMeasure::ALL.map(|measure| dynamics.as_ref()?.phi(measure, &Partition::halves(2)).ok())
-    };
-    for row in TableSettings::table() {
-        let (prefix, at): (_, &dyn Fn(f64) -> _) = match &*row.name {
-            "coupling" => ("coupling", &|value| exact(value, settings.shared_noise)),
-            "shared-noise" => ("shared_noise", &|value| exact(settings.coupling, value)),
-            _ => continue,
+pub(super) fn exact(settings: &TableSettings, lag: usize) -> Vec<(&'static str, Profile<f64>)> {
+    let profile = |name: &str, system: &dyn Fn(f64) -> Autoregression| {
+        let row = TableSettings::table().into_iter().find(|row| row.name == name);
+        let along = row.expect("it is in the table").stops;
+        let at = |&value: &f64| {
+            every_measure(
+                &Dynamics::new(&system(value).lagged(lag.min(FORGOTTEN))),
+                &Partition::halves(2),
+            )
         };
-        report.series(prefix, &row.stops);
-        report
-            .by_measure(&format!("{prefix}_"), &Vec::from_iter(row.stops.iter().copied().map(at)));
-    }
+        Profile { bits: along.iter().map(at).collect(), along }
+    };
+    vec![
+        (
+            "coupling",
+            profile("coupling", &|value| Autoregression::pair(value, settings.shared_noise)),
+        ),
+        (
+            "shared_noise",
+            profile("shared-noise", &|value| Autoregression::pair(settings.coupling, value)),
+        ),
+    ]
 }

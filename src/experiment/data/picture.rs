@@ -9,10 +9,11 @@ use crate::{
 
 const SHOWN_ROWS: usize = 300;
 
-/// The variables stand in the partition's order.
+/// A series as the page draws it. The variables stand in the partition's order.
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Picture {
+    /// Of the variables.
     pub names: Vec<String>,
     /// Each variable's part.
     pub parts: Vec<usize>,

@@ -2,73 +2,100 @@
 
 use std::ops::Range;
 
-use super::{Measured, Request, soundness::check_count};
+use super::{
+    estimate::{Estimate, interval},
+    request::Request,
+    soundness::check_count,
+};
 use crate::{
-    Error, Result,
-    error::{grouped, quoted},
-    experiment::Report,
-    math::parallel::in_parallel,
-    phi::{Dynamics, Partition, resample::interval},
+    Control, Error, Measured, Result, Undefined,
+    error::measured,
+    experiment::{Sheet, anatomy},
+    figure::{Figure, Unit},
+    math::{parallel::in_stage, statistics::mean},
+    phi::{Dynamics, Partition},
     settings::PhiMeasure,
+    wording::grouped,
 };
 
 const MAX_WINDOWS: usize = 10_000;
 
+/// Every measure at each of some values of one setting.
+#[derive(Debug, Clone)]
+pub struct Profile<T> {
+    /// The setting's values.
+    pub along: Vec<T>,
+    /// For each of them, the measures in the order of [`PhiMeasure::ALL`].
+    pub bits: Vec<[Measured<f64>; PhiMeasure::ALL.len()]>,
+}
+
+/// One condition, measured apart from the others.
+#[derive(Debug, Clone)]
+pub struct Condition {
+    /// As the file has it.
+    pub name: String,
+    /// Across its own cut, unless one was given.
+    pub estimate: Measured<Estimate>,
+    /// Its Φ less the first condition's, both less their bias.
+    pub difference: Figure,
+}
+
+/// One place of the sliding window.
+#[derive(Debug, Clone)]
+pub struct Window {
+    /// Among the measured rows, from 0.
+    pub rows: Range<usize>,
+    /// Its Φ across the whole series' cut.
+    pub bits: Measured<f64>,
+}
+
+impl<T: Copy + Into<serde_json::Value>> Profile<T> {
+    pub(super) fn record(&self, name: &str, sheet: &mut Sheet) {
+        sheet.series(name, self.along.iter().copied());
+        for (place, measure) in PhiMeasure::ALL.into_iter().enumerate() {
+            let figures = self.bits.iter().map(|all| anatomy::figure(measure, all[place].clone()));
+            sheet.figures(&format!("{name}_{}", measure.metric("bits")), figures);
+        }
+    }
+}
+
+/// Every measure of a system, or the one reason that it has none.
+pub(super) fn every_measure(
+    dynamics: &Measured<Dynamics>,
+    partition: &Partition,
+) -> [Measured<f64>; PhiMeasure::ALL.len()] {
+    PhiMeasure::ALL.map(|measure| dynamics.as_ref().map_err(Clone::clone)?.phi(measure, partition))
+}
+
 impl Request<'_> {
     /// Every measure at each lag, across one partition.
-    pub(super) fn write_lags(&self, partition: &Partition, report: &mut Report) {
+    pub(super) async fn lags(
+        &self,
+        partition: &Partition,
+        control: &dyn Control,
+    ) -> Result<Option<Profile<usize>>> {
         let count = self.settings.lags as usize;
         if count == 0 {
-            return;
+            return Ok(None);
         }
         let stride = (2 * self.lag).div_ceil(count);
         let mut lags = Vec::from_iter((0..count).map(|place| 1 + place * stride));
         if let Err(place) = lags.binary_search(&self.lag) {
             lags.insert(place, self.lag);
         }
-        let figures = in_parallel(&lags, |&lag| {
-            let dynamics = self.dynamics(lag, 0..usize::MAX);
-            PhiMeasure::ALL.map(|measure| dynamics.as_ref()?.phi(measure, partition).ok())
-        });
-        report.series("lag", lags);
-        report.by_measure("lag_", &figures);
+        let at = |&lag: &usize| every_measure(&self.dynamics(lag, 0..usize::MAX), partition);
+        let bits = in_stage(control, "measuring at other lags", &lags, at).await?;
+        Ok(Some(Profile { along: lags, bits }))
     }
 
-    /// Each condition has its own cut, unless one was given.
-    pub(super) fn write_conditions(&self, report: &mut Report) {
-        let names = &self.data.series.conditions;
-        if names.is_empty() {
-            return;
+    pub(super) async fn conditions(&self, control: &dyn Control) -> Result<Vec<Condition>> {
+        let mut conditions = Vec::<Condition>::new();
+        for (place, name) in self.data.series.conditions.iter().enumerate() {
+            let estimate = measured(Estimate::new(self, Some(place), control).await)?;
+            let difference = difference(&estimate, conditions.first());
+            conditions.push(Condition { name: name.clone(), estimate, difference });
         }
-        let mut each = Vec::new();
-        for (condition, name) in names.iter().enumerate() {
-            let note =
-                |why: String| report.note("data", format!("In condition {}, {why}.", quoted(name)));
-            each.push(self.measure(Some(condition)).map_err(note).ok());
-        }
-        let mut series = |name: &str, figure: &dyn Fn(&Measured) -> Option<f64>| {
-            let figures = Vec::from_iter(each.iter().map(|measured| figure(measured.as_ref()?)));
-            report.series(&format!("condition_{name}"), figures);
-        };
-        let ends = |own: &Measured| Some(self.interval_of(own.uncertainty.as_ref().ok()?));
-        // Each side is less its own bias, or the shorter condition would seem the more integrated.
-        let differences = |own: &Measured| {
-            let first = each[0].as_ref().filter(|first| !std::ptr::eq(*first, own))?;
-            let [own, first] = [own, first].map(|measured| measured.uncertainty.as_ref().ok());
-            Some(Vec::from_iter(own?.draws.iter().zip(&first?.draws).map(|(a, b)| a - b)))
-        };
-        series("phi_bits", &|own| Some(own.bits));
-        series("low_bits", &|own| Some(ends(own)?[0]));
-        series("high_bits", &|own| Some(ends(own)?[1]));
-        series("p_value", &|own| Some(own.uncertainty.as_ref().ok()?.p_value));
-        series("difference_bits", &|own| {
-            differences(own).map(|draws| draws.iter().sum::<f64>() / draws.len() as f64)
-        });
-        series("difference_low_bits", &|own| Some(interval(&differences(own)?)[0]));
-        series("difference_high_bits", &|own| Some(interval(&differences(own)?)[1]));
-        let cut = |own: &Option<Measured>| own.as_ref().map(|own| self.names_in(&own.partition));
-        report.metric("conditions", names);
-        report.metric("condition_partitions", Vec::from_iter(each.iter().map(cut)));
+        Ok(conditions)
     }
 
     /// The rows of each window. It may refuse the settings, so call it before any work.
@@ -82,7 +109,7 @@ impl Request<'_> {
         if let Err(why) =
             check_count(length.saturating_sub(self.lag), self.data.series.names.len(), self.lag)
         {
-            return refuse(format!("has {why}"));
+            return refuse(format!("has {}", why.reason));
         }
         let Some(last) = rows.checked_sub(length) else {
             return refuse(format!("is longer than the data's {}", grouped(rows)));
@@ -90,48 +117,49 @@ impl Request<'_> {
         let step =
             Some(self.settings.window_step as usize).filter(|&step| step > 0).unwrap_or(length / 2);
         if last / step >= MAX_WINDOWS {
-            let (most, least) = (grouped(MAX_WINDOWS), last / MAX_WINDOWS + 1);
-            return refuse(format!("fits over {most} times. Set window-step to {least} or more"));
+            let (max, min) = (grouped(MAX_WINDOWS), last / MAX_WINDOWS + 1);
+            return refuse(format!("fits over {max} times. Set window-step to {min} or more"));
         }
         Ok((0..=last).step_by(step).map(|start| start..start + length).collect())
     }
 
     /// Across one partition, so that the curve shows a change of Φ and not of the cut.
-    pub(super) fn write_windows(
+    pub(super) async fn slide(
         &self,
-        windows: &[Range<usize>],
+        windows: Vec<Range<usize>>,
         partition: &Partition,
-        report: &mut Report,
-    ) {
-        if windows.is_empty() {
-            return;
-        }
-        let figures = in_parallel(windows, |rows| {
-            self.dynamics(self.lag, rows.clone())?.phi(self.settings.phi_measure, partition).ok()
-        });
-        let undefined = figures.iter().filter(|figure| figure.is_none()).count();
-        if undefined > 0 {
-            let why = "too few transitions, or a column that is constant there";
-            report.note("data", format!("Windows with no figure: {undefined}. They have {why}."));
-        }
-        report
-            .series("window_first_row", Vec::from_iter(windows.iter().map(|rows| rows.start + 1)));
-        report.series("window_phi_bits", figures);
+        control: &dyn Control,
+    ) -> Result<Vec<Window>> {
+        let one = |rows: Range<usize>| {
+            let dynamics = self.dynamics(self.lag, rows.clone());
+            Window {
+                rows,
+                bits: dynamics.and_then(|own| own.phi(self.settings.phi_measure, partition)),
+            }
+        };
+        in_stage(control, "sliding the window", windows, one).await
     }
 
-    fn dynamics(&self, lag: usize, rows: Range<usize>) -> Option<Dynamics> {
+    fn dynamics(&self, lag: usize, rows: Range<usize>) -> Measured<Dynamics> {
         let transitions = self.data.transitions(lag, rows, None);
-        check_count(transitions.count(), self.data.series.names.len(), lag).ok()?;
-        Dynamics::new(&transitions.lagged()).ok()
+        check_count(transitions.count(), self.data.series.names.len(), lag)?;
+        Dynamics::new(&transitions.lagged())
     }
 }
 
-impl Report {
-    /// A series for each measure, from their figures point by point.
-    pub(super) fn by_measure(&mut self, prefix: &str, points: &[[Option<f64>; 5]]) {
-        for (place, measure) in PhiMeasure::ALL.into_iter().enumerate() {
-            let figures = Vec::from_iter(points.iter().map(|figures| figures[place]));
-            self.series(&format!("{prefix}{}", measure.metric()), figures);
-        }
+/// Each side is less its own bias, or the shorter condition would seem the more integrated.
+fn difference(own: &Measured<Estimate>, first: Option<&Condition>) -> Figure {
+    let draws = own.iter().zip(first.iter().flat_map(|first| &first.estimate));
+    let draws = Vec::from_iter(
+        draws.flat_map(|(own, first)| own.draws.iter().zip(&first.draws).map(|(a, b)| a - b)),
+    );
+    let why_none = match first {
+        None => "the others are compared with this condition",
+        Some(_) => "this condition or the first has no interval",
+    };
+    let bits = mean(draws.iter().copied()).ok_or(Undefined::new(why_none));
+    Figure {
+        interval: interval(&draws, f64::NEG_INFINITY),
+        ..Figure::new("Φ less the first condition's", Unit::Bits, bits)
     }
 }

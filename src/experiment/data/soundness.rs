@@ -4,9 +4,10 @@ use faer::{MatRef, Side};
 
 use super::transitions::Centred;
 use crate::{
-    error::grouped,
-    math::{cholesky::Cholesky, order::argsort},
-    phi::{Dynamics, Lagged, Undefined},
+    Measured, Undefined,
+    math::{cholesky::Cholesky, statistics::argsort},
+    phi::{Dynamics, Lagged},
+    wording::{grouped, listed},
 };
 
 /// A mix of the columns that has less than this share of their variance is no variable at all.
@@ -19,29 +20,29 @@ const DETERMINED: f64 = 1e-12;
 const INVOLVED: f64 = 0.1;
 
 /// There must be more transitions than the past and the present have dimensions.
-pub fn check_count(transitions: usize, variables: usize, lag: usize) -> Result<(), Undefined> {
+pub(super) fn check_count(transitions: usize, variables: usize, lag: usize) -> Measured<()> {
     let needed = 2 * variables + 5;
     if transitions >= needed {
         return Ok(());
     }
-    Err(format!(
+    Err(Undefined::new(format!(
         "fewer samples than dimensions: {variables} variables need at least {needed} transitions, \
          and at a lag of {lag} there are {}",
         grouped(transitions)
-    ))
+    )))
 }
 
 /// The system, and a note if it is sound but only just.
-pub fn check(data: &Centred, lagged: &Lagged) -> Result<(Dynamics, Option<String>), Undefined> {
+pub(super) fn check(data: &Centred, lagged: &Lagged) -> Measured<(Dynamics, Option<String>)> {
     let variables = lagged.variables();
     let variance = |v: usize| lagged.past()[(v, v)].min(lagged.present()[(v, v)]);
     if let Some(constant) = (0..variables).find(|&v| variance(v).is_nan() || variance(v) < 1e-20) {
         let [min, max] = data.ranges[constant];
         let when = if min == max { format!(", {min} in every row") } else { String::new() };
-        return Err(format!(
+        return Err(Undefined::new(format!(
             "{} is constant{when}. Leave it out of columns",
             name(data, &[constant])
-        ));
+        )));
     }
 
     let correlation = lagged.standardized();
@@ -51,7 +52,7 @@ pub fn check(data: &Centred, lagged: &Lagged) -> Result<(Dynamics, Option<String
     let rounding: f64 = (0..variables).map(rounding).sum::<f64>() / 12.0;
     let (columns, share) = (name(data, &weakest.involved()), weakest.variance.max(0.0));
     if share < DEPENDENT.max(WEAK.min(4.0 * rounding)) {
-        return Err(match weakest.involved().len() {
+        return Err(Undefined::new(match weakest.involved().len() {
             2 => format!(
                 "{columns} are duplicates, but for scale or rounding. Leave one out of columns"
             ),
@@ -59,19 +60,19 @@ pub fn check(data: &Centred, lagged: &Lagged) -> Result<(Dynamics, Option<String
                 "{columns} are nearly dependent: a mix of them has only {share:.0e} of their \
                  variance, as after an average reference or beside a total. Leave one out of columns"
             ),
-        });
+        }));
     }
 
-    let past = Cholesky::new(correlation.past()).ok_or("the columns are dependent")?;
+    let past = Cholesky::new(correlation.past()).ok_or_else(dependent)?;
     let whitened = past.whiten(correlation.across());
     let unexplained =
         Mix::weakest((correlation.present() - whitened.transpose() * &whitened).as_ref())?;
     if unexplained.variance < DETERMINED {
-        return Err(format!(
+        return Err(Undefined::new(format!(
             "the past determines {} exactly, as it does a count of time, a pure wave or a delayed \
              copy, so Φ is undefined. Leave one such column out of columns",
             name(data, &unexplained.involved())
-        ));
+        )));
     }
     let note = format!(
         "A mix of {columns} has only {share:.0e} of their variance, and every measure gives it full \
@@ -87,9 +88,8 @@ struct Mix {
 }
 
 impl Mix {
-    fn weakest(covariance: MatRef<f64>) -> Result<Self, Undefined> {
-        let eigen =
-            covariance.self_adjoint_eigen(Side::Lower).map_err(|_| "the columns are dependent")?;
+    fn weakest(covariance: MatRef<f64>) -> Measured<Self> {
+        let eigen = covariance.self_adjoint_eigen(Side::Lower).map_err(|_| dependent())?;
         Ok(Self {
             variance: eigen.S()[0],
             weights: eigen.U().col(0).iter().map(|w| w.abs()).collect(),
@@ -122,8 +122,9 @@ fn name(data: &Centred, variables: &[usize]) -> String {
     if variables.len() > named.len() {
         named.push(format!("{} more", variables.len() - named.len()));
     }
-    match named.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => named.concat(),
-    }
+    listed(&named)
+}
+
+fn dependent() -> Undefined {
+    Undefined::new("the columns are dependent")
 }

@@ -2,22 +2,23 @@
 
 use std::ops::Range;
 
-use faer::{
-    Accum, Mat, MatMut, Par,
-    linalg::matmul::triangular::{BlockStructure, matmul},
-};
+use faer::MatMut;
 
 use crate::{
-    math::parallel::in_parallel,
-    phi::{Lagged, resample::Blocks},
+    Control, Result,
+    math::parallel::in_stage,
+    phi::{
+        Lagged,
+        gaussian::{
+            resample::Blocks,
+            transitions::{TransitionSums, Transitions},
+        },
+    },
     table::{Series, Stretch},
 };
 
-/// Transitions that are multiplied at a time.
-const BATCH: usize = 256;
-
 /// A series with each condition centred, so that a difference of level is not read as memory.
-pub struct Centred<'a> {
+pub(super) struct Centred<'a> {
     pub series: &'a Series,
     /// By condition, then variable.
     means: Vec<Vec<f64>>,
@@ -28,7 +29,7 @@ pub struct Centred<'a> {
 }
 
 impl<'a> Centred<'a> {
-    pub fn new(series: &'a Series) -> Self {
+    pub(super) fn new(series: &'a Series) -> Self {
         let (variables, conditions) = (series.names.len(), series.conditions.len().max(1));
         let (mut means, mut counts) =
             (vec![vec![0.0; variables]; conditions], vec![0.0; conditions]);
@@ -53,12 +54,12 @@ impl<'a> Centred<'a> {
     }
 
     /// The transitions that lie whole within `rows`, in one condition or in all.
-    pub fn transitions(
+    pub(super) fn transitions(
         &self,
         lag: usize,
         rows: Range<usize>,
         condition: Option<usize>,
-    ) -> Transitions<'_> {
+    ) -> Selection<'_> {
         let stretches = &self.series.stretches
             [self.series.stretches.partition_point(|stretch| stretch.rows.end <= rows.start)..];
         let pasts = stretches
@@ -71,7 +72,7 @@ impl<'a> Centred<'a> {
                     !past.is_empty() && condition.is_none_or(|wanted| wanted == stretch.condition);
                 is_wanted.then_some(Stretch { rows: past, ..*stretch })
             });
-        Transitions { centred: self, lag, pasts: pasts.collect() }
+        Selection { centred: self, lag, pasts: pasts.collect() }
     }
 
     /// Writes a stretch's values into `columns`, one for each variable.
@@ -88,64 +89,46 @@ impl<'a> Centred<'a> {
     }
 }
 
-pub struct Transitions<'a> {
+/// Some of a series' transitions.
+pub(super) struct Selection<'a> {
     centred: &'a Centred<'a>,
     lag: usize,
     /// The rows that they start from.
     pasts: Vec<Stretch>,
 }
 
-impl Transitions<'_> {
-    pub fn count(&self) -> usize {
+impl Selection<'_> {
+    pub(super) fn count(&self) -> usize {
         self.pasts.iter().map(|stretch| stretch.rows.len()).sum()
     }
 
     /// Summed in one piece.
-    pub fn lagged(&self) -> Lagged {
-        Blocks(vec![self.sums(&self.pasts)]).lagged()
+    pub(super) fn lagged(&self) -> Lagged {
+        self.sums(&self.pasts).lagged()
     }
 
     /// Summed in consecutive blocks of equal size, for resampling.
-    pub fn blocks(&self) -> Blocks {
+    pub(super) async fn blocks(&self, control: &dyn Control) -> Result<Blocks> {
         let total = self.count();
         let count = Blocks::count(total, self.centred.series.names.len(), self.lag);
         let size = |block| total / count + usize::from(block < total % count);
         let blocks = Vec::from_iter(regroup(&self.pasts, size));
-        Blocks(in_parallel(&blocks, |pasts| self.sums(pasts)))
+        in_stage(control, "summing the transitions", &blocks, |pasts| self.sums(pasts))
+            .await
+            .map(Blocks)
     }
 
-    /// Of the products of [x; y; 1].
-    fn sums(&self, pasts: &[Stretch]) -> Mat<f64> {
+    fn sums(&self, pasts: &[Stretch]) -> TransitionSums {
         let variables = self.centred.series.names.len();
-        let size = 2 * variables + 1;
-        let (mut sums, mut batch) = (Mat::zeros(size, size), Mat::<f64>::ones(BATCH, size));
-        let mut scratch = vec![0.0; BATCH * variables];
-        for stretches in regroup(pasts, |_| BATCH) {
-            let mut filled = 0;
-            for Stretch { rows, condition } in stretches {
-                for (first, lag) in [(0, 0), (variables, self.lag)] {
-                    let stretch = Stretch { rows: rows.start + lag..rows.end + lag, condition };
-                    let columns = batch.submatrix_mut(filled, first, rows.len(), variables);
-                    self.centred.copy(&stretch, columns, &mut scratch);
-                }
-                filled += rows.len();
+        let (mut sums, mut scratch) =
+            (Transitions::new(variables), vec![0.0; Transitions::BATCH * variables]);
+        for Stretch { rows, condition } in regroup(pasts, |_| Transitions::BATCH).flatten() {
+            for (columns, lag) in sums.add(rows.len()).into_iter().zip([0, self.lag]) {
+                let stretch = Stretch { rows: rows.start + lag..rows.end + lag, condition };
+                self.centred.copy(&stretch, columns, &mut scratch);
             }
-            let (batch, whole) =
-                (batch.subrows(0, filled).transpose(), BlockStructure::Rectangular);
-            let lower = BlockStructure::TriangularLower;
-            matmul(
-                &mut sums,
-                lower,
-                Accum::Add,
-                batch,
-                whole,
-                batch.transpose(),
-                whole,
-                1.0,
-                Par::Seq,
-            );
         }
-        Mat::from_fn(size, size, |a, b| sums[(a.max(b), a.min(b))])
+        sums.finish()
     }
 }
 

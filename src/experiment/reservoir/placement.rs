@@ -1,34 +1,47 @@
 //! Which back end takes a run, and why.
 
+use std::fmt::Display;
+
 use crate::{experiment::Host, reservoir::gpu::Gpu, settings::BackendChoice};
 
 /// Under this many multiplications, the CPU is done about as soon as a GPU is ready.
 const WORTH_A_GPU: f64 = if cfg!(target_family = "wasm") { 2e10 } else { 1e11 };
 
 /// The GPU if the run is to use it, and the reason either way.
-pub async fn choose(host: &dyn Host, choice: BackendChoice, work: f64) -> (Option<Gpu>, String) {
-    match choice {
-        BackendChoice::Cpu => return (None, "On the CPU, as asked.".into()),
-        BackendChoice::Auto if work < WORTH_A_GPU => {
-            return (None, "On the CPU: the job is too small to gain from a GPU.".into());
-        }
-        _ => {}
-    }
-    match host.gpu().await {
-        Err(error) => (None, fallback(&error)),
-        Ok(gpu) if !gpu.is_software() => {
-            let reason = format!("On the GPU ({}).", gpu.name());
-            (Some(gpu), reason)
-        }
-        Ok(gpu) if choice == BackendChoice::Gpu => {
-            let reason =
-                format!("On a software GPU ({}), as asked. It is slower than the CPU.", gpu.name());
-            (Some(gpu), reason)
-        }
-        Ok(_) => (None, fallback(&"the only GPU adapter is a software one")),
-    }
+#[derive(Debug, Clone)]
+pub(super) struct Placement {
+    pub gpu: Option<Gpu>,
+    pub reason: String,
 }
 
-pub fn fallback(cause: &impl std::fmt::Display) -> String {
-    format!("On the CPU: {cause}.")
+impl Placement {
+    pub(super) async fn choose(host: &dyn Host, choice: BackendChoice, work: f64) -> Self {
+        match choice {
+            BackendChoice::Cpu => {
+                return Self { gpu: None, reason: "On the CPU, as asked.".into() };
+            }
+            BackendChoice::Auto if work < WORTH_A_GPU => {
+                return Self::cpu("the job is too small to gain from a GPU");
+            }
+            _ => {}
+        }
+        match host.gpu().await {
+            Err(error) => Self::cpu(error),
+            Ok(gpu) if !gpu.is_software() => {
+                Self { reason: format!("On the GPU ({}).", gpu.name()), gpu: Some(gpu) }
+            }
+            Ok(gpu) if choice == BackendChoice::Gpu => {
+                let reason = format!(
+                    "On a software GPU ({}), as asked. It is slower than the CPU.",
+                    gpu.name()
+                );
+                Self { gpu: Some(gpu), reason }
+            }
+            Ok(_) => Self::cpu("the only GPU adapter is a software one"),
+        }
+    }
+
+    pub(super) fn cpu(cause: impl Display) -> Self {
+        Self { gpu: None, reason: format!("On the CPU: {cause}.") }
+    }
 }

@@ -4,18 +4,31 @@ use std::{cell::Cell, ops::Range, sync::Arc};
 
 use futures::{StreamExt, stream};
 
-use super::task::{Job, Summed, Sums, Task};
 use crate::{
     Result,
-    experiment::Host,
+    corpus::Splits,
+    experiment::{Context, scores::Bpc},
+    readout::task::{Job, Summed, Sums, Task},
     reservoir::{Segmentation, Weights, cpu::Probe, gpu::Gpu},
 };
 
 /// The most memory that one job's unfinished tasks may hold.
 const IN_FLIGHT_BYTES: usize = if cfg!(target_family = "wasm") { 128 << 20 } else { 1 << 30 };
 
-pub struct Runner<'a> {
-    pub host: &'a dyn Host,
+const STAGE: &str = "reading";
+
+/// What the triangle of a Gram matrix takes.
+pub(super) fn moments_bytes(units: usize) -> usize {
+    4 * units * units
+}
+
+/// Spare tasks keep every thread busy.
+pub(super) fn tasks_in_flight(units: usize, threads: usize) -> usize {
+    (IN_FLIGHT_BYTES / moments_bytes(units)).clamp(1, 2 * threads)
+}
+
+pub(crate) struct Runner<'a> {
+    pub context: Context<'a>,
     pub weights: Arc<Weights>,
     pub warm_up: usize,
     gpu: Option<Gpu>,
@@ -25,34 +38,44 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(
-        host: &'a dyn Host,
+    pub(crate) fn new(
+        context: Context<'a>,
         weights: Arc<Weights>,
         warm_up: usize,
         gpu: Option<Gpu>,
     ) -> Self {
-        Self { host, weights, warm_up, gpu, work_started: 0.0.into(), work_done: 0.0.into() }
+        Self { context, weights, warm_up, gpu, work_started: 0.0.into(), work_done: 0.0.into() }
     }
 
     /// Runs `job` over `range` of `text`, which must not be empty.
-    pub async fn sum<T: Summed>(&self, text: &[u8], range: Range<usize>, job: Job) -> Result<T> {
+    pub(crate) async fn sum<T: Summed>(
+        &self,
+        text: &[u8],
+        range: Range<usize>,
+        job: Job,
+    ) -> Result<T> {
         let (units, cost) = (self.weights.units(), job.cost(&self.weights));
+        let Context { control, host, .. } = self.context;
+        if self.work_done.get() >= self.work_started.get() {
+            self.work_started.set(0.0);
+            self.work_done.set(0.0);
+            control.progress(STAGE, 0.0);
+        }
         self.work_started.update(|work| work + cost * range.len() as f64);
         let (groups, in_flight) = match &self.gpu {
             Some(gpu) => (gpu.groups_at_once(units), 1),
-            // A Gram matrix's triangle takes 4 N² bytes. Spare tasks keep every thread busy.
-            None => (1, (IN_FLIGHT_BYTES / (4 * units * units)).clamp(1, 2 * self.host.threads())),
+            None => (1, tasks_in_flight(units, host.threads())),
         };
         let tasks =
             Segmentation::new(text, range, self.warm_up).batches(groups).map(async |segments| {
                 let work = cost * segments.characters() as f64;
                 let task = Task { weights: self.weights.clone(), segments, job: job.clone() };
                 let sums = match &self.gpu {
-                    Some(gpu) => task.run(gpu, &|| self.host.pause()).await,
-                    None => self.host.spawn(task).await,
+                    Some(gpu) => task.run_on(gpu, control).await,
+                    None => host.spawn(task, control).await.map(|answer| answer.0),
                 };
                 self.work_done.update(|done| done + work);
-                self.host.progress("reading", self.work_done.get() / self.work_started.get());
+                control.progress(STAGE, self.work_done.get() / self.work_started.get());
                 sums.map(T::from_sums)
             });
 
@@ -64,15 +87,22 @@ impl<'a> Runner<'a> {
         Ok(total)
     }
 
+    /// `bpc` of the validation text, and of the test text if there is one.
+    pub(crate) async fn score(
+        &self,
+        text: Splits<'_>,
+        bpc: impl AsyncFn(&[u8]) -> Result<f64>,
+    ) -> Result<Bpc> {
+        let valid = bpc(text.valid).await?;
+        Ok((valid, if text.test.len() > 1 { Some(bpc(text.test).await?) } else { None }))
+    }
+
     /// Too short a run to be worth a GPU.
-    pub async fn probe(&self, text: &[u8]) -> Result<Probe> {
+    pub(crate) async fn probe(&self, text: &[u8]) -> Result<Probe> {
         let segments = Segmentation::new(text, 0..text.len(), self.warm_up).batches(1).next();
         let segments = segments.expect("the text is not empty");
-        match self
-            .host
-            .spawn(Task { weights: self.weights.clone(), segments, job: Job::Probe })
-            .await?
-        {
+        let task = Task { weights: self.weights.clone(), segments, job: Job::Probe };
+        match self.context.host.spawn(task, self.context.control).await?.0 {
             Sums::Probe(probe) => Ok(probe),
             _ => unreachable!("each job has one kind of sums"),
         }

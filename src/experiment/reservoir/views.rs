@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Findings;
 use crate::{
-    corpus::{Cleaned, SYMBOLS, spell},
+    corpus::{Cleaned, Corpus, SYMBOLS, spell},
     math::{
         dense::Dense,
         simd::{LANES, Lanes},
@@ -22,6 +22,7 @@ const WIRING_CELLS: usize = 256;
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Trace {
+    /// The characters that were read.
     pub text: String,
     /// The units shown: evenly spaced ones, if there are too many.
     pub units: Vec<usize>,
@@ -33,7 +34,9 @@ pub struct Trace {
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Wiring {
+    /// How many the reservoir has.
     pub units: usize,
+    /// The cells along each edge.
     pub size: usize,
     /// Row by row. A row receives and a column sends.
     pub cells: Vec<f32>,
@@ -52,8 +55,9 @@ pub struct Reading {
 }
 
 impl Findings {
-    /// The states along the start of `text`.
-    pub fn trace(&self, text: &[u8]) -> Trace {
+    /// The states along the start of the validation text.
+    pub fn trace(&self, corpus: &Corpus) -> Trace {
+        let text = corpus.splits([usize::MAX; 3]).valid;
         let all = self.weights.units();
         let rows = all.min(TRACED_UNITS);
         let units: Vec<usize> = (0..rows).map(|row| row * all / rows).collect();
@@ -76,6 +80,7 @@ impl Findings {
         Trace { text: spell(&text[..characters]), units, states }
     }
 
+    /// The recurrent weights.
     pub fn wiring(&self) -> Wiring {
         let units = self.weights.units();
         let size = units.min(WIRING_CELLS);
@@ -86,9 +91,10 @@ impl Findings {
         Wiring { units, size, cells }
     }
 
-    /// Reads `typed` after the end of `lead_in`, which makes the state like those that the readouts
-    /// were fitted on.
-    pub fn read(&self, lead_in: &[u8], typed: &str) -> Reading {
+    /// Reads `typed` after the end of the validation text, which makes the state like those that the
+    /// readouts were fitted on.
+    pub fn read(&self, corpus: &Corpus, typed: &str) -> Reading {
+        let lead_in = corpus.splits([usize::MAX; 3]).valid;
         // Between two letters, punctuation at either end leaves the space that it would in a text.
         let framed = Cleaned::new(&format!("a {typed}a")).symbols;
         let lead_in = &lead_in[lead_in.len().saturating_sub(self.warm_up)..];
@@ -106,12 +112,12 @@ impl Findings {
         let winner = |scores: &[f32]| {
             (0..SYMBOLS).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0) as u8
         };
-        let prediction = self.prediction.iter().flatten().next();
-        let memory = self.memory.iter().flatten().next();
+        let prediction = self.ridge.as_ref().and_then(|ridge| ridge.predictor.as_ref().ok());
+        let decoder = self.memory.as_ref().and_then(|memory| memory.decoder.as_ref());
         Reading {
             recent: spell(last(LAGS)),
-            decoded: memory.map(|memory| {
-                spell(&scores(&memory.decoder).rchunks(SYMBOLS).map(winner).collect::<Vec<_>>())
+            decoded: decoder.map(|decoder| {
+                spell(&scores(decoder).rchunks(SYMBOLS).map(winner).collect::<Vec<_>>())
             }),
             next: prediction.map(|fit| probabilities(&scores(&fit.readout), fit.temperature)),
         }

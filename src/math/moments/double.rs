@@ -2,28 +2,25 @@
 
 use faer::{Accum, Mat, Par, linalg::matmul::matmul};
 
-use crate::{
-    corpus::SYMBOLS,
-    math::simd::{LANES, Lanes},
-};
+use crate::math::simd::{LANES, Lanes};
 
 const SAMPLES: usize = 32 * LANES;
 /// Rows multiplied at a time. Each stripe stops at the diagonal, which halves the work.
 const STRIPE: usize = 48;
 
-pub struct Block {
+pub(super) struct Block {
     /// Samples × features.
     samples: Mat<f64>,
     filled: usize,
 }
 
 impl Block {
-    pub fn new(features: usize) -> Self {
+    pub(super) fn new(features: usize) -> Self {
         Self { samples: Mat::zeros(SAMPLES, features), filled: 0 }
     }
 
     /// Returns whether the block is now full.
-    pub fn push(&mut self, features: &[Lanes], mask: &Lanes) -> bool {
+    pub(super) fn push(&mut self, features: &[Lanes], mask: &Lanes) -> bool {
         for (feature, values) in features.iter().enumerate() {
             let slots = &mut self.samples.col_as_slice_mut(feature)[self.filled..][..LANES];
             for ((slot, value), mask) in slots.iter_mut().zip(values.0).zip(mask.0) {
@@ -34,10 +31,10 @@ impl Block {
         self.filled == SAMPLES
     }
 
-    pub fn fold_into(
+    pub(super) fn fold_into(
         &mut self,
         gram: &mut [Vec<f64>],
-        cross: &mut [Vec<f64>],
+        cross: &mut [&mut [Vec<f64>]],
         labels: &[Vec<[u8; LANES]>],
     ) {
         let samples = self.samples.subrows(0, self.filled);
@@ -52,10 +49,10 @@ impl Block {
             }
         }
         for feature in 0..samples.ncols() {
-            for (rows, symbols) in cross.chunks_mut(SYMBOLS).zip(labels) {
+            for (rows, classes) in cross.iter_mut().zip(labels) {
                 let values = self.samples.col_as_slice(feature);
-                for (&symbol, value) in symbols.as_flattened().iter().zip(values) {
-                    rows[usize::from(symbol)][feature] += value;
+                for (&class, value) in classes.as_flattened().iter().zip(values) {
+                    rows[usize::from(class)][feature] += value;
                 }
             }
         }

@@ -3,16 +3,15 @@
 use fearless_simd::{Level, dispatch, i32x4, i32x16, prelude::*};
 use rayon::prelude::*;
 
-use crate::{
-    corpus::SYMBOLS,
-    math::{
-        pairs::{self, Pairs},
-        simd::{LANES, Lanes},
-    },
+use crate::math::{
+    pairs::{self, Pairs},
+    simd::{LANES, Lanes},
 };
 
 /// The integer that stands for 1.
-pub const FIXED_SCALE: f32 = 2048.0;
+pub(crate) const FIXED_SCALE: f32 = 2048.0;
+/// A power of two, so that a class indexes its sums with no check.
+pub(super) const MAX_CLASSES: usize = 32;
 
 /// Pairs of samples summed in an i32. That is 496 products of up to 2²²; it has room for 511.
 const RUN: usize = 248;
@@ -24,7 +23,7 @@ const STRIPE: usize = 4;
 /// From this many features, so few blocks fit in memory that each is shared among threads.
 const SHARED_FROM: usize = 2048;
 
-pub struct Block {
+pub(super) struct Block {
     level: Level,
     /// Sixteen features to a panel, and in it two samples to an entry.
     panels: Vec<Vec<Pairs>>,
@@ -32,13 +31,13 @@ pub struct Block {
 }
 
 impl Block {
-    pub fn new(level: Level, features: usize) -> Self {
+    pub(super) fn new(level: Level, features: usize) -> Self {
         let panels = vec![vec![Pairs::default(); BLOCK]; features.div_ceil(LANES)];
         Self { level, panels, filled: 0 }
     }
 
     /// Returns whether the block is now full.
-    pub fn push(&mut self, features: &[Lanes], mask: &Lanes) -> bool {
+    pub(super) fn push(&mut self, features: &[Lanes], mask: &Lanes) -> bool {
         dispatch!(self.level, simd => self.round(simd, features, mask));
         self.filled += STEP;
         self.filled == BLOCK
@@ -67,10 +66,10 @@ impl Block {
         }
     }
 
-    pub fn fold_into(
+    pub(super) fn fold_into(
         &mut self,
         gram: &mut [Vec<f64>],
-        cross: &mut [Vec<f64>],
+        cross: &mut [&mut [Vec<f64>]],
         labels: &[Vec<[u8; LANES]>],
     ) {
         let fold = |(stripe, rows): (usize, &mut [Vec<f64>])| {
@@ -82,8 +81,8 @@ impl Block {
             gram.chunks_mut(STRIPE * LANES).enumerate().for_each(fold);
         }
         for column in 0..self.panels.len() {
-            for (rows, symbols) in cross.chunks_mut(SYMBOLS).zip(labels) {
-                dispatch!(self.level, simd => self.add_by_symbol(simd, column, symbols, rows));
+            for (rows, classes) in cross.iter_mut().zip(labels) {
+                dispatch!(self.level, simd => self.add_by_class(simd, column, classes, rows));
             }
         }
         self.filled = 0;
@@ -115,22 +114,21 @@ impl Block {
         }
     }
 
-    /// A product with a one-hot target only adds each sample to its symbol's row.
+    /// A product with a one-hot target only adds each sample to its class's row.
     #[inline(always)]
-    fn add_by_symbol<S: Simd>(
+    fn add_by_class<S: Simd>(
         &self,
         simd: S,
         column: usize,
-        symbols: &[[u8; LANES]],
+        classes: &[[u8; LANES]],
         rows: &mut [Vec<f64>],
     ) {
-        const SLOTS: usize = SYMBOLS.next_power_of_two();
-        let mut sums = [i32x16::splat(simd, 0); SLOTS];
-        for (step, symbols) in self.panels[column].chunks_exact(STEP).zip(symbols) {
+        let mut sums = [i32x16::splat(simd, 0); MAX_CLASSES];
+        for (step, classes) in self.panels[column].chunks_exact(STEP).zip(classes) {
             for (lane, pair) in step.iter().enumerate() {
                 let pair = pair.load(simd);
-                sums[usize::from(symbols[lane]) % SLOTS] += (pair << 16) >> 16;
-                sums[usize::from(symbols[lane + STEP]) % SLOTS] += pair >> 16;
+                sums[usize::from(classes[lane]) % MAX_CLASSES] += (pair << 16) >> 16;
+                sums[usize::from(classes[lane + STEP]) % MAX_CLASSES] += pair >> 16;
             }
         }
         for (row, sums) in rows.iter_mut().zip(sums) {

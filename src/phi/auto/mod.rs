@@ -9,8 +9,9 @@ mod spectrum;
 use std::collections::VecDeque;
 
 use faer::{Col, ColRef, Mat};
+use ndarray::{Array1, AsArray};
 
-use crate::math::order::argsort;
+use crate::math::statistics::argsort;
 use spectrum::{Change, Spectrum};
 
 /// Keeps the quotient finite for a window that does not vary.
@@ -25,10 +26,12 @@ const MAX_SHRINKAGE: f64 = 16.0;
 /// Auto-Φ of a window, and how it changes with the newest row.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reading {
+    /// From 0 to 1.
     pub phi: f64,
-    pub gradient: Vec<f64>,
+    /// Its slope in each value of the newest row.
+    pub gradient: Array1<f64>,
     /// The covariance's eigenvalues, largest first.
-    pub eigenvalues: Vec<f64>,
+    pub eigenvalues: Array1<f64>,
 }
 
 /// A sliding window of states.
@@ -69,25 +72,30 @@ impl AutoPhi {
     }
 
     /// What [`Self::push`] would return, with the window left as it is.
-    pub fn probe(&self, row: &[f64]) -> Reading {
-        self.change(row).map_or_else(|| unreadable(row), |change| self.read(&change))
+    pub fn probe<'a>(&self, row: impl AsArray<'a, f64>) -> Reading {
+        let change = self.change(column(row).as_ref());
+        change.map_or_else(|| self.unreadable(), |change| self.read(&change))
     }
 
     /// Slides the window on, and reads it with `row` as its newest. A row beyond the range of an
     /// `f32` is not taken, and reads as NaN.
-    pub fn push(&mut self, row: &[f64]) -> Reading {
-        let Some(change) = self.change(row) else { return unreadable(row) };
-        let (reading, row) = (self.read(&change), ColRef::from_slice(row));
+    ///
+    /// # Panics
+    /// If the row is not as wide as the window.
+    pub fn push<'a>(&mut self, row: impl AsArray<'a, f64>) -> Reading {
+        let row = column(row);
+        let Some(change) = self.change(row.as_ref()) else { return self.unreadable() };
+        let reading = self.read(&change);
         self.spectrum.apply(change);
-        self.rows.push_back(row.to_owned());
-        self.mean += (row - &self.mean) / self.rows.len() as f64;
-        self.peak = self.peak.max(self.spectrum.largest());
+        self.mean += (&row - &self.mean) / (self.rows.len() + 1) as f64;
+        self.rows.push_back(row);
+        self.peak = self.peak.max(self.spectrum.max());
         self.pushed += 1;
 
         if self.rows.len() == self.length {
             self.drop_oldest();
         }
-        let has_shrunk = self.spectrum.largest() * MAX_SHRINKAGE < self.peak;
+        let has_shrunk = self.spectrum.max() * MAX_SHRINKAGE < self.peak;
         if has_shrunk || self.pushed == ROWS_BETWEEN_REFRESHES {
             self.refresh();
         }
@@ -99,9 +107,9 @@ impl AutoPhi {
         self.rows.len() as f64 / (self.rows.len() + 1) as f64
     }
 
-    fn change(&self, row: &[f64]) -> Option<Change> {
+    fn change(&self, row: ColRef<f64>) -> Option<Change> {
         let in_range = row.iter().all(|&value| (value as f32).is_finite());
-        let deviation = ColRef::from_slice(row) - &self.mean;
+        let deviation = row - &self.mean;
         in_range.then(|| self.spectrum.change(self.weight(), deviation.as_ref()))
     }
 
@@ -119,7 +127,12 @@ impl AutoPhi {
             gains[index] = slope * 2.0 * self.weight() / count;
         }
         let gradient = self.spectrum.filtered(change, &gains).iter().copied().collect();
-        Reading { phi, gradient, eigenvalues }
+        Reading { phi, gradient, eigenvalues: eigenvalues.into() }
+    }
+
+    fn unreadable(&self) -> Reading {
+        let blank = Array1::from(vec![f64::NAN; self.mean.nrows()]);
+        Reading { phi: f64::NAN, gradient: blank.clone(), eigenvalues: blank }
     }
 
     fn drop_oldest(&mut self) {
@@ -133,12 +146,12 @@ impl AutoPhi {
         self.mean = self.rows.iter().fold(Col::zeros(width), |sum, row| sum + row) / count as f64;
         let centred = Mat::from_fn(width, count, |i, row| self.rows[row][i] - self.mean[i]);
         self.spectrum = Spectrum::of_scatter(centred.as_ref());
-        (self.pushed, self.peak) = (0, self.spectrum.largest());
+        (self.pushed, self.peak) = (0, self.spectrum.max());
     }
 }
 
 /// Auto-Φ of a covariance with these eigenvalues, largest first, and its slope in each of them.
-pub fn of_eigenvalues(eigenvalues: &[f64], rank: usize) -> (f64, Vec<f64>) {
+pub(crate) fn of_eigenvalues(eigenvalues: &[f64], rank: usize) -> (f64, Vec<f64>) {
     let norm = |skipped| eigenvalues.iter().skip(skipped).map(|v| v * v).sum::<f64>().sqrt();
     let (whole, residual) = (norm(0), norm(rank));
     if residual <= NEGLIGIBLE * whole {
@@ -150,7 +163,7 @@ pub fn of_eigenvalues(eigenvalues: &[f64], rank: usize) -> (f64, Vec<f64>) {
     (phi, eigenvalues.iter().enumerate().map(slope).collect())
 }
 
-fn unreadable(row: &[f64]) -> Reading {
-    let blank = vec![f64::NAN; row.len()];
-    Reading { phi: f64::NAN, gradient: blank.clone(), eigenvalues: blank }
+fn column<'a>(row: impl AsArray<'a, f64>) -> Col<f64> {
+    let row = row.into();
+    Col::from_fn(row.len(), |place| row[place])
 }

@@ -14,7 +14,7 @@ const MAX_PASSES: usize = 80;
 
 /// The eigenvalues, rising, and the eigenvectors as columns. The poles must rise strictly, and no
 /// entry of `z` may be zero.
-pub fn solve(poles: &[f64], z: &[f64]) -> (Vec<f64>, Mat<f64>) {
+pub(super) fn solve(poles: &[f64], z: &[f64]) -> (Vec<f64>, Mat<f64>) {
     dispatch!(Level::new(), simd => {
         let roots = find_roots(simd, poles, z);
         let values = roots.iter().map(|root| root.origin + root.offset).collect();

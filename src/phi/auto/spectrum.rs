@@ -6,14 +6,14 @@
 use faer::{Accum, Col, ColRef, Mat, MatRef, Par, Side, linalg::matmul::matmul};
 
 use super::secular;
-use crate::math::order::argsort;
+use crate::math::statistics::argsort;
 
 /// Beside the matrix's norm, a coupling this weak is rounding and is dropped.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
 /// `A = vectors · diag(values) · vectorsᵀ`, with the values in no order.
 #[derive(Debug, Clone)]
-pub struct Spectrum {
+pub(super) struct Spectrum {
     values: Vec<f64>,
     vectors: Mat<f64>,
 }
@@ -21,7 +21,7 @@ pub struct Spectrum {
 /// How a spectrum changes when `weight · ddᵀ` is added: rotations of pairs of eigenvectors, then a
 /// mixing of some of them.
 #[derive(Debug)]
-pub struct Change {
+pub(super) struct Change {
     /// The new eigenvalues.
     pub values: Vec<f64>,
     rotations: Vec<Rotation>,
@@ -46,12 +46,12 @@ impl Rotation {
 
 impl Spectrum {
     /// The spectrum of a matrix of zeros.
-    pub fn zero(size: usize) -> Self {
+    pub(super) fn zero(size: usize) -> Self {
         Self { values: vec![0.0; size], vectors: Mat::identity(size, size) }
     }
 
     /// The spectrum of `columns · columnsᵀ`, from scratch. The entries must be finite.
-    pub fn of_scatter(columns: MatRef<f64>) -> Self {
+    pub(super) fn of_scatter(columns: MatRef<f64>) -> Self {
         let scatter = columns * columns.transpose();
         let eigen = scatter.self_adjoint_eigen(Side::Lower).expect("finite matrices converge");
         let values = eigen.S().column_vector().iter().copied().collect();
@@ -60,17 +60,17 @@ impl Spectrum {
         spectrum
     }
 
-    pub fn largest(&self) -> f64 {
-        self.values.iter().fold(0.0, |largest, &value| value.max(largest))
+    pub(super) fn max(&self) -> f64 {
+        self.values.iter().fold(0.0, |max, &value| value.max(max))
     }
 
     /// Works out what adding `weight · ddᵀ` would do, without doing it.
-    pub fn change(&self, weight: f64, d: ColRef<f64>) -> Change {
+    pub(super) fn change(&self, weight: f64, d: ColRef<f64>) -> Change {
         let (values, along) = (self.values.clone(), self.vectors.transpose() * d);
         let mut change =
             Change { values, rotations: vec![], along, mixed: vec![], mixing: Mat::new() };
         let length = d.norm_l2();
-        let scale = self.largest().max(weight.abs() * length * length);
+        let scale = self.max().max(weight.abs() * length * length);
         // Taking away is adding to the negated matrix.
         let signed_scale = scale.copysign(weight);
         change.deflate(signed_scale, weight.abs() * length);
@@ -88,7 +88,7 @@ impl Spectrum {
     }
 
     /// `Σ gains_i · u_i u_iᵀ d`, over the eigenvectors u that the change would leave.
-    pub fn filtered(&self, change: &Change, gains: &[f64]) -> Col<f64> {
+    pub(super) fn filtered(&self, change: &Change, gains: &[f64]) -> Col<f64> {
         let Change { along, mixed, mixing, .. } = change;
         let mut inner = mixing.transpose() * Col::from_fn(mixed.len(), |i| along[mixed[i]]);
         inner.iter_mut().zip(mixed).for_each(|(value, &index)| *value *= gains[index]);
@@ -102,7 +102,7 @@ impl Spectrum {
         &self.vectors * result
     }
 
-    pub fn apply(&mut self, Change { values, rotations, mixed, mixing, .. }: Change) {
+    pub(super) fn apply(&mut self, Change { values, rotations, mixed, mixing, .. }: Change) {
         for rotation in rotations {
             let (first, second) = self.vectors.two_cols_mut(rotation.pair[0], rotation.pair[1]);
             faer::zip!(first, second)
@@ -124,7 +124,7 @@ impl Spectrum {
     /// Makes the null space exactly that, so that it takes no part in the mixing. A window shorter
     /// than the state is wide then costs what its length asks, not its width.
     fn clear_rounding(&mut self) {
-        let floor = 2.0 * ROUNDING * self.largest();
+        let floor = 2.0 * ROUNDING * self.max();
         self.values.iter_mut().filter(|value| **value < floor).for_each(|value| *value = 0.0);
     }
 }

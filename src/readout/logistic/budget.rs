@@ -1,11 +1,14 @@
 //! How the memory setting is shared out.
 
-use super::states::{Block, Format, States, WAVE};
+use super::{
+    block::{Block, Format},
+    states::{States, WAVE},
+};
 use crate::{
     Error, Result,
-    error::grouped,
     math::simd::LANES,
     settings::{LogisticSettings, Switch},
+    wording::grouped,
 };
 
 /// Left for the allocator's slack and the rest of the process.
@@ -14,18 +17,25 @@ const SPARE_SHARE: f64 = 0.03;
 const BUFFERED_BATCHES: usize = 8;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Budget {
+pub(crate) struct Budget {
     units: usize,
     /// In blocks.
     batch: usize,
     /// What is left for the states.
     bytes: f64,
+    /// What the fit takes beside them.
+    working: f64,
 }
 
 impl Budget {
     /// Refuses a budget that cannot hold one batch and the working space.
-    pub fn new(settings: &LogisticSettings, units: usize) -> Result<Self> {
-        let batch = (settings.batch as usize).div_ceil(LANES);
+    pub(crate) fn new(
+        settings: &LogisticSettings,
+        units: usize,
+        train_characters: usize,
+    ) -> Result<Self> {
+        let characters = settings.batch_for(train_characters);
+        let batch = characters.div_ceil(LANES);
         let square = if settings.whitening == Switch::On { (units as f64).powi(2) } else { 0.0 };
         // Reservoirs side by side with their attention windows; gradients and weights; the whitening maps.
         let working = (WAVE * (320 * units + 420_000) + 4200 * units) as f64 + 4.0 * square;
@@ -33,8 +43,7 @@ impl Budget {
         let states = batch.max(WAVE) as f64 * Format::Floats.block_bytes(units) as f64;
         let needed = ((working + states.max(20.0 * square)) / (1.0 - SPARE_SHARE) / 1e6).ceil();
         if f64::from(settings.memory) < needed {
-            let [needed, units, batch] =
-                [needed as usize, units, settings.batch as usize].map(grouped);
+            let [needed, units, batch] = [needed as usize, units, characters].map(grouped);
             let whitened = if square > 0.0 { ", whitened" } else { "" };
             return Err(Error::Input(format!(
                 "memory must be at least {needed} MB for {units} units in batches of {batch}{whitened}, not {}",
@@ -42,7 +51,13 @@ impl Budget {
             )));
         }
         let bytes = f64::from(settings.memory) * 1e6 * (1.0 - SPARE_SHARE) - working;
-        Ok(Self { units, batch, bytes })
+        Ok(Self { units, batch, bytes, working })
+    }
+
+    /// About how many bytes a fit on so many characters takes, if it can keep its states as bytes.
+    pub(crate) fn peak_bytes(self, characters: usize) -> f64 {
+        let states = (characters / LANES) as f64 * Format::Bytes.block_bytes(self.units) as f64;
+        self.working + states.min(self.bytes)
     }
 
     /// The blocks in a batch.

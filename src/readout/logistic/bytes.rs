@@ -8,7 +8,7 @@
 use bytemuck::{cast, cast_mut};
 use fearless_simd::{Level, dispatch, f32x16, i8x32, i16x16, i16x32, i32x16, prelude::*};
 
-use super::{CLASSES, states::Block};
+use super::block::{Block, CLASSES};
 use crate::{
     corpus::SYMBOLS,
     math::{
@@ -23,12 +23,12 @@ const STATE_SCALE: f32 = 127.0;
 const GRADIENT_SCALE: f32 = i16::MAX as f32;
 /// Blocks whose gradient is summed in integers: few enough to stay in the second-level cache, and
 /// half as many as could overflow.
-pub const BLOCKS_AT_A_TIME: usize = 16;
+pub(super) const BLOCKS_AT_A_TIME: usize = 16;
 /// The most variance that rounding the states may add to a logit. It costs half as many bits.
 const MAX_NOISE: f32 = 0.002;
 /// States that vary by less than this (RMS) take so few values that their rounding is not noise, but a
 /// distortion that the readout learns.
-pub const MIN_SPREAD: f32 = 0.2;
+pub(super) const MIN_SPREAD: f32 = 0.2;
 
 /// Features in a stored line.
 const ROWS: usize = 4;
@@ -39,7 +39,7 @@ const PAIRS: usize = LANES / 2;
 type Errors = [[[Pairs; PAIRS]; BLOCKS_AT_A_TIME]; CLASSES / LANES];
 
 /// Rounds `features`, which lie in [−1, 1], into `lines`.
-pub fn pack(features: &[Lanes], lines: &mut Vec<Lanes>) {
+pub(super) fn pack(features: &[Lanes], lines: &mut Vec<Lanes>) {
     lines.reserve_exact(features.len().div_ceil(ROWS) - lines.len());
     lines.resize(features.len().div_ceil(ROWS), Lanes::default());
     let words: &mut [[i16; LANES]] = bytemuck::cast_slice_mut(lines);
@@ -57,7 +57,7 @@ fn round<S: Simd>(values: f32x16<S>) -> i16x16<S> {
 }
 
 /// A readout in 16-bit integers.
-pub struct Readout {
+pub(super) struct Readout {
     /// `[half of the classes][pair of features]`
     panels: [Vec<Pairs>; CLASSES / LANES],
     /// What an integer product is as a logit.
@@ -67,7 +67,7 @@ pub struct Readout {
 }
 
 impl Readout {
-    pub fn new(weights: &[f32]) -> Self {
+    pub(super) fn new(weights: &[f32]) -> Self {
         let features = weights.as_chunks::<CLASSES>().0;
         let [mut largest, mut sizes, mut squares] = [[0.0f32; CLASSES]; 3];
         for weights in features {
@@ -98,7 +98,7 @@ impl Readout {
     }
 
     /// The blocks' summed loss in nats. Its gradient is added to `gradient`, if there is one.
-    pub fn loss(&self, blocks: &[&Block], gradient: Option<&mut [f32]>) -> f64 {
+    pub(super) fn loss(&self, blocks: &[&Block], gradient: Option<&mut [f32]>) -> f64 {
         self.loss_at(Level::new(), blocks, gradient)
     }
 
@@ -181,12 +181,12 @@ fn backward<S: Simd>(simd: S, blocks: &[&Block], errors: &Errors, gradient: &mut
 }
 
 /// The length of a gradient as the kernels lay it out: `[panel of 16 features][class][feature]`.
-pub fn gradient_length(features: usize) -> usize {
+pub(super) fn gradient_length(features: usize) -> usize {
     features.next_multiple_of(LANES) * SYMBOLS
 }
 
 /// Such a gradient, laid out as the weights are.
-pub fn by_feature(panels: &[f32], gradient: &mut [f32]) {
+pub(super) fn by_feature(panels: &[f32], gradient: &mut [f32]) {
     for (feature, classes) in gradient.chunks_mut(CLASSES).enumerate() {
         let panel = &panels[feature / LANES * LANES * SYMBOLS..][..LANES * SYMBOLS];
         for (sum, features) in classes.iter_mut().zip(panel.as_chunks::<LANES>().0) {

@@ -3,8 +3,9 @@
 use std::f64::consts::LN_2;
 
 use super::{
-    CLASSES, Fit, Whitening, bytes, floats,
-    states::{Block, Format},
+    Whitening,
+    block::{Block, CLASSES, Format},
+    bytes, floats,
 };
 use crate::{
     math::parallel::in_parallel,
@@ -14,7 +15,7 @@ use crate::{
 const MAX_GRADIENT_NORM: f64 = 1.0;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Loss {
+pub(super) struct Loss {
     nats: f64,
     characters: f64,
 }
@@ -25,17 +26,17 @@ impl Loss {
         Self { nats: shards.iter().sum(), characters }
     }
 
-    pub fn add(&mut self, other: Self) {
+    pub(super) fn add(&mut self, other: Self) {
         self.nats += other.nats;
         self.characters += other.characters;
     }
 
-    pub fn bpc(self) -> f64 {
+    pub(super) fn bpc(self) -> f64 {
         self.nats / self.characters / LN_2
     }
 }
 
-pub struct Readout {
+pub(super) struct Readout {
     pub weights: Buffer<f32>,
     /// The weights as the byte kernels take them, if they are the ones in use.
     rounded: Option<bytes::Readout>,
@@ -46,7 +47,7 @@ impl Readout {
         Self { rounded: (format == Format::Bytes).then(|| bytes::Readout::new(&weights)), weights }
     }
 
-    pub fn loss(&self, batch: &[&Block]) -> Loss {
+    pub(super) fn loss(&self, batch: &[&Block]) -> Loss {
         Loss::of(&in_parallel(shards(batch), |blocks| self.nats(blocks, None)), batch)
     }
 
@@ -63,7 +64,7 @@ fn shards<'a>(batch: &'a [&'a Block]) -> impl Iterator<Item = &'a [&'a Block]> {
 }
 
 /// The weights, and the optimizer that moves them.
-pub struct Descent<'a> {
+pub(super) struct Descent<'a> {
     readout: Readout,
     format: Format,
     whitened: Option<Whitened<'a>>,
@@ -86,8 +87,13 @@ struct Whitened<'a> {
 }
 
 impl<'a> Descent<'a> {
-    pub fn new(fit: &'a Fit, format: Format) -> Self {
-        let size = (fit.weights.units() + 1) * CLASSES;
+    pub(super) fn new(
+        units: usize,
+        learning_rate: f64,
+        whitening: Option<&'a Whitening>,
+        format: Format,
+    ) -> Self {
+        let size = (units + 1) * CLASSES;
         let zeros = || Buffer::zeros(size);
         let shard_size = match format {
             Format::Bytes => bytes::gradient_length(size / CLASSES),
@@ -98,21 +104,21 @@ impl<'a> Descent<'a> {
         Self {
             readout: Readout::new(zeros(), format),
             format,
-            whitened: fit.whitening.as_ref().map(whitened),
-            adam: Adam::new(size, fit.settings.learning_rate).with_clipping(MAX_GRADIENT_NORM),
+            whitened: whitening.map(whitened),
+            adam: Adam::new(size, learning_rate).with_clipping(MAX_GRADIENT_NORM),
             gradients: vec![Buffer::zeros(shard_size); SHARDS],
             gradient: zeros(),
         }
     }
 
     /// A run that has diverged would do so in any format.
-    pub fn is_too_coarse(&self, curve: &Curve) -> bool {
+    pub(super) fn is_too_coarse(&self, curve: &Curve) -> bool {
         let rounded = self.readout.rounded.as_ref();
         rounded.is_some_and(|rounded| rounded.shows_rounding) && !curve.has_diverged()
     }
 
     /// One step of Adam. Returns the batch's bits per character before it.
-    pub fn step(&mut self, batch: &[&Block]) -> f64 {
+    pub(super) fn step(&mut self, batch: &[&Block]) -> f64 {
         let nats = in_parallel(shards(batch).zip(&mut self.gradients), |(blocks, gradient)| {
             gradient.fill(0.0);
             self.readout.nats(blocks, Some(gradient))
@@ -144,7 +150,7 @@ impl<'a> Descent<'a> {
     }
 
     /// The readout to validate for the steps since the last call.
-    pub fn end_epoch(&mut self) -> Readout {
+    pub(super) fn end_epoch(&mut self) -> Readout {
         let weights = self.whitened.as_mut().map_or(&self.readout.weights, |whitened| {
             whitened.steps = 0;
             &whitened.mean

@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::{CLASSES, states::Block};
+use super::block::{Block, CLASSES};
 use crate::{
     corpus::SYMBOLS,
     math::simd::{LANES, Lanes},
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The blocks' summed loss in nats. Its gradient is added to `gradient`, if there is one.
-pub fn loss(readout: &[f32], blocks: &[&Block], mut gradient: Option<&mut [f32]>) -> f64 {
+pub(super) fn loss(readout: &[f32], blocks: &[&Block], mut gradient: Option<&mut [f32]>) -> f64 {
     let (level, mut nats) = (Level::new(), 0.0);
     let [mut logits, mut d_logits] = [[0.0; SYMBOLS * LANES]; 2];
     let mut d_by_sample = [Lanes::default(); CLASSES];

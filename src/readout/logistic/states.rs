@@ -5,64 +5,37 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::{Fit, bytes};
+use super::{
+    block::{Block, Format},
+    bytes,
+};
 use crate::{
-    Result,
+    Control, Result,
     math::{
         moments::Precision,
         parallel::in_parallel,
         random::Stream,
         simd::{LANES, Lanes},
     },
-    reservoir::{Segmentation, Segments, cpu::State},
+    reservoir::{Segmentation, Segments, Weights, cpu::State},
 };
 
 /// The most groups of segments that run at once.
-pub const WAVE: usize = 32;
+pub(super) const WAVE: usize = 32;
 const STEPS_BETWEEN_PAUSES: usize = 128;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Format {
-    Bytes,
-    Floats,
+/// What makes the states, and how they are handed out.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub weights: &'a Weights,
+    pub warm_up: usize,
+    /// In blocks.
+    pub batch: usize,
+    pub control: &'a dyn Control,
 }
 
-impl Format {
-    pub fn bits(self) -> u32 {
-        if self == Self::Bytes { 8 } else { 32 }
-    }
-
-    /// What a [`Block`] takes, with its allocation's padding and its places in the shuffled lists.
-    pub fn block_bytes(self, units: usize) -> usize {
-        let lines = (units + 1).div_ceil(32 / self.bits() as usize);
-        (lines + 3) * size_of::<Lanes>()
-    }
-}
-
-/// One step of sixteen segments. They lie far apart in the text, so it is blocks that are shuffled.
-#[derive(Debug, Clone, Default)]
-pub struct Block {
-    /// [h; 1], as it is or as [`bytes::pack`] leaves it.
-    pub lines: Vec<Lanes>,
-    next: [u8; LANES],
-    /// How many lanes hold text. The others only pad the last segments.
-    filled: u8,
-}
-
-impl Block {
-    /// The symbol to predict in each lane that counts.
-    pub fn next(&self) -> &[u8] {
-        &self.next[..self.filled.into()]
-    }
-
-    #[cfg(test)]
-    pub fn for_test(lines: Vec<Lanes>, filled: u8) -> Self {
-        Self { lines, next: std::array::from_fn(|lane| (lane * 3 % 26) as u8), filled }
-    }
-}
-
-pub struct States<'a> {
-    fit: &'a Fit<'a>,
+pub(super) struct States<'a> {
+    source: Source<'a>,
     format: Format,
     /// The steps in each group.
     length: usize,
@@ -73,40 +46,41 @@ pub struct States<'a> {
 }
 
 impl<'a> States<'a> {
-    pub fn new(fit: &'a Fit<'a>, text: &[u8], format: Format) -> Self {
+    pub(super) fn new(source: Source<'a>, text: &[u8], format: Format) -> Self {
         let remade: Vec<_> =
-            Segmentation::new(text, 0..text.len() - 1, fit.warm_up).batches(1).collect();
+            Segmentation::new(text, 0..text.len() - 1, source.warm_up).batches(1).collect();
         let length = remade[0].steps().end as usize;
-        Self { fit, format, length, unmade: vec![], remade, kept: vec![] }
+        Self { source, format, length, unmade: vec![], remade, kept: vec![] }
     }
 
-    pub fn blocks(&self) -> usize {
+    pub(super) fn blocks(&self) -> usize {
         self.kept.len() + (self.unmade.len() + self.remade.len()) * self.length
     }
 
-    pub fn is_all_kept(&self) -> bool {
+    pub(super) fn is_all_kept(&self) -> bool {
         self.remade.is_empty()
     }
 
     /// How much a unit's state varies between sixteen places in the text, as an RMS over the units.
-    pub fn spread(&self) -> f32 {
+    pub(super) fn spread(&self) -> f32 {
         let mut block = [Block::default()];
         Wave::new(self, &self.remade[..1]).fill(Format::Floats, &mut block);
         let variance = |Lanes(values): &Lanes| {
             let mean = values.iter().sum::<f32>() / LANES as f32;
             values.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / LANES as f32
         };
-        (block[0].lines.iter().map(variance).sum::<f32>() / self.fit.weights.units() as f32).sqrt()
+        (block[0].lines.iter().map(variance).sum::<f32>() / self.source.weights.units() as f32)
+            .sqrt()
     }
 
     /// Returns how many blocks it will keep.
-    pub fn keep_at_most(&mut self, blocks: usize) -> usize {
+    pub(super) fn keep_at_most(&mut self, blocks: usize) -> usize {
         self.unmade = self.remade.split_off(self.remade.len().saturating_sub(blocks / self.length));
         self.unmade.len() * self.length
     }
 
     /// Hands every block to `visit` once, a batch at a time, in an `order` drawn afresh if one is given.
-    pub async fn visit(
+    pub(super) async fn visit(
         &mut self,
         buffer: &mut [Block],
         mut order: Option<&mut Stream>,
@@ -121,11 +95,11 @@ impl<'a> States<'a> {
             let mut blocks: Vec<&Block> =
                 kept.iter().chain(fresh).filter(|b| b.filled > 0).collect();
             order.iter_mut().for_each(|order| shuffle(&mut blocks, order));
-            let size = self.fit.budget.batch();
+            let size = self.source.batch;
             for batch in parts(blocks.len(), ((blocks.len() + size / 2) / size).max(1))
                 .filter(|part| !part.is_empty())
             {
-                (self.fit.pause)().await?;
+                self.source.control.pause().await?;
                 if visit(&blocks[batch]).is_break() {
                     return Ok(ControlFlow::Break(()));
                 }
@@ -157,7 +131,7 @@ impl<'a> States<'a> {
         for groups in std::mem::take(&mut self.unmade).chunks(WAVE) {
             let mut wave = Wave::new(self, groups);
             for steps in even_parts(self.length, STEPS_BETWEEN_PAUSES) {
-                (self.fit.pause)().await?;
+                self.source.control.pause().await?;
                 let made = self.kept.len();
                 self.kept.resize(made + steps.len() * groups.len(), Block::default());
                 wave.fill(self.format, &mut self.kept[made..]);
@@ -176,7 +150,7 @@ impl<'a> Wave<'a> {
             Format::Bytes => Precision::Fixed,
             Format::Floats => Precision::Double,
         };
-        let start = || State::new(states.fit.weights).with_precision(precision);
+        let start = || State::new(states.source.weights).with_precision(precision);
         Self(groups.iter().map(|group| (start(), group, group.steps().start)).collect())
     }
 
@@ -192,7 +166,7 @@ impl<'a> Wave<'a> {
                     Format::Bytes => bytes::pack(state.features(), &mut block.lines),
                     Format::Floats => state.features().clone_into(&mut block.lines),
                 }
-                block.filled = segments.mask(0, *step as usize).0.iter().sum::<f32>() as u8;
+                block.filled = segments.filled(0, *step as usize) as u8;
                 *step += 1;
                 block.next = segments.symbols_at(0, *step);
             }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use faer::{Mat, Par, Side, linalg::triangular_solve::solve_lower_triangular_in_place};
 use fearless_simd::Level;
 
-use super::CLASSES;
+use super::block::CLASSES;
 use crate::{
     math::{moments::Moments, parallel::in_parallel, ridge::mean_diagonal},
     nn::product::Product,
@@ -19,7 +19,7 @@ const FLOOR: f64 = 1e-6;
 /// Rows of a triangle that are stored and multiplied together.
 const STRIPE: usize = 40;
 
-pub struct Whitening {
+pub(crate) struct Whitening {
     /// L⁻¹ and L⁻ᵀ.
     lower: Vec<Stripe>,
     upper: Vec<Stripe>,
@@ -33,12 +33,12 @@ struct Stripe {
 
 impl Whitening {
     /// The characters whose states are enough to find the map from.
-    pub fn characters_wanted(units: usize) -> usize {
+    pub(crate) fn characters_wanted(units: usize) -> usize {
         (32 * units).max(64_000)
     }
 
     /// From the moments of [h; 1].
-    pub fn new(moments: &Moments) -> Self {
+    pub(crate) fn new(moments: &Moments) -> Self {
         let size = moments.features();
         let (samples, floor) = (moments.get(size - 1, size - 1), FLOOR * mean_diagonal(moments));
         let second = |a, b| (moments.get(a, b) + if a == b { floor } else { 0.0 }) / samples;
@@ -102,7 +102,7 @@ mod tests {
     fn undoes_the_second_moments() {
         const SIZE: usize = 91;
         let (mut stream, mut sums) =
-            (Stream::new(5, "test"), Accumulator::new(SIZE, 0, Precision::Double));
+            (Stream::new(5, "test"), Accumulator::new(SIZE, 0, 0, Precision::Double));
         for _ in 0..50 {
             let shared = [0; 16].map(|_| stream.symmetric() / 2.0);
             let states =

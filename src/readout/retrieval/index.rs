@@ -4,17 +4,16 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-use super::{KEY_WIDTH, Key, SHELLS, Shells, States};
+use super::states::{KEY_WIDTH, Key, SHELLS, Shells, States};
 use crate::{
-    Result,
+    Control, Result,
     corpus::SYMBOLS,
     math::{
         dense::Dense,
-        order::argsort,
         parallel::in_parallel,
         simd::{LANES, Lanes},
+        statistics::argsort,
     },
-    reservoir::Pause,
 };
 
 /// A key is compared with those of its own list and the lists nearest that.
@@ -22,13 +21,14 @@ const PROBES: usize = 12;
 const ROUNDS: usize = 6;
 /// The centres are found from this many keys a list.
 const SAMPLE: usize = 40;
+const STAGE: &str = "indexing the states";
 /// Groups of 16 keys between pauses.
 const STRETCH: usize = 512;
 /// A probed list gives at most this many keys, or a repetitive text would take quadratic time.
 const MAX_LIST_FACTOR: usize = 8;
 
 #[derive(Debug)]
-pub struct Index {
+pub(crate) struct Index {
     centres: Points,
     lists: Vec<List>,
     /// Twice the mean squared distance between keys: the outermost shell ends here.
@@ -52,21 +52,25 @@ struct Points {
 }
 
 impl Index {
-    pub async fn new(states: States, pause: Pause<'_>) -> Result<Self> {
+    pub(crate) async fn new(states: States, control: &dyn Control) -> Result<Self> {
         let States { keys, next, .. } = states;
         let count = keys.len().isqrt();
         let sample = Vec::from_iter(spread(keys.len(), count * SAMPLE).map(|place| keys[place]));
         let mut centres = Vec::from_iter(spread(sample.len(), count).map(|place| sample[place]));
         let origin = mean(sample.iter());
-        for _ in 0..ROUNDS {
-            let members = Points::new(origin, centres.iter()).members(&sample, pause).await?;
+        // The last pass, over every key, takes as long as this many over the sample.
+        let rounds = ROUNDS as f64 + keys.len() as f64 / sample.len() as f64;
+        for round in 0..ROUNDS {
+            control.progress(STAGE, round as f64 / rounds);
+            let members = Points::new(origin, centres.iter()).members(&sample, control).await?;
             let filled = members.iter().filter(|members| !members.is_empty());
             centres =
                 filled.map(|members| mean(members.iter().map(|&m| &sample[m as usize]))).collect();
         }
 
+        control.progress(STAGE, ROUNDS as f64 / rounds);
         let points = Points::new(origin, centres.iter());
-        let members = points.members(&keys, pause).await?;
+        let members = points.members(&keys, control).await?;
         let lists = in_parallel(centres.iter().zip(members), |(centre, members)| {
             let kept = spread(members.len(), MAX_LIST_FACTOR * count).map(|m| members[m] as usize);
             let distances =
@@ -84,21 +88,23 @@ impl Index {
 
     /// `judge` on the neighbours of every `stride`-th group of keys, given each key's place. The
     /// answers come in an order of the index's own.
-    pub async fn search<T: Send>(
+    pub(crate) async fn search<T: Send>(
         &self,
         keys: &[Key],
         stride: usize,
-        pause: Pause<'_>,
+        control: &dyn Control,
         judge: impl Fn(usize, &Shells) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let members = self.centres.members(keys, pause).await?;
+        let members = self.centres.members(keys, control).await?;
         let groups =
             self.lists.iter().zip(&members).flat_map(|(list, members)| {
                 members.chunks(LANES).map(move |places| (list, places))
             });
         let mut answers = Vec::new();
         for stretch in Vec::from_iter(groups.step_by(stride)).chunks(STRETCH / 8) {
-            pause().await?;
+            control
+                .progress("looking up states", (answers.len() * stride) as f64 / keys.len() as f64);
+            control.pause().await?;
             let found = in_parallel(stretch, |&(list, places)| {
                 let queries = Vec::from_iter(places.iter().map(|&place| keys[place as usize]));
                 let shells = self.count(list, &queries);
@@ -115,7 +121,7 @@ impl Index {
     }
 
     /// The neighbours of one key.
-    pub fn around(&self, key: &Key) -> Shells {
+    pub(crate) fn around(&self, key: &Key) -> Shells {
         self.count(&self.lists[self.centres.nearest(&[*key])[0] as usize], &[*key])[0]
     }
 
@@ -180,10 +186,10 @@ impl Points {
     }
 
     /// For each point, the places of the keys that are nearest to it.
-    async fn members(&self, keys: &[Key], pause: Pause<'_>) -> Result<Vec<Vec<u32>>> {
+    async fn members(&self, keys: &[Key], control: &dyn Control) -> Result<Vec<Vec<u32>>> {
         let (mut members, mut places) = (vec![Vec::new(); self.matrix.rows()], 0..);
         for stretch in keys.chunks(STRETCH * LANES) {
-            pause().await?;
+            control.pause().await?;
             let nearest =
                 in_parallel(stretch.chunks(32 * LANES), |keys| self.nearest(keys)).concat();
             nearest

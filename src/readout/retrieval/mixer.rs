@@ -1,6 +1,6 @@
 //! From counts of neighbours to a probability, by three weights a shell that are chosen on validation.
 
-use super::{SHELLS, Shells};
+use super::states::{SHELLS, Shells};
 
 const ROUNDS: usize = 12;
 /// Eight of these still multiply to a number.
@@ -8,7 +8,7 @@ const MIN_PROBABILITY: f32 = 1e-30;
 
 /// What each shell says of one symbol.
 #[derive(Debug, Clone)]
-pub struct Evidence {
+pub(crate) struct Evidence {
     /// The ridge readout's probability.
     prior: f32,
     shells: [Shell; SHELLS],
@@ -24,7 +24,7 @@ struct Shell {
 }
 
 impl Evidence {
-    pub fn new(shells: &Shells, symbol: u8, prior: f32) -> Self {
+    pub(crate) fn new(shells: &Shells, symbol: u8, prior: f32) -> Self {
         let shells = shells.each_ref().map(|counts| {
             // To the power ¾: many copies of one phrase are less than as many witnesses.
             let damped = counts.map(|count| (count as f32).sqrt()).map(|root| root * root.sqrt());
@@ -66,11 +66,11 @@ impl Refinement {
 }
 
 #[derive(Debug, Clone)]
-pub struct Mixer([Weights; SHELLS]);
+pub(crate) struct Mixer([Weights; SHELLS]);
 
 impl Mixer {
     /// By coordinate search, a shell at a time from the inside out, with steps that shrink.
-    pub fn fit(sample: &[Evidence]) -> Self {
+    pub(crate) fn fit(sample: &[Evidence]) -> Self {
         let mut mixer = Self([[1.0, 1.0, 0.5]; SHELLS]);
         for round in 1..=ROUNDS {
             let guesses = Vec::from_iter(sample.iter().map(|one| mixer.guesses(one)));
@@ -88,7 +88,7 @@ impl Mixer {
         mixer
     }
 
-    pub fn probability(&self, evidence: &Evidence) -> f64 {
+    pub(crate) fn probability(&self, evidence: &Evidence) -> f64 {
         self.guesses(evidence)[SHELLS].max(MIN_PROBABILITY).into()
     }
 

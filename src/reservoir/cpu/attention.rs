@@ -13,7 +13,7 @@ use crate::{
 
 /// The query, key and value of each state in the window, as a ring.
 #[derive(Default)]
-pub struct Memory {
+pub(super) struct Memory {
     slots: Vec<[[Lanes; WIDTH]; 3]>,
     steps: usize,
     scratch: Vec<Pairs>,
@@ -22,7 +22,7 @@ pub struct Memory {
 impl Memory {
     /// Remembers `h`, and writes what it attends to into `term`.
     #[inline(always)]
-    pub fn attend<S: Simd>(
+    pub(super) fn attend<S: Simd>(
         &mut self,
         simd: S,
         weights: &Attention,

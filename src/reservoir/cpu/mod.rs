@@ -2,92 +2,9 @@
 
 mod attention;
 mod probe;
+mod rollout;
 mod state;
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
-pub use probe::{Probe, probe};
-pub use state::State;
-
-use super::{Backend, Output, Rollout, Step};
-use crate::{
-    Result,
-    corpus::SYMBOLS,
-    math::{
-        dense::Dense,
-        moments::{Accumulator, Moments},
-        simd::Lanes,
-    },
-};
-
-const STEPS_BETWEEN_PAUSES: isize = 8;
-
-#[derive(Debug, Clone, Copy)]
-pub struct Cpu;
-
-impl Backend for Cpu {
-    async fn moments(&self, rollout: Rollout<'_>, offsets: &[isize]) -> Result<Moments> {
-        let Rollout { weights, segments, precision, .. } = rollout;
-        let mut sums = Accumulator::new(weights.units() + 1, offsets.len(), precision);
-        roll(rollout, |Step { group, index, rows }| {
-            let labels = offsets.iter().map(|at| segments.symbols_at(group, index as isize + at));
-            sums.push(rows, labels, &segments.mask(group, index));
-        })
-        .await?;
-        Ok(sums.finish())
-    }
-
-    async fn project(
-        &self,
-        rollout: Rollout<'_>,
-        map: &Dense,
-        output: Output,
-        mut sink: impl FnMut(Step),
-    ) -> Result<()> {
-        let level = Level::new();
-        let mut values = Lanes::zeros(map.rows());
-        let mut winners = Lanes::zeros(map.rows() / SYMBOLS);
-        roll(rollout, |step| {
-            dispatch!(level, simd => map.apply(simd, &step.rows[..map.columns()], &mut values));
-            let rows = match output {
-                Output::Values => &values,
-                Output::Winners => {
-                    dispatch!(level, simd => pick_winners(simd, &values, &mut winners));
-                    &winners
-                }
-            };
-            sink(Step { rows, ..step });
-        })
-        .await
-    }
-}
-
-/// Hands [h; 1] to `visit` at each step after the warm-up.
-async fn roll(rollout: Rollout<'_>, mut visit: impl FnMut(Step)) -> Result<()> {
-    let Rollout { weights, segments, precision, pause } = rollout;
-    for group in 0..segments.groups() {
-        let mut state = State::new(weights).with_precision(precision);
-        for step in segments.steps() {
-            if step % STEPS_BETWEEN_PAUSES == 0 {
-                pause().await?;
-            }
-            state.read(segments.symbols_at(group, step));
-            if let Ok(index) = usize::try_from(step) {
-                visit(Step { group, index, rows: state.features() });
-            }
-        }
-    }
-    Ok(())
-}
-
-#[inline(always)]
-fn pick_winners<S: Simd>(simd: S, values: &[Lanes], winners: &mut [Lanes]) {
-    for (scores, winner) in values.chunks(SYMBOLS).zip(winners) {
-        let (mut best, mut index) = (scores[0].load(simd), f32x16::splat(simd, 0.0));
-        for (symbol, score) in scores.iter().enumerate().skip(1) {
-            let score = score.load(simd);
-            index = score.simd_gt(best).select(f32x16::splat(simd, symbol as f32), index);
-            best = best.max(score);
-        }
-        winner.store(index);
-    }
-}
+pub(crate) use probe::{Probe, probe};
+pub(crate) use rollout::Cpu;
+pub(crate) use state::State;

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{STEPS_BETWEEN_PAUSES, State};
+use super::{State, rollout::STEPS_BETWEEN_PAUSES};
 use crate::{
     Result,
     math::{
@@ -19,7 +19,7 @@ const FORGOTTEN: f64 = 1e-3;
 const SAMPLING: isize = 4;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Probe {
+pub(crate) struct Probe {
     /// Standard deviations over units and steps, gains included.
     pub base_std: f64,
     pub attention_std: f64,
@@ -29,15 +29,15 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn forgets(&self) -> bool {
+    pub(crate) fn forgets(&self) -> bool {
         self.start_difference <= FORGOTTEN
     }
 }
 
 /// Runs the warm-ups of eight segments twice: from h = 0, and from a random h.
-pub async fn probe(rollout: Rollout<'_>) -> Result<Probe> {
+pub(crate) async fn probe(rollout: Rollout<'_>) -> Result<Probe> {
     const PAIRS: usize = LANES / 2;
-    let Rollout { weights, segments, precision, pause } = rollout;
+    let Rollout { weights, segments, precision, control } = rollout;
     let mut state = State::new(weights).with_precision(precision);
     state.base = Lanes::zeros(weights.units());
     let mut stream = Stream::new(0, "second start");
@@ -49,7 +49,7 @@ pub async fn probe(rollout: Rollout<'_>) -> Result<Probe> {
     let warm_up = segments.warm_up as isize;
     for step in -warm_up..0 {
         if step % STEPS_BETWEEN_PAUSES == 0 {
-            pause().await?;
+            control.pause().await?;
         }
         let symbols = segments.symbols_at(0, step);
         state.read(std::array::from_fn(|lane| symbols[lane % PAIRS * 2]));

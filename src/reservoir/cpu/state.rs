@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Sixteen copies of a reservoir, all starting at h = 0.
-pub struct State<'a> {
+pub(crate) struct State<'a> {
     weights: &'a Weights,
     level: Level,
     precision: Precision,
@@ -33,7 +33,7 @@ pub struct State<'a> {
 }
 
 impl<'a> State<'a> {
-    pub fn new(weights: &'a Weights) -> Self {
+    pub(crate) fn new(weights: &'a Weights) -> Self {
         let term = |present: bool| Lanes::zeros(if present { weights.units() } else { 0 });
         let features = [term(true), vec![Lanes::ONE]].concat();
         Self {
@@ -54,17 +54,17 @@ impl<'a> State<'a> {
     }
 
     /// Fixed precision doubles the channels' speed, for a reader that cannot see 16-bit rounding.
-    pub fn with_precision(self, precision: Precision) -> Self {
+    pub(crate) fn with_precision(self, precision: Precision) -> Self {
         Self { precision, ..self }
     }
 
     /// [h; 1]
-    pub fn features(&self) -> &[Lanes] {
+    pub(crate) fn features(&self) -> &[Lanes] {
         &self.features
     }
 
     /// Moves each copy on by one symbol.
-    pub fn read(&mut self, symbols: [u8; LANES]) {
+    pub(crate) fn read(&mut self, symbols: [u8; LANES]) {
         dispatch!(self.level, simd => self.drive_channels(simd));
         dispatch!(self.level, simd => self.update(simd, symbols));
     }

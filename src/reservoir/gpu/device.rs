@@ -53,18 +53,22 @@ kernels!(recur, dense, block_mean, products, attend, activate, round, moments, w
 impl Gpu {
     /// Opens the fastest adapter, with WebGPU's default limits.
     pub async fn open() -> Result<Self> {
-        let instance = wgpu::util::new_instance_with_webgpu_detection(
-            wgpu::InstanceDescriptor::new_without_display_handle_from_env(),
-        );
+        let no_adapter = || Error::Device("no GPU adapter is available".into());
+        // wgpu panics if it is asked for WebGPU where there is none, as in Node.
+        #[cfg(target_family = "wasm")]
+        if !wgpu::util::is_browser_webgpu_supported().await {
+            return Err(no_adapter());
+        }
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let adapter = instance
-            .await
             .request_adapter(&wgpu::RequestAdapterOptions {
                 power_preference,
                 ..Default::default()
             })
             .await
-            .map_err(|_| Error::Device("no GPU adapter is available".into()))?;
+            .map_err(|_| no_adapter())?;
         let (device, queue) = adapter
             .request_device(&Default::default())
             .await
@@ -87,26 +91,51 @@ impl Gpu {
         })
     }
 
-    /// Browsers may withhold it.
+    /// The adapter's name. Browsers may withhold it.
     pub fn name(&self) -> &str {
         if self.info.name.is_empty() { "WebGPU" } else { &self.info.name }
     }
 
-    /// Whether the adapter is a program on the CPU: right for tests, and far slower than [`Cpu`].
-    ///
-    /// [`Cpu`]: crate::reservoir::cpu::Cpu
+    /// Whether the adapter is a program on the CPU: right for tests, and far slower than our own.
     pub fn is_software(&self) -> bool {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
     /// Keeps every buffer under `bytes`, for a device with little memory to spare.
-    pub fn with_buffer_limit(self, bytes: usize) -> Self {
+    #[cfg(test)]
+    pub(crate) fn with_buffer_limit(self, bytes: usize) -> Self {
         Self { buffer_limit: self.buffer_limit.min(bytes), ..self }
     }
 
     /// Gives the device up. Work on it then fails as it does when a device is lost.
-    pub fn destroy(&self) {
+    #[cfg(test)]
+    pub(crate) fn destroy(&self) {
         self.device.destroy();
+    }
+
+    /// Waits for all the work that has been submitted.
+    ///
+    /// wgpu panics where the driver reports a lost device to a wait, and offers no other way to
+    /// wait. So that panic is caught here, and kept from being printed.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn wait(&self) -> Result<()> {
+        use std::{cell::Cell, panic, sync::Once};
+
+        thread_local!(static IS_WAITING: Cell<bool> = const { Cell::new(false) });
+        static HOOKED: Once = Once::new();
+        HOOKED.call_once(|| {
+            let usual = panic::take_hook();
+            panic::set_hook(Box::new(move |panic| {
+                if !IS_WAITING.get() {
+                    usual(panic);
+                }
+            }));
+        });
+        IS_WAITING.set(true);
+        let poll = || self.device.poll(wgpu::PollType::wait_indefinitely());
+        let polled = panic::catch_unwind(panic::AssertUnwindSafe(poll));
+        IS_WAITING.set(false);
+        if matches!(polled, Ok(Ok(_))) { Ok(()) } else { Err(self.failure()) }
     }
 
     /// Why the device gave no answer. A loss brings errors in its wake, which say nothing more.

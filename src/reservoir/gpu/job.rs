@@ -19,27 +19,27 @@ use crate::{
 const WORKGROUP: [usize; 2] = [4, 16];
 
 /// Frees its buffers when dropped: a browser would otherwise wait for its garbage collector.
-pub struct Job<'a> {
+pub(super) struct Job<'a> {
     pub gpu: &'a Gpu,
     buffers: RefCell<Vec<Buffer>>,
 }
 
 /// A kernel bound to its buffers.
-pub struct Dispatch {
+pub(super) struct Dispatch {
     pipeline: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
     workgroups: [u32; 3],
 }
 
 /// `rows` values for each segment of `groups` groups, laid out as `shaders/common.wgsl` says.
-pub struct Matrix {
+pub(super) struct Matrix {
     pub buffer: Buffer,
     pub rows: usize,
     pub groups: usize,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(gpu: &'a Gpu) -> Self {
+    pub(super) fn new(gpu: &'a Gpu) -> Self {
         Self { gpu, buffers: RefCell::default() }
     }
 
@@ -60,15 +60,15 @@ impl<'a> Job<'a> {
         Ok(buffer)
     }
 
-    pub fn zeros(&self, bytes: usize) -> Result<Buffer> {
+    pub(super) fn zeros(&self, bytes: usize) -> Result<Buffer> {
         self.allocate(bytes, Usage::STORAGE | Usage::COPY_SRC)
     }
 
-    pub fn matrix(&self, rows: usize, groups: usize) -> Result<Matrix> {
+    pub(super) fn matrix(&self, rows: usize, groups: usize) -> Result<Matrix> {
         Ok(Matrix { buffer: self.zeros(rows * groups * size_of::<Lanes>())?, rows, groups })
     }
 
-    pub fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer> {
+    pub(super) fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer> {
         let buffer =
             self.allocate(size_of_val(values), Usage::STORAGE | Usage::UNIFORM | Usage::COPY_DST)?;
         self.gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(values));
@@ -76,7 +76,7 @@ impl<'a> Job<'a> {
     }
 
     /// Binds the kernel's `Shape` and then `buffers`, in order, for at least `invocations`.
-    pub fn bind(
+    pub(super) fn bind(
         &self,
         pipeline: &wgpu::ComputePipeline,
         shape: &[usize],
@@ -102,7 +102,7 @@ impl<'a> Job<'a> {
     }
 
     /// `output = map · input`, or `+=` if it `adds`.
-    pub fn product(
+    pub(super) fn product(
         &self,
         map: &Dense,
         input: &Matrix,
@@ -117,7 +117,7 @@ impl<'a> Job<'a> {
         )
     }
 
-    pub fn submit<'d>(&self, dispatches: impl IntoIterator<Item = &'d Dispatch>) {
+    pub(super) fn submit<'d>(&self, dispatches: impl IntoIterator<Item = &'d Dispatch>) {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for Dispatch { pipeline, bindings, workgroups: [x, y, z] } in dispatches {
@@ -130,12 +130,12 @@ impl<'a> Job<'a> {
     }
 
     /// A buffer through which to [`read`](Self::read) up to `bytes`.
-    pub fn staging(&self, bytes: u64) -> Result<Buffer> {
+    pub(super) fn staging(&self, bytes: u64) -> Result<Buffer> {
         self.allocate(bytes as usize, Usage::MAP_READ | Usage::COPY_DST)
     }
 
     /// Waits for the work submitted so far, then fills `values` from the start of `buffer`.
-    pub async fn read<T: Pod>(
+    pub(super) async fn read<T: Pod>(
         &self,
         buffer: &Buffer,
         staging: &Buffer,
@@ -151,7 +151,7 @@ impl<'a> Job<'a> {
         staging.map_async(wgpu::MapMode::Read, ..bytes, |mapped| drop(sender.send(mapped)));
         // A browser polls by itself.
         #[cfg(not(target_family = "wasm"))]
-        device.poll(wgpu::PollType::wait_indefinitely()).map_err(|_| self.gpu.failure())?;
+        self.gpu.wait()?;
         if !matches!(receiver.await, Ok(Ok(()))) || self.gpu.has_failed() {
             return Err(self.gpu.failure());
         }

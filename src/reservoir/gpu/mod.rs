@@ -29,7 +29,7 @@ const MAX_HISTORY_GROUPS: usize = 1024;
 
 impl Gpu {
     /// How many groups of segments a batch may have.
-    pub fn groups_at_once(&self, units: usize) -> usize {
+    pub(crate) fn groups_at_once(&self, units: usize) -> usize {
         let widest = (units + 1).max(2 * ATTENTION_WIDTH * ATTENTION_WINDOW);
         self.groups_that_fit(widest).min(MAX_GROUPS)
     }
@@ -77,7 +77,7 @@ impl Backend for Gpu {
         }
         recurrence.run(&consumers, async |_| Ok(())).await?;
 
-        let mut moments = Moments::zero(features, offsets.len(), rollout.precision);
+        let mut moments = Moments::zero(features, targets, rollout.precision);
         let staging = job.staging((stripe_rows * row_bytes) as u64)?;
         for (rows, width, sums) in stripes {
             let mut split = vec![SplitTile::default(); rows.len() * width];

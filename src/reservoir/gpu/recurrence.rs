@@ -13,7 +13,7 @@ use crate::{
 /// Steps of the warm-up in one submission. Short ones spare the device its watchdog.
 const WARM_UP_STRIDE: usize = 50;
 
-pub struct Recurrence<'a> {
+pub(super) struct Recurrence<'a> {
     job: &'a Job<'a>,
     rollout: Rollout<'a>,
     step: Vec<Dispatch>,
@@ -26,7 +26,7 @@ pub struct Recurrence<'a> {
 
 impl<'a> Recurrence<'a> {
     /// The history will hold at most `history_groups` groups, but at least one step.
-    pub fn new(job: &'a Job, rollout: Rollout<'a>, history_groups: usize) -> Result<Self> {
+    pub(super) fn new(job: &'a Job, rollout: Rollout<'a>, history_groups: usize) -> Result<Self> {
         let Rollout { weights, segments, .. } = rollout;
         let (kernels, sparse) = (&job.gpu.kernels, &weights.recurrence);
         let (units, groups) = (weights.units(), segments.groups());
@@ -102,7 +102,7 @@ impl<'a> Recurrence<'a> {
 
     /// Runs every step. Each time the history is full, it runs `consumers` on the device and then
     /// tells `collect` which steps they saw.
-    pub async fn run(
+    pub(super) async fn run(
         &self,
         consumers: &[Dispatch],
         mut collect: impl AsyncFnMut(Range<usize>) -> Result<()>,
@@ -110,7 +110,7 @@ impl<'a> Recurrence<'a> {
         let segments = self.rollout.segments;
         let staging = self.job.staging(4)?;
         let advance = async |steps: Range<usize>, consumers: &[Dispatch]| {
-            (self.rollout.pause)().await?;
+            self.rollout.control.pause().await?;
             self.job.submit(steps.clone().flat_map(|_| &self.step).chain(consumers));
             // Reading the clock keeps the queue short, and shows that the device did the work.
             let mut clock = [0_u32];
@@ -130,7 +130,7 @@ impl<'a> Recurrence<'a> {
 }
 
 /// `0..count`, `size` at a time.
-pub fn runs(count: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn runs(count: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
     (0..count).step_by(size).map(move |start| start..count.min(start + size))
 }
 

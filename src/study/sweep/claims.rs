@@ -1,14 +1,15 @@
 //! Judges a claim twice: by the rule that it states, and by a confidence interval.
 
 use super::{
-    estimate::median_range,
+    column::{Column, Operation},
+    estimate::Statistic,
     file::{Best, Claim, Detailed, Rule, Term, Test},
     plan::refusal,
-    results::{Column, Results},
+    results::Results,
 };
 use crate::{
     Result,
-    study::{Comparison, Estimate, JudgedClaim, Verdict},
+    study::{Comparison, JudgedClaim, Verdict},
 };
 
 /// Where a value must lie. The ends are left out.
@@ -33,7 +34,7 @@ impl Band {
 }
 
 impl Results<'_> {
-    pub fn judge(&self, claim: &Claim) -> Result<JudgedClaim> {
+    pub(super) fn judge(&self, claim: &Claim) -> Result<JudgedClaim> {
         let in_claim = |error| refusal(&format!("in the claim {:?}, {error}", claim.id));
         let tests = claim.tests.iter().map(|test| self.compare(test));
         let comparisons = tests.collect::<Result<Vec<_>>>().map_err(in_claim)?.concat();
@@ -66,10 +67,10 @@ impl Results<'_> {
         let (columns, level) = match (&test.of, &test.minus, &test.over, &test.rises, &test.falls) {
             (Some(a), None, None, None, None) => (columns(a)?, None),
             (Some(a), Some(b), None, None, None) => {
-                (pair(&columns(a)?, &columns(b)?, '−')?, Some(0.0))
+                (pair(&columns(a)?, &columns(b)?, Operation::Minus)?, Some(0.0))
             }
             (Some(a), None, Some(b), None, None) => {
-                (pair(&columns(a)?, &columns(b)?, '÷')?, Some(1.0))
+                (pair(&columns(a)?, &columns(b)?, Operation::Over)?, Some(1.0))
             }
             (None, None, None, Some(ladder), None) | (None, None, None, None, Some(ladder)) => {
                 let end = if test.rises.is_some() { &mut band.above } else { &mut band.below };
@@ -78,7 +79,7 @@ impl Results<'_> {
                 if rungs.len() < 2 {
                     return Err(refusal("a ladder needs two cells or more"));
                 }
-                (pair(&rungs[1..], &rungs[..rungs.len() - 1], '−')?, Some(0.0))
+                (pair(&rungs[1..], &rungs[..rungs.len() - 1], Operation::Minus)?, Some(0.0))
             }
             _ => {
                 return Err(refusal(
@@ -95,6 +96,11 @@ impl Results<'_> {
         }
         let judged = columns.iter().enumerate().map(|(index, column)| Comparison {
             paper: test.paper.get(index).cloned(),
+            in_words: Some(format!(
+                "{}: {}",
+                test.label.clone().unwrap_or_else(|| self.label(&test.metric)),
+                column.words
+            )),
             ..comparison(column, test, band, level)
         });
         Ok(judged.collect())
@@ -120,9 +126,9 @@ impl Results<'_> {
                     return Err(refusal("`chosen-on` must name as many cells as `cells`"));
                 }
                 // A trial's undefined seeds count against it. The first wins a tie.
-                let cost = |index: &usize| match (best, median_range(&trials[*index])) {
-                    (Best::Lowest, [_, most]) => most,
-                    (Best::Highest, [least, _]) => -least,
+                let cost = |index: &usize| match (best, Statistic::Median.range(&trials[*index])) {
+                    (Best::Lowest, [_, max]) => max,
+                    (Best::Highest, [min, _]) => -min,
                 };
                 let chosen = (0..trials.len()).min_by(|a, b| cost(a).total_cmp(&cost(b)));
                 columns = vec![columns.swap_remove(chosen.expect("a selection is not empty"))];
@@ -130,65 +136,76 @@ impl Results<'_> {
             }
         }
         if let Some(own) = &term.metric {
-            columns.iter_mut().for_each(|column| column.name += &format!(" ({own})"));
+            let label = self.label(own);
+            for column in &mut columns {
+                column.name += &format!(" ({own})");
+                column.words += &format!(" [{label}]");
+            }
         }
         Ok(columns)
+    }
+
+    /// A metric in words, with its unit.
+    fn label(&self, metric: &str) -> String {
+        let example = (0..self.plan.cells.len()).find_map(|cell| self.example(cell, metric));
+        example.map_or(metric.into(), |figure| figure.title())
     }
 }
 
 /// Cell with cell, or one cell with each of the others.
-fn pair(left: &[Column], right: &[Column], sign: char) -> Result<Vec<Column>> {
+fn pair(left: &[Column], right: &[Column], operation: Operation) -> Result<Vec<Column>> {
     let (count, fewer) = (left.len().max(right.len()), left.len().min(right.len()));
     if ![1, count].contains(&fewer) {
         return Err(refusal(&format!("{count} cells cannot be paired with {fewer}")));
     }
-    let pairs = left.iter().cycle().zip(right.iter().cycle()).take(count);
-    let operation = |a, b| if sign == '−' { a - b } else { a / b };
-    pairs.map(|(a, b)| by_seed(format!("{} {sign} {}", a.name, b.name), a, b, operation)).collect()
+    let (sign, word) =
+        if operation == Operation::Minus { ('−', "less") } else { ('÷', "divided by") };
+    let joined = |(a, b): (&Column, &Column)| {
+        let (name, words) =
+            (format!("{} {sign} {}", a.name, b.name), format!("{}, {word} {}", a.words, b.words));
+        Ok(Column { name, words, ..a.join(operation, b)? })
+    };
+    left.iter().cycle().zip(right.iter().cycle()).take(count).map(joined).collect()
 }
 
 fn best_by_seed(columns: &[Column], best: Best, cells: &str) -> Result<Column> {
-    let name = format!("{} of ({cells})", if best == Best::Lowest { "lowest" } else { "highest" });
-    let better = |a: f64, b: f64| match best {
-        _ if a.is_nan() || b.is_nan() => f64::NAN,
-        Best::Lowest => a.min(b),
-        Best::Highest => a.max(b),
+    let (word, operation) = match best {
+        Best::Lowest => ("lowest", Operation::Min),
+        Best::Highest => ("highest", Operation::Max),
     };
-    columns.iter().try_fold(columns[0].clone(), |a, b| by_seed(name.clone(), &a, b, better))
-}
-
-/// Over the seeds that both have.
-fn by_seed(name: String, a: &Column, b: &Column, join: impl Fn(f64, f64) -> f64) -> Result<Column> {
-    let seeds = if a.seeds.is_empty() { &b.seeds } else { &a.seeds };
-    let (in_a, in_b) = (a.by_seed(), b.by_seed());
-    let shared = seeds.iter().filter_map(|&seed| Some((seed, join(in_a(seed)?, in_b(seed)?))));
-    let (shared, mut values): (Vec<u32>, Vec<f64>) = shared.unzip();
-    if seeds.is_empty() {
-        values.push(join(a.values[0], b.values[0]));
-    } else if shared.is_empty() {
-        return Err(refusal(&format!("{:?} and {:?} have no seed in common", a.name, b.name)));
-    }
-    Ok(Column { name, seeds: shared, values, is_whole: a.is_whole && b.is_whole })
+    let chosen = columns.iter().try_fold(columns[0].clone(), |a, b| a.join(operation, b))?;
+    let all = Vec::from_iter(columns.iter().map(|column| &*column.words)).join("; ");
+    Ok(Column {
+        name: format!("{word} of ({cells})"),
+        words: format!("each seed's {word} of ({all})"),
+        ..chosen
+    })
 }
 
 fn comparison(column: &Column, test: &Test, band: Band, level: Option<f64>) -> Comparison {
-    let estimate =
-        if test.rule == Rule::Median { Estimate::median(column) } else { Estimate::mean(column) };
-    let count = |least: usize, among: usize| {
-        let inside = |&&value: &&f64| band.judge([value; 2]) == Verdict::Holds;
-        match column.values.get(..among) {
-            Some(values) if values.iter().filter(inside).count() >= least => Verdict::Holds,
-            Some(_) => Verdict::Fails,
-            None => Verdict::Undecided,
+    let statistic = if test.rule == Rule::Median { Statistic::Median } else { Statistic::Mean };
+    let count = |needed: usize, among: usize| {
+        // A value that is undefined is in no band. One that is only bounded may yet be.
+        let verdict =
+            |value: [f64; 2]| if value[0].is_nan() { Verdict::Fails } else { band.judge(value) };
+        let reaching =
+            |floor| column.values().take(among).filter(|&value| verdict(value) >= floor).count();
+        let best = [Verdict::Holds, Verdict::Undecided]
+            .into_iter()
+            .find(|&floor| reaching(floor) >= needed);
+        if column.samples.len() < among {
+            Verdict::Undecided
+        } else {
+            best.unwrap_or(Verdict::Fails)
         }
     };
     let (by_rule, rule) = match test.rule {
         Rule::EverySeed => {
-            (count(column.values.len(), column.values.len()), "in every seed".into())
+            (count(column.samples.len(), column.samples.len()), "in every seed".into())
         }
         Rule::AtLeast(k, n) => (count(k, n), format!("in {k} of the first {n} seeds")),
-        Rule::Mean => (band.judge([estimate.centre; 2]), "in the mean".into()),
-        Rule::Median => (band.judge(median_range(column)), "in the median".into()),
+        Rule::Mean => (band.judge(statistic.range(column)), "in the mean".into()),
+        Rule::Median => (band.judge(statistic.range(column)), "in the median".into()),
     };
     let ends = [("above", band.above), ("below", band.below)].into_iter();
     let ends: Vec<_> = ends.filter_map(|(side, end)| Some(format!("{side} {}", end?))).collect();
@@ -196,18 +213,20 @@ fn comparison(column: &Column, test: &Test, band: Band, level: Option<f64>) -> C
     Comparison {
         what: format!("{}: {}", test.metric, column.name),
         wanted: format!("{} {rule}", ends.join(" and ").replace('-', "−")),
+        in_words: None,
         paper: None,
-        tally: level.map(|level| tally(&column.values, level, test.tie, band.below.is_none())),
+        tally: level.map(|level| tally(column, level, test.tie, band.below.is_none())),
         by_rule: if_whole(by_rule),
-        by_interval: if_whole(band.judge([estimate.low, estimate.high])),
-        estimate,
+        by_interval: if_whole(band.judge(statistic.interval(column))),
+        estimate: statistic.estimate(column),
     }
 }
 
-fn tally(values: &[f64], level: f64, tie: f64, higher_wins: bool) -> String {
+fn tally(column: &Column, level: f64, tie: f64, higher_wins: bool) -> String {
     let (sign, side) = if higher_wins { (1.0, "higher") } else { (-1.0, "lower") };
-    let count =
-        |is: &dyn Fn(f64) -> bool| values.iter().filter(|&v| is(sign * (v - level))).count();
+    let count = |is: &dyn Fn(f64) -> bool| {
+        column.values().filter(|ends| ends.iter().all(|end| is(sign * (end - level)))).count()
+    };
     let (wins, losses) = (count(&|lead| lead > tie), count(&|lead| lead < -tie));
     let ties = count(&|lead| lead.abs() <= tie);
     format!("won {wins}, tied {ties}, lost {losses} ({side} wins; a tie is ±{tie})")

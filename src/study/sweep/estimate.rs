@@ -1,82 +1,121 @@
 //! Means and medians over seeds, with intervals that leave no seed out.
 
-use super::results::Column;
-use crate::{agent::median::Median, study::Estimate};
+use super::column::{Column, Range};
+use crate::{
+    math::statistics::{Sorted, mean, mean_interval},
+    study::Estimate,
+};
 
-/// Stands in for infinity where only ranks matter.
-const HUGE: f64 = f64::MAX / 4.0;
+const UNBOUNDED: Range = [f64::NEG_INFINITY, f64::INFINITY];
 
-impl Estimate {
-    /// The mean, with Student's interval. One seed with no number leaves it with none.
-    pub(super) fn mean(column: &Column) -> Self {
-        let (values, count) = (&column.values, column.values.len() as f64);
-        let centre = values.iter().sum::<f64>() / count;
-        let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
-        let reach = if column.seeds.is_empty() {
-            0.0
-        } else if count > 1.0 {
-            distrs::StudentsT::ppf(0.975, count - 1.0) * (squares / (count - 1.0) / count).sqrt()
-        } else {
-            f64::NAN
-        };
-        Self::new(column, "mean", [centre - reach, centre, centre + reach])
+/// What stands for a column's seeds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Statistic {
+    /// With Student's interval. One seed with no number leaves it with none.
+    Mean,
+    /// Of the defined values, with the sign test's interval. Each end of that takes the undefined
+    /// values to lie beyond it.
+    Median,
+}
+
+impl Statistic {
+    /// The least and the most that it could be, whatever the undefined values were.
+    pub(super) fn range(self, column: &Column) -> Range {
+        [0, 1].map(|end| {
+            let values = column.values().map(|value| value[end]);
+            match self {
+                Self::Mean => mean(values),
+                Self::Median => ranked(values, end).map(|sorted| sorted.median()),
+            }
+            .unwrap_or(f64::NAN)
+        })
     }
 
-    /// The median of the defined values, with the sign test's interval. Each end of that takes the
-    /// undefined values to lie beyond it.
-    pub(super) fn median(column: &Column) -> Self {
-        let defined = column.values.iter().copied().filter(|value| !value.is_nan());
-        let low = ranked(column, -HUGE).low;
-        let high = ranked(column, HUGE).high;
-        let centre = Median::of(defined.map(|value| value.clamp(-HUGE, HUGE))).value;
-        Self::new(column, "median", [low, centre, high].map(unranked))
+    /// The 95 % interval, or NaN if there is none.
+    pub(super) fn interval(self, column: &Column) -> Range {
+        if !column.is_redrawn {
+            return column.samples[0].doubt;
+        }
+        let ends = [0, 1].map(|end| {
+            let values = column.samples.iter().map(|sample| sample.doubt[end]);
+            let interval = match self {
+                Self::Mean => mean_interval(&Vec::from_iter(values)),
+                Self::Median => ranked(values, end).and_then(|sorted| sorted.median_interval()),
+            };
+            interval.map_or(f64::NAN, |interval| interval[end])
+        });
+        if ends.iter().any(|end| end.is_nan()) { [f64::NAN; 2] } else { ends }
     }
 
-    fn new(column: &Column, statistic: &str, [low, centre, high]: [f64; 3]) -> Self {
-        let Column { seeds, values, .. } = column;
-        let count = |is: fn(f64) -> bool, word: &str| {
-            let count = values.iter().filter(|&&value| is(value)).count();
+    pub(super) fn estimate(self, column: &Column) -> Estimate {
+        let (centre, [low, high]) = (self.centre(column), self.interval(column));
+        let count = |is: fn(Range) -> bool, word: &str| {
+            let count = column.values().filter(|&value| is(value)).count();
             (count > 0).then(|| format!("{count} {word}"))
         };
-        let odd = [count(f64::is_infinite, "infinite"), count(f64::is_nan, "undefined")];
-        let odd: Vec<String> = odd.into_iter().flatten().collect();
-        let mut summary = shown(centre);
-        if values.len() > 1 {
-            if !(low.is_nan() || high.is_nan()) {
-                summary += &format!(" ({} to {})", shown(low), shown(high));
-            }
-            summary += &format!(", {statistic} of {}", values.len());
+        let odd = [
+            count(|[low, high]| low == high && low.is_infinite(), "infinite"),
+            count(|[low, high]| low < high, "only bounded"),
+            count(|[low, _]| low.is_nan(), "undefined"),
+        ];
+        let odd = Vec::from_iter(odd.into_iter().flatten());
+        let mut summary = in_words(centre);
+        if low < high || column.is_redrawn && low == high {
+            summary += &format!(" ({} to {})", shown(low), shown(high));
+        }
+        if !column.is_redrawn && !column.seeds.is_empty() {
+            summary += match low.is_nan() {
+                true => ", with no interval: the seeds all measure the same data",
+                false => ", with its own interval: the seeds all measure the same data",
+            };
+        } else if column.samples.len() > 1 {
+            let name = if self == Self::Mean { "mean" } else { "median" };
+            summary += &format!(", {name} of {}", column.samples.len());
             summary.extend(odd.iter().map(|count| format!(", {count}")));
         }
-        let unplotted = odd.join(", ");
-        let by_seed = seeds.iter().zip(values).map(|(seed, &v)| format!("{seed}: {}", shown(v)));
-        let by_seed = by_seed.collect::<Vec<_>>().join(", ");
-        Self {
-            seeds: seeds.clone(),
-            values: values.clone(),
-            centre,
-            low,
-            high,
+        let by_seed = column
+            .seeds
+            .iter()
+            .zip(column.values())
+            .map(|(seed, value)| format!("{seed}: {}", in_words(value)));
+        let number = |[low, high]: Range| (low == high && low.is_finite()).then_some(low);
+        Estimate {
+            seeds: column.seeds.clone(),
+            values: column.values().map(number).collect(),
+            centre: number(centre),
+            low: number([low; 2]),
+            high: number([high; 2]),
             summary,
-            by_seed,
-            unplotted,
+            by_seed: Vec::from_iter(by_seed).join(", "),
+            unplotted: odd.join(", "),
+        }
+    }
+
+    fn centre(self, column: &Column) -> Range {
+        let defined = |end: usize| {
+            column.values().map(move |value| value[end]).filter(|value| !value.is_nan())
+        };
+        match self {
+            Self::Mean => self.range(column),
+            Self::Median => [0, 1]
+                .map(|end| Sorted::new(defined(end)).map_or(f64::NAN, |sorted| sorted.median())),
         }
     }
 }
 
-/// The least and the most that the median could be, whatever the undefined values were.
-pub fn median_range(column: &Column) -> [f64; 2] {
-    [-HUGE, HUGE].map(|undefined| unranked(ranked(column, undefined).value))
+/// With the undefined values beyond all others, at the lower or the upper `end`.
+fn ranked(values: impl Iterator<Item = f64>, end: usize) -> Option<Sorted> {
+    Sorted::new(values.map(|value| if value.is_nan() { UNBOUNDED[end] } else { value }))
 }
 
-fn ranked(column: &Column, undefined: f64) -> Median {
-    let rank = |&value: &f64| if value.is_nan() { undefined } else { value.clamp(-HUGE, HUGE) };
-    Median::of(column.values.iter().map(rank))
-}
-
-fn unranked(rank: Option<f64>) -> f64 {
-    let rank = rank.unwrap_or(f64::NAN);
-    if rank.abs() > HUGE / 4.0 { rank * f64::INFINITY } else { rank }
+fn in_words(range: Range) -> String {
+    match range {
+        [low, high] if low.is_nan() || high.is_nan() || range == UNBOUNDED => shown(f64::NAN),
+        [low, high] if low == high => shown(low),
+        [low, f64::INFINITY] => format!("{} or more", shown(low)),
+        [f64::NEG_INFINITY, high] => format!("under {}", shown(high)),
+        [low, high] => format!("from {} to {}", shown(low), shown(high)),
+    }
 }
 
 /// Four decimals, which bpc needs, or fewer for a larger number.
@@ -95,34 +134,55 @@ fn shown(value: f64) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{
+        Statistic::{Mean, Median},
+        *,
+    };
+    use crate::study::sweep::column::{Operation, Sample};
+
+    const NEVER: f64 = f64::INFINITY;
+
+    fn of_ranges(values: impl IntoIterator<Item = Range>) -> Column {
+        let samples =
+            Vec::from_iter(values.into_iter().map(|value| Sample { value, doubt: value }));
+        let (name, words, seeds) =
+            (String::new(), String::new(), (0..samples.len() as u32).collect());
+        Column { name, words, seeds, samples, is_redrawn: true, is_whole: true }
+    }
 
     fn column(values: &[f64]) -> Column {
-        let seeds = (0..values.len() as u32).collect();
-        Column { name: String::new(), seeds, values: values.into(), is_whole: true }
+        of_ranges(values.iter().map(|&value| [value; 2]))
     }
 
     #[test]
-    fn the_mean_has_the_interval_of_students_own_data() {
-        // The extra hours of sleep in his paper of 1908; the interval is 0.7001 to 2.4599.
+    fn a_mean_is_said_with_its_interval() {
         let gains = column(&[1.2, 2.4, 1.3, 1.3, 0.0, 1.0, 1.8, 0.8, 4.6, 1.4]);
-        assert_eq!(Estimate::mean(&gains).summary, "1.5800 (0.7001 to 2.4599), mean of 10");
-        // With one degree of freedom, the quantile is tan(0.475 π).
-        let two = Estimate::mean(&column(&[-1.0, 1.0]));
-        assert!((two.high - (0.475 * std::f64::consts::PI).tan()).abs() < 1e-6);
-        assert_eq!(Estimate::mean(&column(&[-3.0])).summary, "−3");
+        assert_eq!(Mean.estimate(&gains).summary, "1.5800 (0.7001 to 2.4599), mean of 10");
+        assert_eq!(Mean.estimate(&column(&[-3.0])).summary, "−3");
     }
 
     #[test]
     fn no_seed_is_dropped() {
-        let (never, undefined) = (f64::INFINITY, f64::NAN);
-        let mixed = column(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, never, undefined]);
+        let mixed = column(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, NEVER, f64::NAN]);
         assert_eq!(
-            Estimate::median(&mixed).summary,
+            Median.estimate(&mixed).summary,
             "5 (1 to ∞), median of 10, 1 infinite, 1 undefined"
         );
-        assert_eq!(median_range(&mixed), [4.5, 5.5]);
-        assert!(Estimate::mean(&mixed).centre.is_nan());
-        assert_eq!(Estimate::median(&column(&[never; 6])).low, never);
+        assert_eq!(Median.range(&mixed), [4.5, 5.5]);
+        assert_eq!(Mean.estimate(&mixed).centre, None);
+        assert_eq!(Median.interval(&column(&[NEVER; 6]))[0], NEVER);
+    }
+
+    #[test]
+    fn a_bound_ranks_where_it_lies_and_passes_for_no_number() {
+        let [deep, shallow] = [[20.0, NEVER], [7.0; 2]];
+        let mostly_deep = of_ranges([deep, shallow, deep]);
+        assert_eq!(
+            Median.estimate(&mostly_deep).summary,
+            "20 or more, median of 3, 2 only bounded"
+        );
+        assert_eq!(Median.range(&of_ranges([deep, shallow, shallow])), shallow);
+        let lead = mostly_deep.join(Operation::Minus, &column(&[2.0; 3])).unwrap();
+        assert_eq!(Mean.range(&lead), [41.0 / 3.0, NEVER]);
     }
 }

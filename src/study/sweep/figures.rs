@@ -1,30 +1,22 @@
 //! A study's plots: those that its file asks for, or else one for each headline metric.
 
+use indexmap::IndexMap;
+
 use super::{
+    column::Column,
+    estimate::Statistic,
     file::{Figure, Row},
     plan::refusal,
-    results::{Column, Results},
+    results::Results,
 };
 use crate::{
     Result,
-    study::{DotPlot, DotRow, Estimate},
+    figure::Unit,
+    study::{DotPlot, DotRow},
 };
 
-const HEADLINES: [&str; 10] = [
-    "phi_bits",
-    "ridge_valid_bpc",
-    "logistic_valid_bpc",
-    "retrieval_valid_bpc",
-    "decode_depth",
-    "valid_bpc",
-    "return_final",
-    "repair_episodes",
-    "auto_phi_mean",
-    "geometric_spearman",
-];
-
 impl Results<'_> {
-    pub fn figures(&self) -> Result<Vec<DotPlot>> {
+    pub(super) fn figures(&self) -> Result<Vec<DotPlot>> {
         let asked = &self.plan.sweep.figures;
         if !asked.is_empty() {
             let in_figure = |figure: &Figure, error| {
@@ -32,14 +24,24 @@ impl Results<'_> {
             };
             return asked.iter().map(|f| self.asked(f).map_err(|e| in_figure(f, e))).collect();
         }
+        let reports = self.runs.iter().flatten().flatten();
+        let figures =
+            reports.flat_map(|report| &report.figures).filter(|(_, figure)| figure.is_headline);
         let mut plots = Vec::new();
-        for metric in HEADLINES {
-            let cells = (0..self.plan.cells.len()).filter(|&cell| self.has(cell, metric));
-            let row = |cell| Ok(dots(&self.column(cell, metric)?, metric == "repair_episodes"));
-            let rows: Vec<DotRow> = cells.map(row).collect::<Result<_>>()?;
-            if !rows.is_empty() {
-                plots.push(plot(metric, metric, rows));
-            }
+        for (metric, example) in IndexMap::<_, _>::from_iter(figures) {
+            let cells =
+                (0..self.plan.cells.len()).filter(|&cell| self.example(cell, metric).is_some());
+            let columns: Vec<Column> =
+                cells.map(|cell| self.column(cell, metric)).collect::<Result<_>>()?;
+            // A wait may never end, and a mean has no place for that or for any other bound.
+            let is_bounded = columns
+                .iter()
+                .flat_map(Column::values)
+                .any(|[low, high]| low < high || low.is_infinite());
+            let rows = columns
+                .iter()
+                .map(|column| dots(column, is_bounded || example.unit == Unit::Episodes));
+            plots.push(plot(metric, &example.title(), rows.collect()));
         }
         Ok(plots)
     }
@@ -53,7 +55,7 @@ impl Results<'_> {
             }
             for cell in cells {
                 let column = self.column(cell, metric.as_ref().unwrap_or(&figure.metric))?;
-                let label = label.as_ref().unwrap_or(&column.name).clone();
+                let label = label.as_ref().unwrap_or(&column.words).clone();
                 rows.push(DotRow { label, paper: *paper, ..dots(&column, figure.median) });
             }
         }
@@ -62,28 +64,28 @@ impl Results<'_> {
 }
 
 fn dots(column: &Column, median: bool) -> DotRow {
-    let estimate = if median { Estimate::median(column) } else { Estimate::mean(column) };
-    DotRow { label: column.name.clone(), estimate, paper: None }
+    let estimate = if median { Statistic::Median } else { Statistic::Mean }.estimate(column);
+    DotRow { label: column.words.clone(), estimate, paper: None }
 }
 
 /// The axis spans the dots. The interval of two or three seeds may run off it.
 fn plot(title: &str, axis: &str, rows: Vec<DotRow>) -> DotPlot {
-    let dots = rows.iter().flat_map(|row| row.estimate.values.iter().chain(&row.paper));
-    let dots = dots.copied().filter(|value| value.is_finite());
-    let (least, most) = (dots.clone().reduce(f64::min), dots.reduce(f64::max));
-    let ticks = ticks(least.unwrap_or(0.0), most.unwrap_or(0.0));
+    let dots = rows.iter().flat_map(|row| row.estimate.values.iter().chain([&row.paper]));
+    let dots = dots.flatten().copied().filter(|value| value.is_finite());
+    let (min, max) = (dots.clone().reduce(f64::min), dots.reduce(f64::max));
+    let ticks = ticks(min.unwrap_or(0.0), max.unwrap_or(0.0));
     DotPlot { title: title.into(), axis: axis.into(), ticks, rows }
 }
 
 /// At most seven round numbers that enclose a range.
-fn ticks(least: f64, most: f64) -> Vec<f64> {
-    let span = if most - least > 1e-9 * most.abs().max(1e-9) { most - least } else { 1.0 };
+fn ticks(min: f64, max: f64) -> Vec<f64> {
+    let span = if max - min > 1e-9 * max.abs().max(1e-9) { max - min } else { 1.0 };
     let power = (span / 5.0).log10().floor() as i32;
     let unit = 10_f64.powi(power);
     let digit =
         [1.0, 2.0, 5.0].into_iter().find(|digit| 5.0 * digit * unit >= span).unwrap_or(10.0);
-    let first = (least / (digit * unit)).floor() as i64;
-    let last = ((most / (digit * unit)).ceil() as i64).max(first + 1);
+    let first = (min / (digit * unit)).floor() as i64;
+    let last = ((max / (digit * unit)).ceil() as i64).max(first + 1);
     // Through text, so that a tick is 0.3 and not 0.30000000000000004.
     let tick = |index| format!("{}e{power}", index * digit as i64).parse().expect("it is a number");
     (first..=last).map(tick).collect()

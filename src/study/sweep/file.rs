@@ -7,12 +7,13 @@ use crate::{Error, Result, settings::Link};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Sweep {
+pub(crate) struct Sweep {
     format: Option<u32>,
     #[serde(default)]
     pub title: String,
     #[serde(default)]
     pub about: String,
+    pub source: Option<String>,
     pub(super) command: Option<String>,
     pub(super) seeds: Option<Seeds>,
     #[serde(default)]
@@ -29,7 +30,7 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    pub fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         let sweep: Self = toml::from_str(text).map_err(|error| Error::Input(error.to_string()))?;
         let version = sweep.format.map(|format| format.to_string());
         Link { version, ..Link::parse("") }.check_version()?;
@@ -39,7 +40,7 @@ impl Sweep {
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(untagged, expecting = "seeds must be a count, as in 10, or a list, as in [3, 4, 5]")]
-pub enum Seeds {
+pub(super) enum Seeds {
     Count(u32),
     List(Vec<u32>),
 }
@@ -47,8 +48,10 @@ pub enum Seeds {
 /// Cells that share a name. What it leaves out, it takes from the sweep.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Group {
+pub(super) struct Group {
     pub name: String,
+    /// Its name in words.
+    pub label: Option<String>,
     pub command: Option<String>,
     pub seeds: Option<Seeds>,
     #[serde(default)]
@@ -60,7 +63,7 @@ pub struct Group {
 /// A small version of the sweep.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Quick {
+pub(super) struct Quick {
     /// Each cell keeps at most this many of its seeds.
     pub seeds: usize,
     /// They override those of each cell whose experiment has them.
@@ -69,7 +72,7 @@ pub struct Quick {
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Claim {
+pub(super) struct Claim {
     pub id: String,
     #[serde(default)]
     pub says: String,
@@ -83,8 +86,10 @@ pub struct Claim {
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Test {
+pub(super) struct Test {
     pub metric: String,
+    /// The metric in words, where its own label will not do.
+    pub label: Option<String>,
     pub rises: Option<Term>,
     pub falls: Option<Term>,
     pub of: Option<Term>,
@@ -112,14 +117,14 @@ fn usual_tie() -> f64 {
     expecting = "cells are named as \"group setting=value\", or as a table with `cells` and any of \
                  `metric`, `best` (lowest or highest) and `chosen-on`"
 )]
-pub enum Term {
+pub(super) enum Term {
     Cells(String),
     Detailed(Detailed),
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Detailed {
+pub(super) struct Detailed {
     pub cells: String,
     pub metric: Option<String>,
     pub best: Option<Best>,
@@ -129,7 +134,7 @@ pub struct Detailed {
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Best {
+pub(super) enum Best {
     Lowest,
     Highest,
 }
@@ -137,7 +142,7 @@ pub enum Best {
 /// What must lie in a test's band.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
-pub enum Rule {
+pub(super) enum Rule {
     #[default]
     EverySeed,
     /// At least so many of the first so many seeds.
@@ -166,7 +171,7 @@ impl TryFrom<String> for Rule {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Figure {
+pub(super) struct Figure {
     pub title: String,
     pub axis: Option<String>,
     pub metric: String,
@@ -178,7 +183,7 @@ pub struct Figure {
 /// A row for each of some cells.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Row {
+pub(super) struct Row {
     pub cells: String,
     pub label: Option<String>,
     pub metric: Option<String>,

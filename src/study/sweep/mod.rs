@@ -1,6 +1,8 @@
 //! From a sweep file to its study.
 
 mod claims;
+mod column;
+mod conclusion;
 mod estimate;
 mod figures;
 mod file;
@@ -8,6 +10,6 @@ mod papers;
 mod plan;
 mod results;
 
-pub use file::Sweep;
-pub use papers::{PAPERS, text_caveat};
-pub use plan::{Cell, Changes, Plan};
+pub(crate) use file::Sweep;
+pub(crate) use papers::{PAPERS, text_caveat};
+pub(crate) use plan::{Cell, Changes, Plan};

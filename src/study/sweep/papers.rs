@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 use crate::corpus::{Corpus, TEXT8_SHA256, spell};
 
 /// Each study's name and file.
-pub const PAPERS: [(&str, &str); 5] = [
+pub(crate) const PAPERS: [(&str, &str); 5] = [
     ("phi-gains", include_str!("../../../studies/phi-gains.toml")),
     ("fragmentation", include_str!("../../../studies/fragmentation.toml")),
     ("transformer", include_str!("../../../studies/transformer.toml")),
@@ -17,7 +17,7 @@ pub const PAPERS: [(&str, &str); 5] = [
 const SLICES_SHA256: &str = "46b95eb75bfaca310ddb447b4d8750e968834f1b428d03ce424d2a7dd55a6558";
 
 /// How a text falls short of being the papers', if it does.
-pub fn text_caveat(corpus: &Corpus) -> Option<&'static str> {
+pub(crate) fn text_caveat(corpus: &Corpus) -> Option<&'static str> {
     let text = corpus.splits([2_000_000, 500_000, 0]);
     let hash = hex::encode(Sha256::digest(spell(text.train) + &spell(text.valid)));
     (corpus.hash() != TEXT8_SHA256).then_some(if hash == SLICES_SHA256 {

@@ -1,48 +1,50 @@
 //! A sweep's cells, with their settings checked before anything runs.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
 
 use super::file::{Group, Seeds, Sweep};
 use crate::{
     Error, Result,
-    error::grouped,
-    settings::{Link, text_of},
+    experiment::{Runnable, find},
+    settings::{Kind, Link, Setting, text_of},
+    wording::grouped,
 };
 
 const MAX_RUNS: usize = 100_000;
 
 /// Settings by name, as flags would spell them. `preset` may be among them.
-pub type Changes = Vec<(String, String)>;
+pub(crate) type Changes = Vec<(String, String)>;
 
 #[derive(Debug, Clone)]
-pub struct Plan {
+pub(crate) struct Plan {
     pub(super) sweep: Sweep,
     pub cells: Vec<Cell>,
 }
 
 /// One point of a grid. It runs once for each seed.
 #[derive(Debug, Clone)]
-pub struct Cell {
+pub(crate) struct Cell {
     /// Its group's name, and its place in the grid.
     pub name: String,
+    /// The same in words.
+    pub words: String,
     group: String,
     /// What the file sets, before any override.
     written: Changes,
-    /// Its experiment and every setting but the seed.
+    pub experiment: Arc<Runnable>,
+    /// Every setting but the seed.
     pub link: Link,
     /// Empty if the experiment draws nothing.
     pub seeds: Vec<u32>,
+    /// Whether each seed is a new sample.
+    pub is_redrawn: bool,
 }
 
 impl Plan {
-    /// `resolve(command, changes)` must give a link with every setting. `overrides` apply to each
-    /// cell whose experiment has them.
-    pub fn new(
-        sweep: Sweep,
-        quick: bool,
-        overrides: &Changes,
-        resolve: impl Fn(&str, &Changes) -> Result<Link>,
-    ) -> Result<Self> {
+    /// `overrides` apply to each cell whose experiment has them.
+    pub(crate) fn new(sweep: Sweep, quick: bool, overrides: &Changes) -> Result<Self> {
         let quick = match (&sweep.quick, quick) {
             (None, true) => return Err(Error::Input("it has no [quick] table".into())),
             (table, _) => table.as_ref().filter(|_| quick),
@@ -63,39 +65,21 @@ impl Plan {
             if runs > MAX_RUNS {
                 return Err(too_many());
             }
+            let experiment = Arc::new(find::<Runnable>(command)?);
+            let shared = [changes(&sweep.settings), changes(&group.settings)].concat();
             for point in points(&axes) {
-                let place = point.iter().map(|(name, text)| format!("{name}={text}"));
-                let name = [group.name.clone()].into_iter().chain(place).collect::<Vec<_>>();
-                let name = Some(name.join(" ").trim().to_owned()).filter(|name| !name.is_empty());
-                let name = name.unwrap_or(command.clone());
-                let in_cell = |error| refusal(&format!("in the cell {name:?}, {error}"));
-
-                let written = [changes(&sweep.settings), changes(&group.settings), point].concat();
-                if written.iter().any(|(name, _)| name == "seed" || name == "seeds") {
-                    return Err(in_cell(refusal("seeds are given by the line `seeds = …` alone")));
-                }
-                let defaults = resolve(command, &Vec::new()).map_err(in_cell)?;
-                let has = |name: &str| defaults.pairs.iter().any(|pair| pair.0 == name);
-                let mut all = written.clone();
-                all.extend(all_overrides.iter().filter(|(name, _)| has(name)).cloned());
-                let mut link = resolve(command, &all).map_err(in_cell)?;
-                link.pairs.retain(|(name, _)| name != "seed");
-                let seeds = if has("seed") { seeds.clone() } else { Vec::new() };
-                cells.push(Cell { name, group: group.name.clone(), written, link, seeds });
+                cells.push(Cell::new(&experiment, group, &shared, &point, &all_overrides, &seeds)?);
             }
         }
         if let Some(name) = repeated(cells.iter().map(|cell| &cell.name)) {
             return Err(refusal(&format!("two cells are named {name:?}")));
         }
-        if let Some((name, _)) =
-            overrides.iter().find(|(name, _)| cells.iter().all(|cell| cell.get(name).is_none()))
-        {
+        if let Some((name, _)) = overrides.iter().find(|(name, _)| {
+            cells.iter().all(|cell| cell.experiment.description.row(name).is_none())
+        }) {
             return Err(refusal(&format!("none of its cells takes --{name}")));
         }
-        let plan = Self { sweep, cells };
-        // With no results yet, this finds each claim or figure that names no cell.
-        plan.conclude(|_, _| Err(String::new()))?;
-        Ok(plan)
+        Ok(Self { sweep, cells })
     }
 
     /// The cells that match, in the order of the alternatives, which `;` parts. Each word of an
@@ -118,8 +102,46 @@ impl Plan {
 }
 
 impl Cell {
+    fn new(
+        experiment: &Arc<Runnable>,
+        group: &Group,
+        shared: &Changes,
+        point: &Changes,
+        overrides: &Changes,
+        seeds: &[u32],
+    ) -> Result<Self> {
+        let table = &experiment.description;
+        let named = |own: &str, separator: &str, place: &dyn Fn(&str, &str) -> String| {
+            let parts =
+                [own.into()].into_iter().chain(point.iter().map(|(name, text)| place(name, text)));
+            let parts = Vec::from_iter(parts.filter(|part: &String| !part.is_empty()));
+            if parts.is_empty() { table.name.into() } else { parts.join(separator) }
+        };
+        let name = named(group.name.trim(), " ", &|name, text| format!("{name}={text}"));
+        let words = named(group.label.as_ref().unwrap_or(&group.name), ", ", &|name, text| {
+            table.row(name).map_or(format!("{name} {text}"), |row| in_words(row, text))
+        });
+
+        let written = [&shared[..], point].concat();
+        let resolve = || {
+            if written.iter().any(|(name, _)| name == "seed" || name == "seeds") {
+                return Err(refusal("seeds are given by the line `seeds = …` alone"));
+            }
+            let overrides = overrides.iter().filter(|(name, _)| table.row(name).is_some());
+            let settings = written.iter().filter(|(name, _)| name != "preset").chain(overrides);
+            experiment.resolve(&[], &presets(&written), &Vec::from_iter(settings.cloned()))
+        };
+        let mut link =
+            resolve().map_err(|error| error.within(format_args!("in the cell {name:?}, ")))?;
+        link.pairs.retain(|(name, _)| name != "seed");
+        let seeds = if table.row("seed").is_some() { seeds.into() } else { Vec::new() };
+        let is_redrawn = !seeds.is_empty() && experiment.is_redrawn(&link)?;
+        let (group, experiment) = (group.name.clone(), experiment.clone());
+        Ok(Self { name, words, group, written, experiment, link, seeds, is_redrawn })
+    }
+
     /// Each run's seed.
-    pub fn runs(&self) -> Vec<Option<u32>> {
+    pub(crate) fn runs(&self) -> Vec<Option<u32>> {
         if self.seeds.is_empty() {
             vec![None]
         } else {
@@ -127,24 +149,40 @@ impl Cell {
         }
     }
 
-    pub fn get(&self, setting: &str) -> Option<&str> {
-        self.link.pairs.iter().find(|(name, _)| name == setting).map(|(_, text)| &**text)
-    }
-
-    pub fn has_preset(&self, preset: &str) -> bool {
-        let mut presets = self.written.iter().filter(|(name, _)| name == "preset");
-        presets.any(|(_, list)| list.split(',').any(|name| name == preset))
+    /// The presets that the file gives it, in order.
+    pub(crate) fn presets(&self) -> Vec<&str> {
+        presets(&self.written)
     }
 
     fn is(&self, word: &str) -> bool {
         let Some((setting, wanted)) = word.split_once('=') else { return self.group == word };
         let written = self.written.iter().rfind(|(name, _)| name == setting);
-        let value = written.map(|(_, text)| &**text).or(self.get(setting));
+        let value = written.map(|(_, text)| &**text).or(self.link.get(setting));
         let number = |text: &str| text.parse::<f64>().ok();
         value.is_some_and(|text| {
             text == wanted || number(text).is_some_and(|n| Some(n) == number(wanted))
         })
     }
+}
+
+fn presets(written: &Changes) -> Vec<&str> {
+    written
+        .iter()
+        .filter(|(name, _)| name == "preset")
+        .flat_map(|(_, list)| list.split(','))
+        .collect()
+}
+
+/// A setting with its value, as a part of a sentence.
+fn in_words(row: &Setting, text: &str) -> String {
+    let option = match &row.kind {
+        Kind::OneOf { options } => options.iter().find(|option| option.name == text),
+        _ => None,
+    };
+    // "Quadratic gain" loses its capital, and "Φ bonus" keeps it.
+    let mut label = row.label.to_owned();
+    label.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    option.map_or(format!("{label} {text}"), |option| format!("{label} “{}”", option.label))
 }
 
 pub(super) fn refusal(why: &str) -> Error {

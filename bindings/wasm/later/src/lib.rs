@@ -1,0 +1,4 @@
+//! The wasm that is loaded when a view needs it: the agents, and the reader of tables.
+
+mod agent;
+mod data;

@@ -1,0 +1,102 @@
+//! The kinds of input that an experiment can read.
+
+use std::sync::Arc;
+
+use super::{Sheet, data::pair};
+use crate::{
+    Control, Result,
+    corpus::{Corpus, is_repetitive},
+    figure::Note,
+    io::Sources,
+    settings::{TableSettings, TextSettings},
+    table::{self, Series},
+};
+
+/// What an experiment with the settings `S` reads.
+#[allow(async_fn_in_trait, reason = "futures stay on the thread that made them")]
+pub trait Input<S> {
+    /// Whether the time that it takes to load counts as the run's.
+    const IS_TIMED: bool = false;
+
+    /// Finds the input that the settings name, and reads it.
+    async fn load(settings: &S, sources: &dyn Sources, control: &dyn Control) -> Result<Arc<Self>>;
+
+    /// The hash of the input that the settings name, with as little work as that takes. It is
+    /// refused if they were made with another, and empty if nothing is read.
+    fn hash(_settings: &S, _sources: &dyn Sources, _control: &dyn Control) -> Result<String> {
+        Ok(String::new())
+    }
+
+    /// Refuses to stand in for the input that the settings were made with.
+    fn check(&self, _settings: &S) -> Result<()> {
+        Ok(())
+    }
+
+    /// Writes down which input it is, and what a reader should know of it.
+    fn describe(&self, _settings: &S, _sheet: &mut Sheet) {}
+}
+
+impl<S> Input<S> for () {
+    async fn load(_: &S, _: &dyn Sources, _: &dyn Control) -> Result<Arc<Self>> {
+        Ok(Arc::new(()))
+    }
+}
+
+impl<S: AsRef<TextSettings>> Input<S> for Corpus {
+    async fn load(settings: &S, sources: &dyn Sources, control: &dyn Control) -> Result<Arc<Self>> {
+        sources.corpus(&settings.as_ref().corpus, control)
+    }
+
+    fn hash(settings: &S, sources: &dyn Sources, control: &dyn Control) -> Result<String> {
+        let corpus = sources.corpus(&settings.as_ref().corpus, control)?;
+        corpus.check(settings).map(|()| corpus.hash().into())
+    }
+
+    fn check(&self, settings: &S) -> Result<()> {
+        self.check_identity(settings.as_ref())
+    }
+
+    fn describe(&self, settings: &S, sheet: &mut Sheet) {
+        let (text, budget) = (settings.as_ref(), settings.as_ref().budget());
+        let summary = self.summary(budget);
+        // Any other text could be another tomorrow, or on another machine.
+        if text.corpus != summary.name || !self.is_standard() {
+            sheet.setting("corpus-hash", self.hash());
+        }
+        sheet.corpus(summary);
+        if is_repetitive(self.splits(budget).valid) {
+            let text = "This text repeats itself: the text, not the model, explains these figures.";
+            sheet.note(Note::new("text", text));
+        }
+    }
+}
+
+impl<S: AsRef<TableSettings>> Input<S> for Series {
+    const IS_TIMED: bool = true;
+
+    async fn load(settings: &S, sources: &dyn Sources, control: &dyn Control) -> Result<Arc<Self>> {
+        let table = settings.as_ref();
+        Ok(Arc::new(match table.is_pair() {
+            true => pair(table)?,
+            false => Self::read_under(sources.open(&table.data)?, table, control).await?,
+        }))
+    }
+
+    fn hash(settings: &S, sources: &dyn Sources, _: &dyn Control) -> Result<String> {
+        let table = settings.as_ref();
+        if table.is_pair() {
+            return Ok(String::new());
+        }
+        let hash = table::hash(sources.open(&table.data)?.reader)?;
+        table::check_hash(&hash, table).map(|()| hash)
+    }
+
+    fn check(&self, settings: &S) -> Result<()> {
+        table::check_hash(&self.hash, settings.as_ref())
+    }
+
+    fn describe(&self, _: &S, sheet: &mut Sheet) {
+        sheet.setting("data-hash", &*self.hash);
+        self.notes.iter().for_each(|note| sheet.note(Note::new("data", note)));
+    }
+}

@@ -1,0 +1,12 @@
+//! Texts, tables and saved models, from bytes or readers, so that every shell has them.
+
+mod archive;
+pub mod corpus;
+#[cfg(feature = "files")]
+pub mod disk;
+mod sources;
+pub mod table;
+mod unicode;
+
+pub use archive::{Archive, Numbers};
+pub use sources::{InMemory, Opened, Sources};

@@ -1,0 +1,105 @@
+//! Reads a file of either kind as a stream, and hashes it on the way.
+
+use std::{
+    cell::Cell,
+    io::{self, BufRead, BufReader, Read},
+};
+
+use sha2::{Digest, Sha256};
+
+use super::{
+    Series, assemble, delimited, npy, roles,
+    rows::{Source, unreadable},
+};
+use crate::{
+    Control, Error, Result, Unattended,
+    control::at_once,
+    io::{Opened, corpus::Corpus},
+    memory,
+    settings::TableSettings,
+    wording::grouped,
+};
+
+impl Series {
+    /// Reads a CSV, TSV or .npy file.
+    pub fn read(file: impl Read, settings: &TableSettings) -> Result<Self> {
+        let file = Opened { reader: Box::new(file), size: None };
+        at_once(Self::read_under(file, settings, &Unattended))
+    }
+
+    /// The same with progress, and a way to stop it.
+    pub async fn read_under(
+        Opened { reader, size }: Opened<'_>,
+        settings: &TableSettings,
+        control: &dyn Control,
+    ) -> Result<Self> {
+        Self::check_size(size.unwrap_or(0))?;
+        memory::check(size.unwrap_or(0) as f64, "reading it", "measure a part of it")?;
+        let bytes = Cell::new(0);
+        let mut file = Hashing { reader, hasher: Sha256::new(), bytes: &bytes };
+        let mut buffered = BufReader::with_capacity(1 << 16, &mut file);
+        let pause = async || {
+            let share = size.map_or(0.0, |size| bytes.get() as f64 / size as f64);
+            control.progress("reading the table", share);
+            control.pause().await
+        };
+        let series = assemble::series(open(&mut buffered, settings)?, settings, pause).await?;
+        let hash = file.finish()?;
+        check_hash(&hash, settings).map(|()| Self { hash, ..series })
+    }
+
+    /// Refuses a file past the limit. Call it before reading one.
+    pub fn check_size(bytes: u64) -> Result<()> {
+        let limit = || grouped(Corpus::MAX_BYTES as usize / 1_000_000);
+        let refusal = || Error::Input(format!("it is over the limit of {} MB", limit()));
+        (bytes <= Corpus::MAX_BYTES).then_some(()).ok_or_else(refusal)
+    }
+}
+
+/// What a result's `data-hash` would be for this file.
+pub fn hash(file: impl Read) -> Result<String> {
+    Hashing { reader: file, hasher: Sha256::new(), bytes: &Cell::new(0) }.finish()
+}
+
+/// Refuses to stand in for the data that the settings were made with.
+pub(crate) fn check_hash(hash: &str, settings: &TableSettings) -> Result<()> {
+    let refusal =
+        || format!("it is not the data that these settings were made with: its hash is {hash}");
+    let is_same = hash.starts_with(&settings.data_hash.to_lowercase());
+    is_same.then_some(()).ok_or_else(|| Error::Input(refusal()))
+}
+
+/// Every column's name, from the start of a file whose rows may yet be refused.
+pub fn column_names(start: &[u8], settings: &TableSettings) -> Result<Vec<String>> {
+    Ok(roles::names(&open(start, settings)?.names))
+}
+
+fn open<'a>(mut file: impl BufRead + 'a, settings: &TableSettings) -> Result<Source<'a>> {
+    let is_array = npy::begins(file.fill_buf().map_err(unreadable)?)?;
+    let file: Box<dyn Read> = Box::new(file);
+    if is_array { npy::open(file) } else { delimited::open(file, settings) }
+}
+
+/// Hashes and counts the bytes as they pass, since a pipe can be read only once.
+struct Hashing<'a, R> {
+    reader: R,
+    hasher: Sha256,
+    bytes: &'a Cell<u64>,
+}
+
+impl<R: Read> Hashing<'_, R> {
+    /// Reads whatever is left.
+    fn finish(mut self) -> Result<String> {
+        io::copy(&mut self, &mut io::sink()).map_err(unreadable)?;
+        Ok(hex::encode(self.hasher.finalize()))
+    }
+}
+
+impl<R: Read> Read for Hashing<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer)?;
+        self.hasher.update(&buffer[..count]);
+        self.bytes.update(|bytes| bytes + count as u64);
+        Series::check_size(self.bytes.get()).map(|()| count).map_err(io::Error::other)
+    }
+}

@@ -1,0 +1,155 @@
+//! The one shape of work: a range of segments that returns sums. Threads, workers and the GPU all
+//! take it.
+
+use std::{ops::Range, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use super::{depth::Hits, prediction::Losses, projection::Projected, retrieval::States};
+use crate::{
+    Control, Result,
+    math::{
+        dense::Dense,
+        moments::{Moments, Precision},
+    },
+    phi::gaussian::transitions::TransitionSums,
+    reservoir::{
+        Backend, Output, Rollout, Segments, Step, Weights,
+        cpu::{Cpu, Probe, probe},
+    },
+};
+
+/// A reservoir, some segments of text, and what to sum over its states. A host may serialize it,
+/// and run it anywhere.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Task {
+    pub(crate) weights: Arc<Weights>,
+    pub(crate) segments: Segments,
+    pub(crate) job: Job,
+}
+
+/// What is summed over the states.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Job {
+    Moments { offsets: Vec<isize>, precision: Precision },
+    Transitions { projection: Arc<Dense> },
+    Losses { readout: Arc<Dense>, rungs: Range<usize>, precision: Precision },
+    Hits { decoder: Arc<Dense>, precision: Precision },
+    States { map: Arc<Dense>, temperature: f64 },
+    Probe,
+}
+
+/// What a [`Task`] gives. Only the run that made the task can read it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Answer(pub(crate) Sums);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Sums {
+    Moments(Moments),
+    TransitionSums(TransitionSums),
+    Losses(Losses),
+    Hits(Hits),
+    States(States),
+    Probe(Probe),
+}
+
+impl Task {
+    /// Does it on this thread.
+    pub async fn run(&self, control: &dyn Control) -> Result<Answer> {
+        self.run_on(&Cpu, control).await.map(Answer)
+    }
+
+    pub(crate) async fn run_on(
+        &self,
+        backend: &impl Backend,
+        control: &dyn Control,
+    ) -> Result<Sums> {
+        let (segments, precision) = (&self.segments, self.job.precision());
+        let rollout = Rollout { weights: &self.weights, segments, precision, control };
+        Ok(match &self.job {
+            Job::Moments { offsets, .. } => Sums::Moments(backend.moments(rollout, offsets).await?),
+            Job::Transitions { projection } => {
+                let mut sums = Projected::new(projection.rows(), segments);
+                backend
+                    .project(rollout, projection, Output::Values, |s| sums.add(segments, &s))
+                    .await?;
+                Sums::TransitionSums(sums.finish())
+            }
+            Job::Losses { readout, rungs, .. } => {
+                let mut sums = Losses::new(rungs.clone());
+                backend
+                    .project(rollout, readout, Output::Values, |s| sums.add(segments, &s))
+                    .await?;
+                Sums::Losses(sums)
+            }
+            Job::Hits { decoder, .. } => {
+                let mut sums = Hits::default();
+                backend
+                    .project(rollout, decoder, Output::Winners, |s| sums.add(segments, &s))
+                    .await?;
+                Sums::Hits(sums)
+            }
+            Job::States { map, temperature } => {
+                let mut states = States::default();
+                let add = |step: Step| states.add(segments, &step, *temperature);
+                backend.project(rollout, map, Output::Values, add).await?;
+                Sums::States(states)
+            }
+            Job::Probe => Sums::Probe(probe(rollout).await?),
+        })
+    }
+}
+
+impl Job {
+    fn precision(&self) -> Precision {
+        match *self {
+            Self::Moments { precision, .. }
+            | Self::Losses { precision, .. }
+            | Self::Hits { precision, .. } => precision,
+            // These rest on the states' finest detail.
+            Self::Transitions { .. } | Self::States { .. } | Self::Probe => Precision::Double,
+        }
+    }
+
+    /// About how many f32 multiplications' time one character takes, the recurrence included.
+    pub(crate) fn cost(&self, weights: &Weights) -> f64 {
+        let features = weights.units() + 1;
+        let own = match self {
+            Self::Moments { offsets, precision } => {
+                let products = features * (features / 2 + 6 * offsets.len());
+                if *precision == Precision::Fixed { products / 2 } else { products * 2 }
+            }
+            Self::Transitions { projection } => {
+                projection.rows() * (features + 4 * projection.rows())
+            }
+            Self::Losses { readout: map, .. }
+            | Self::Hits { decoder: map, .. }
+            | Self::States { map, .. } => map.rows() * features,
+            Self::Probe => 0,
+        };
+        // A unit's look-up and tanh cost about as much as 30 multiplications.
+        (own + weights.step_cost() + 30 * features) as f64
+    }
+}
+
+/// The sums that some job returns, which add up over tasks.
+pub(crate) trait Summed: Sized {
+    fn from_sums(sums: Sums) -> Self;
+    fn add_sums(&mut self, other: &Self);
+}
+
+macro_rules! summed {
+    ($($kind:ident),*) => {$(
+        impl Summed for $kind {
+            fn from_sums(sums: Sums) -> Self {
+                let Sums::$kind(sums) = sums else { unreachable!("each job has one kind of sums") };
+                sums
+            }
+
+            fn add_sums(&mut self, other: &Self) {
+                self.merge(other);
+            }
+        }
+    )*};
+}
+summed!(Moments, TransitionSums, Losses, Hits, States);

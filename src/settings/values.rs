@@ -1,0 +1,122 @@
+//! What every experiment's settings can do: be set by name, checked, and written as a link.
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+
+use super::{Link, Table, text_of};
+use crate::{Error, Result, wording::quoted};
+
+/// A named set of changes. Settings that it does not name keep their values.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct Preset {
+    /// As `--preset` takes it.
+    pub name: &'static str,
+    /// As a person reads it.
+    pub label: &'static str,
+    /// The heading it stands under in the page's menu. Without one it is for the command line.
+    pub group: Option<&'static str>,
+    /// The changes, as a link's query.
+    pub changes: &'static str,
+}
+
+/// A value that the table allows but the other settings rule out.
+#[derive(Debug, Clone)]
+pub struct Conflict {
+    /// The setting that gives way: its default must resolve the conflict.
+    pub setting: &'static str,
+    /// What the user is told.
+    pub message: String,
+}
+
+/// The settings of one experiment.
+pub trait Settings: Table + Default + Clone + Serialize + DeserializeOwned {
+    /// The experiment's name, as a command and in a link.
+    const COMMAND: &'static str;
+    /// Named sets of changes.
+    const PRESETS: &'static [Preset] = &[];
+
+    /// The first conflict between settings, if any.
+    fn conflict(&self) -> Option<Conflict> {
+        None
+    }
+
+    /// Every setting by name, in the table's order.
+    fn values(&self) -> Map<String, Value> {
+        match serde_json::to_value(self) {
+            Ok(Value::Object(values)) => values,
+            _ => unreachable!("settings are a struct of plain values"),
+        }
+    }
+
+    /// Sets one setting from its text, as given in a flag or a link.
+    fn set(&mut self, name: &str, text: &str) -> Result<()> {
+        let table = Self::table();
+        let spelling = name.trim().to_lowercase().replace('_', "-");
+        let Some(setting) = table.iter().find(|setting| setting.name == spelling) else {
+            return Err(unknown("setting", name, table.iter().map(|setting| &*setting.name)));
+        };
+        let mut values = self.values();
+        values.insert(spelling, setting.parse(text)?);
+        *self = serde_json::from_value(values.into()).expect("the table's kinds fit its types");
+        Ok(())
+    }
+
+    /// Makes the changes of the preset with this name.
+    fn apply_preset(&mut self, name: &str) -> Result<()> {
+        let Some(preset) = Self::PRESETS.iter().find(|preset| preset.name == name) else {
+            return Err(unknown("preset", name, Self::PRESETS.iter().map(|preset| preset.name)));
+        };
+        form_urlencoded::parse(preset.changes.as_bytes())
+            .try_for_each(|(name, text)| self.set(&name, &text))
+    }
+
+    /// Refuses values outside the table, however they were set, and conflicts.
+    fn validate(&self) -> Result<()> {
+        let values = self.values();
+        for setting in Self::table() {
+            setting.parse(&text_of(&values[&setting.name]))?;
+        }
+        self.conflict().map_or(Ok(()), |conflict| Err(Error::Input(conflict.message)))
+    }
+
+    /// The settings that a link asks for, and a message for each part of it that had to be left
+    /// out.
+    fn from_link(link: &Link) -> (Self, Vec<String>) {
+        let mut settings = Self::default();
+        let mut problems: Vec<Error> = link.check_version().err().into_iter().collect();
+        for (name, text) in &link.pairs {
+            problems.extend(settings.set(name, text).err());
+        }
+        while let Some(Conflict { setting, message }) = settings.conflict() {
+            let default = text_of(&Self::default().values()[setting]);
+            settings.set(setting, &default).expect("defaults are valid");
+            problems.push(Error::Input(message));
+        }
+        (settings, problems.iter().map(Error::to_string).collect())
+    }
+
+    /// The settings that a link asks for, or the first thing that is wrong with it.
+    fn try_from_link(link: &Link) -> Result<Self> {
+        let (settings, problems) = Self::from_link(link);
+        problems.into_iter().next().map_or(Ok(settings), |problem| Err(Error::Input(problem)))
+    }
+
+    /// A link that names every setting, so that no later change of defaults can alter it.
+    fn link(&self) -> Link {
+        let defaults = Self::default().values();
+        let pairs = self.values().into_iter().map(|(name, value)| (name, text_of(&value)));
+        // Empty text goes without saying, where that is the default.
+        let said = pairs.filter(|(name, text)| !text.is_empty() || defaults[name] != "");
+        Link::new(Self::COMMAND, said.collect())
+    }
+}
+
+fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+    let nearest = known
+        .map(|candidate| (strsim::jaro(name, candidate), candidate))
+        .filter(|(likeness, _)| *likeness > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    let hint = nearest.map_or(String::new(), |(_, near)| format!("; did you mean {near}?"));
+    Error::Input(format!("there is no {what} named {}{hint}", quoted(name)))
+}

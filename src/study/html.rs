@@ -1,0 +1,166 @@
+//! Results as HTML, for a sweep's report and for the page's Papers view alike.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{Comparison, DotPlot, JudgedClaim, Study, Verdict};
+use crate::{
+    experiment::{Report, csv::in_one_field},
+    figure::Note,
+};
+
+const STYLES: [&str; 2] =
+    [include_str!("../../www/styles/base.css"), include_str!("../../www/styles/study.css")];
+/// With more notes than this, their list starts folded.
+const OPEN_NOTES: usize = 8;
+
+/// Where a study is shown.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    /// Its claims are unfolded, and there is no page for a link to lead into.
+    Alone,
+    Page,
+}
+
+impl Study {
+    /// What only its HTML says.
+    pub const HTML_MARK: &str = "Made by phiscope ";
+
+    /// One HTML file, with no script and no outside request.
+    pub fn to_html(&self) -> String {
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta name="color-scheme" content="light dark";
+                    title { (self.title) }
+                    style { (PreEscaped(STYLES.concat())) }
+                }
+                body { main.study.alone { h1 { (self.title) } (body(self, Place::Alone)) } }
+            }
+        };
+        page.into_string()
+    }
+}
+
+pub(super) fn in_page(study: &Study) -> Markup {
+    html! { article.study { h2 { (study.title) } (body(study, Place::Page)) } }
+}
+
+/// The result of one run, which has figures but no claims.
+pub(super) fn run(report: &Report) -> Markup {
+    html! {
+        article.study {
+            h2 { "One run of phiscope " (report.command) }
+            @for note in &report.notes { p.note { (note.text) } }
+            dl.card.metrics {
+                @for (name, value) in &report.metrics {
+                    div {
+                        dt { (name) }
+                        dd { (report.figures.get(name).map_or_else(|| in_one_field(value), ToString::to_string)) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn body(study: &Study, place: Place) -> Markup {
+    let warnings = study.notes.iter().filter(|own| own.note.topic != Note::BACKEND).count();
+    html! {
+        @if let Some(source) = &study.source { p.source { "The paper: " cite { (source) } } }
+        p { (study.about) }
+        @for caveat in &study.caveats { p.note { (caveat) } }
+        @if !study.notes.is_empty() {
+            details.run-notes open[(1..=OPEN_NOTES).contains(&warnings)] {
+                summary { "Notes from the runs: " (study.notes.len()) }
+                @for note in &study.notes { p.note { (note) } }
+            }
+        }
+        div.plots { @for figure in &study.figures { (plot(figure)) } }
+        div.claims { @for judged in &study.claims { (claim(judged, place)) } }
+        p.help {
+            (Study::HTML_MARK) (study.version) ". Ranges in brackets are 95 % confidence intervals, and \
+             comparisons are paired by seed."
+            @for text in &study.corpora { " The text is " (text) "." }
+        }
+    }
+}
+
+fn plot(figure: &DotPlot) -> Markup {
+    let (first, last) =
+        (*figure.ticks.first().unwrap_or(&0.0), *figure.ticks.last().unwrap_or(&1.0));
+    let share = |value: f64| ((value - first) / (last - first)).clamp(0.0, 1.0);
+    let at = |value: f64| format!("--at:{:.4}", share(value));
+    html! {
+        figure.plot {
+            figcaption { (figure.title) }
+            @for row in &figure.rows {
+                @let ours = &row.estimate;
+                span { (row.label) }
+                div.track title=(ours.summary) role="img" aria-label=(ours.summary) {
+                    @if let Some(low) = ours.low {
+                        i.interval style={ (at(low)) ";--to:" (share(ours.high.unwrap_or(last))) } {}
+                    }
+                    @for &value in ours.values.iter().flatten() { i.seed style=(at(value)) {} }
+                    @if let Some(centre) = ours.centre { i.centre style=(at(centre)) {} }
+                    @if let Some(paper) = row.paper { i.paper style=(at(paper)) title=(paper) {} }
+                }
+                small { (ours.unplotted) }
+            }
+            div.ticks { @for &tick in &figure.ticks { span style=(at(tick)) { (tick) } } }
+            p.axis { (figure.axis) }
+            p.key {
+                span { i.seed {} " a seed" } " "
+                span { i.centre {} " mean or median, with its interval" } " "
+                @if figure.rows.iter().any(|row| row.paper.is_some()) { span { i.paper {} " the paper" } }
+            }
+        }
+    }
+}
+
+fn claim(claim: &JudgedClaim, place: Place) -> Markup {
+    // A dropped file may lead nowhere but into the page.
+    let link = claim.try_it.as_ref().filter(|link| place == Place::Page && link.starts_with('#'));
+    html! {
+        details.claim.apart[claim.not_comparable.is_some()] id={ "claim-" (claim.id) } open[place == Place::Alone] {
+            summary {
+                b { (claim.id) }
+                span {
+                    (claim.says)
+                    @if let Some(found) = &claim.paper { small { "In the paper: " (found) "." } }
+                    @if let Some(why) = &claim.not_comparable { small { "Not comparable. " (why) } }
+                }
+                (verdict("rule", claim.by_rule)) (verdict("interval", claim.by_interval))
+            }
+            @for part in &claim.comparisons { (comparison(part)) }
+            @if let Some(link) = link { p.comparison { a href=(link) { "Try it, at a browser's size →" } } }
+        }
+    }
+}
+
+fn comparison(part: &Comparison) -> Markup {
+    html! {
+        div.comparison {
+            p {
+                @match &part.in_words {
+                    Some(words) => span title=(part.what) { (words) },
+                    None => code { (part.what) },
+                }
+                small { "Wanted " (part.wanted) "." }
+                small { (part.tally.as_deref().unwrap_or_default()) }
+            }
+            p {
+                b { (part.estimate.summary) }
+                @if let Some(value) = &part.paper { small { "The paper: " (value) } }
+                @if part.estimate.seeds.len() > 1 { small { "By seed: " (part.estimate.by_seed) } }
+            }
+            (verdict("rule", part.by_rule)) (verdict("interval", part.by_interval))
+        }
+    }
+}
+
+fn verdict(by: &str, verdict: Verdict) -> Markup {
+    html! { span.verdict.(verdict) { small { (by) } " " (verdict) } }
+}

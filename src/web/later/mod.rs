@@ -1,6 +1,0 @@
-//! The wasm that is loaded when a view needs it: the agents, and the reader of tables.
-
-mod agent;
-mod data;
-
-use super::{from_link, to_js};

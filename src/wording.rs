@@ -1,0 +1,24 @@
+//! Counts, lists and users' own text, as messages show them.
+
+/// `1,048,576`.
+pub(crate) fn grouped(count: usize) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
+}
+
+/// Users' text inside a message: short, and with no control characters.
+pub(crate) fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(60).collect();
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    format!("{:?}", shown + ellipsis)
+}
+
+/// `a, b and c`.
+pub(crate) fn listed(items: &[String]) -> String {
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
