@@ -19,7 +19,9 @@ def in_pytorch(size: dict[str, int]) -> dict[str, float]:
     return train(**size)
 
 
-def beside(work: str, report: dict[str, Any], seconds: float, theirs: dict[str, float], target: str) -> Row:
+def beside(
+    work: str, report: dict[str, Any], seconds: float, theirs: dict[str, float], target: str
+) -> Row:
     ours = report["metrics"]
     assert ours["parameters"] == theirs["parameters"], "the peer is not the same model"
     remark = (
@@ -34,15 +36,25 @@ def beside(work: str, report: dict[str, Any], seconds: float, theirs: dict[str, 
 def rows() -> Iterator[Row]:
     for size in [SMALL, USUAL, TENFOLD]:
         theirs = peer(in_pytorch, size)
-        run = phiscope("agent", "--threads=1", *(f"--{name}={value}" for name, value in size.items()))
-        yield beside("RIIU, one core", run.report, run.seconds, theirs, "10×" if size is USUAL else "")
+        run = phiscope(
+            "agent", "--threads=1", *(f"--{name}={value}" for name, value in size.items())
+        )
+        yield beside(
+            "RIIU, one core", run.report, run.seconds, theirs, "10×" if size is USUAL else ""
+        )
 
-        shown = page("agent", "#agent?" + "&".join(f"{name}={value}" for name, value in size.items()))
+        shown = page(
+            "agent", "#agent?" + "&".join(f"{name}={value}" for name, value in size.items())
+        )
         yield beside("page: RIIU at full speed", shown["result"], shown["seconds"], theirs, "")
         if size is USUAL:
             yield Row("page: RIIU run at full speed", "s", shown["seconds"], target="5 s")
             remark = f"the longest frame {shown['longestFrame']:.0f} ms"
-            yield Row("page: its animation meanwhile", "frames/s", shown["frameRate"], remark=remark)
+            yield Row(
+                "page: its animation meanwhile", "frames/s", shown["frameRate"], remark=remark
+            )
 
     run = phiscope("agent", "--cell=all", "--seeds=20")
-    yield Row("four agents on 20 seeds, all cores", "s", run.seconds, remark=f"{run.peak_mb:.0f} MB")
+    yield Row(
+        "four agents on 20 seeds, all cores", "s", run.seconds, remark=f"{run.peak_mb:.0f} MB"
+    )

@@ -13,7 +13,9 @@ WORLDS, SIDE, GOAL, MOST_STEPS = 8, 4, 15, 20
 LEFT = 2
 
 
-def dense(inputs: int, outputs: int, bias: bool = True, deviation: float | None = None) -> nn.Linear:
+def dense(
+    inputs: int, outputs: int, bias: bool = True, deviation: float | None = None
+) -> nn.Linear:
     layer = nn.Linear(inputs, outputs, bias)
     nn.init.normal_(layer.weight, std=deviation or (2 / inputs) ** 0.5)
     if bias:
@@ -24,10 +26,14 @@ def dense(inputs: int, outputs: int, bias: bool = True, deviation: float | None 
 class Riiu(nn.Module):
     def __init__(self, is_first: bool, hidden: int, meta: int, window: int, rank: int):
         super().__init__()
-        self.from_input = dense(18, hidden, False, 1.0) if is_first else dense(hidden, hidden, False)
+        self.from_input = (
+            dense(18, hidden, False, 1.0) if is_first else dense(hidden, hidden, False)
+        )
         self.from_hidden = nn.Linear(hidden, hidden, bias=False)
         self.from_workspace = nn.Linear(hidden, hidden, bias=False)
-        self.reflect = nn.Sequential(dense(2 * hidden + meta, 2 * meta), nn.GELU(), dense(2 * meta, meta))
+        self.reflect = nn.Sequential(
+            dense(2 * hidden + meta, 2 * meta), nn.GELU(), dense(2 * meta, meta)
+        )
         self.broadcast = dense(hidden + meta + 1, hidden)
         self.rows = torch.zeros(0, hidden + meta, dtype=torch.float64)
         self.window, self.rank = window, rank
@@ -46,7 +52,9 @@ class Riiu(nn.Module):
         gradient = vectors @ (slopes * (centred[-1] @ vectors)) * (2 / len(rows))
         return left / whole, gradient.float(), rows
 
-    def forward(self, x, h, mu, workspace):
+    def forward(
+        self, x: torch.Tensor, h: torch.Tensor, mu: torch.Tensor, workspace: torch.Tensor
+    ) -> tuple[torch.Tensor, ...]:
         h = gelu(self.from_input(x) + self.from_hidden(h) + self.from_workspace(workspace))
         half_new = torch.cat([h, mu], 1)
         uphill = self.read(half_new.detach().mean(0))[1][: h.shape[1]]
@@ -68,7 +76,9 @@ def transitions(healthy: bool) -> torch.Tensor:
     return table
 
 
-def train(episodes: int, layers: int, hidden: int, meta: int, window: int, rank: int) -> dict[str, float]:
+def train(
+    episodes: int, layers: int, hidden: int, meta: int, window: int, rank: int
+) -> dict[str, float]:
     torch.set_num_threads(1)
     torch.manual_seed(0)
     cells = nn.ModuleList(Riiu(index == 0, hidden, meta, window, rank) for index in range(layers))
@@ -80,10 +90,13 @@ def train(episodes: int, layers: int, hidden: int, meta: int, window: int, rank:
     for episode in range(episodes):
         healthy = episode < 50
         table = transitions(healthy)
-        observations = torch.cat([torch.eye(16), torch.tensor([float(healthy), 0]).expand(16, 2)], 1)
+        observations = torch.cat(
+            [torch.eye(16), torch.tensor([float(healthy), 0]).expand(16, 2)], 1
+        )
         places, workspace = torch.zeros(WORLDS, dtype=torch.long), torch.zeros(WORLDS, hidden)
         states = [(workspace, torch.zeros(WORLDS, meta))] * layers
-        record, phis = [], []
+        record: list[tuple[torch.Tensor, ...]] = []
+        phis = []
         while len(record) < MOST_STEPS and (acting := places != GOAL).any():
             x, broadcasts = observations[places], []
             for index, cell in enumerate(cells):
@@ -91,13 +104,15 @@ def train(episodes: int, layers: int, hidden: int, meta: int, window: int, rank:
                 broadcasts.append(x)
                 phis.append(phi)
             mean = torch.stack(broadcasts).mean(0)
-            workspace = mean * torch.zeros_like(mean).scatter_(1, mean.detach().abs().topk(8).indices, 1.0)
+            workspace = mean * torch.zeros_like(mean).scatter_(
+                1, mean.detach().abs().topk(8).indices, 1.0
+            )
             logs = log_softmax(head(x), 1)
             moves = torch.multinomial(logs.detach().exp(), 1)
             places = table[places, moves[:, 0]]
             record.append((logs, moves, acting, acting * ((places == GOAL).float() - 0.01)))
 
-        logs, moves, acting, rewards = map(torch.stack, zip(*record))
+        logs, moves, acting, rewards = map(torch.stack, zip(*record, strict=True))
         to_go = rewards.clone()
         for step in reversed(range(len(record) - 1)):
             to_go[step] += 0.99 * to_go[step + 1]

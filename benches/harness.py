@@ -20,7 +20,7 @@ PHISCOPE = ROOT / "target/release/phiscope"
 
 @dataclass
 class Row:
-    """A line of the table. Both sides are in `unit`; one that ends in "/s" is better when higher."""
+    """A line of the table. Both sides are in `unit`. One that ends in "/s" is a rate."""
 
     work: str
     unit: str
@@ -43,7 +43,7 @@ def phiscope(*arguments: object) -> Run:
     """Runs the command line once."""
     start = time.perf_counter()
     # GNU time, since a child of this process would report this process's peak as its own.
-    command = ["time", "--format=%M", PHISCOPE, *map(str, arguments), "--json"]
+    command = ["time", "--format=%M", str(PHISCOPE), *map(str, arguments), "--json"]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode != 0:
         sys.exit(done.stderr)
@@ -53,7 +53,7 @@ def phiscope(*arguments: object) -> Run:
 
 def page(script: str, *arguments: object) -> Any:
     """Runs `benches/page/SCRIPT.js`, which drives the built site in Chromium and prints JSON."""
-    command = ["node", ROOT / f"benches/page/{script}.js", *map(str, arguments)]
+    command = ["node", f"benches/page/{script}.js", *map(str, arguments)]
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True, cwd=ROOT).stdout)
 
 
@@ -66,7 +66,9 @@ def peer(function: Callable[..., Any], *arguments: object) -> Any:
 @cache
 def text8() -> Path:
     """`$TEXT8`, a folder of the three splits or the whole file; or else the downloaded corpus."""
-    return Path(os.environ.get("TEXT8") or subprocess.check_output([PHISCOPE, "text8"], text=True).strip())
+    return Path(
+        os.environ.get("TEXT8") or subprocess.check_output([PHISCOPE, "text8"], text=True).strip()
+    )
 
 
 def symbols(split: str, count: int) -> np.ndarray:

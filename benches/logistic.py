@@ -1,4 +1,7 @@
-"""The logistic readout beside the same recipe in NumPy, which holds every state: 10 GB at 1,024 units."""
+"""The logistic readout beside the same recipe in NumPy.
+
+The peer holds every state, which is 10 GB at 1,024 units.
+"""
 
 import time
 from collections.abc import Iterator
@@ -44,7 +47,9 @@ def numpy_fit(units: int, characters: int, epochs: int) -> tuple[float, float]:
     texts = symbols("train", characters), symbols("valid", characters // 4)
     start = time.perf_counter()
     reservoir = Reservoir(units)
-    (states, following), (valid_states, valid_following) = (examples(reservoir, text) for text in texts)
+    (states, following), (valid_states, valid_following) = (
+        examples(reservoir, text) for text in texts
+    )
     weights, mean, square = np.zeros((3, units + 1, 27), np.float32)
     buffer, step, curve = np.empty((BATCH, units + 1), np.float32), 0, []
     for _ in range(epochs):
@@ -58,7 +63,12 @@ def numpy_fit(units: int, characters: int, epochs: int) -> tuple[float, float]:
             step += 1
             mean += 0.1 * (gradient - mean)
             square += 0.001 * (gradient**2 - square)
-            weights -= LEARNING_RATE / (1 - 0.9**step) * mean / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+            weights -= (
+                LEARNING_RATE
+                / (1 - 0.9**step)
+                * mean
+                / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+            )
         shares = softmax(weights, valid_states)[valid_following, np.arange(len(valid_states))]
         curve.append(float(-np.log2(shares).mean()))
         if len(curve) - 1 - np.argmin(curve) >= PATIENCE:
@@ -69,13 +79,26 @@ def numpy_fit(units: int, characters: int, epochs: int) -> tuple[float, float]:
 def rows() -> Iterator[Row]:
     for units, characters, recipe_goal, bpc_goal in RUNS:
         seconds, theirs = peer(numpy_fit, units, characters, EPOCHS)
-        common = ["reservoir", "--measure=logistic", f"--corpus={text8()}", "--backend=cpu", f"--units={units}"]
-        common += [f"--train-chars={characters}", f"--valid-chars={characters // 4}", "--test-chars=0"]
-        ways = [(f"logistic fit, {units} units, {characters / 1e6:g}M characters", [], recipe_goal)]
+        common = [
+            "reservoir",
+            "--measure=logistic",
+            f"--corpus={text8()}",
+            "--backend=cpu",
+            f"--units={units}",
+        ]
+        common += [
+            f"--train-chars={characters}",
+            f"--valid-chars={characters // 4}",
+            "--test-chars=0",
+            "--batch=8192",
+        ]
+        work = f"logistic fit, {units} units, {characters / 1e6:g}M characters"
+        ways: list[tuple[str, list[str], str]] = [(work, [], recipe_goal)]
         if bpc_goal:
             whitened = ["--whitening=on", f"--epochs={WHITENED_EPOCHS}"]
             ways.append((f"the same, whitened, in {WHITENED_EPOCHS} epochs", whitened, bpc_goal))
         for work, flags, goal in ways:
             run = phiscope(*common, *flags)
-            remark = f"bpc {run.report['metrics']['logistic_valid_bpc']:.4f} and {theirs:.4f}, {run.peak_mb:.0f} MB"
+            ours = run.report["metrics"]["logistic_valid_bpc"]
+            remark = f"bpc {ours:.4f} and {theirs:.4f}, {run.peak_mb:.0f} MB"
             yield Row(work, "s", run.seconds, seconds, "NumPy, the papers' recipe", goal, remark)

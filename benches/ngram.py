@@ -30,7 +30,10 @@ def grams(text: np.ndarray, order: int) -> np.ndarray:
 def add_alpha(train: np.ndarray, valid: np.ndarray, order: int) -> float:
     """With a dense table, which is the fastest way while 27ⁿ fits."""
     counts = np.bincount(grams(train, order), minlength=27**order)
-    count, total = counts[(asked := grams(valid, order))], counts.reshape(-1, 27).sum(1)[asked // 27]
+    count, total = (
+        counts[(asked := grams(valid, order))],
+        counts.reshape(-1, 27).sum(1)[asked // 27],
+    )
     return min(-np.log2((count + alpha) / (total + 27 * alpha)).mean() for alpha in ALPHAS)
 
 
@@ -51,7 +54,9 @@ def kneser_ney(train: np.ndarray, valid: np.ndarray, order: int) -> float:
         gram, was_seen = find(keys, asked % 27**length)
         spared = DISCOUNT * np.diff(firsts, append=len(keys))[context] * shares
         own = was_seen * (counts[gram] - DISCOUNT)
-        shares = np.where(is_known, (own + spared) / np.add.reduceat(counts, firsts)[context], shares)
+        shares = np.where(
+            is_known, (own + spared) / np.add.reduceat(counts, firsts)[context], shares
+        )
     return -np.average(np.log2(shares), weights=weights)
 
 
@@ -64,10 +69,17 @@ def numpy_run(smoothing: str, order: int, characters: int) -> tuple[float, float
 
 def rows() -> Iterator[Row]:
     for smoothing, order, most in RUNS:
-        text = [f"--corpus={text8()}", f"--train-chars={most}", "--valid-chars=500000", "--test-chars=0"]
+        text = [
+            f"--corpus={text8()}",
+            f"--train-chars={most}",
+            "--valid-chars=500000",
+            "--test-chars=0",
+        ]
         run = phiscope("ngram", f"--smoothing={smoothing}", f"--order={order}", *text)
         characters = run.report["corpus"]["train_chars"]
         seconds, theirs = peer(numpy_run, smoothing, order, characters)
         work = f"{smoothing} {order}-gram, {characters / 1e6:g}M characters, once read"
-        remark = f"bpc {run.report['metrics']['valid_bpc']:.4f} and {theirs:.4f}, {run.peak_mb:.0f} MB"
+        remark = (
+            f"bpc {run.report['metrics']['valid_bpc']:.4f} and {theirs:.4f}, {run.peak_mb:.0f} MB"
+        )
         yield Row(work, "ms", run.report["seconds"] * 1e3, seconds * 1e3, "NumPy", remark=remark)

@@ -23,7 +23,14 @@ RUNS = [
     (16, 655_000, "geometric", "halves", "5 s, 300 MB"),
 ]
 # With the defaults and no peer: variables, rows.
-ALONE = [(2, 5_300_000), (16, 655_000), (64, 163_000), (128, 81_500), (256, 40_700), (16, 6_500_000)]
+ALONE = [
+    (2, 5_300_000),
+    (16, 655_000),
+    (64, 163_000),
+    (128, 81_500),
+    (256, 40_700),
+    (16, 6_500_000),
+]
 
 
 def write_table(path: Path, variables: int, rows: int) -> None:
@@ -37,7 +44,9 @@ def write_table(path: Path, variables: int, rows: int) -> None:
     # Each round doubles the length of the past that is summed.
     for reach in 2 ** np.arange(7):
         states[reach:] += states[:-reach] @ np.linalg.matrix_power(weights.T, reach)
-    np.savetxt(path, states, "%.6f", ",", header=",".join(f"c{i}" for i in range(variables)), comments="")
+    np.savetxt(
+        path, states, "%.6f", ",", header=",".join(f"c{i}" for i in range(variables)), comments=""
+    )
 
 
 def logdet(matrices: np.ndarray) -> np.ndarray:
@@ -69,7 +78,9 @@ def geometric(joint: np.ndarray, sides: np.ndarray) -> float:
         wider = noise + error @ past @ error.T
         return logdet(wider) / 2, -np.linalg.solve(wider, error @ past)[free]
 
-    found = scipy.optimize.minimize(objective, weights[free], jac=True, method="L-BFGS-B", tol=1e-10)
+    found = scipy.optimize.minimize(
+        objective, weights[free], jac=True, method="L-BFGS-B", tol=1e-10
+    )
     return found.fun - logdet(noise) / 2
 
 
@@ -98,9 +109,16 @@ def rows() -> Iterator[Row]:
             name = f"{work(variables, length)}, {measure}, {cut}"
             run = phiscope("phi", path, f"--phi-measure={measure}", f"--cut={cut}", "--lags=0")
             seconds, theirs = peer(numpy_run, path, measure, cut)
-            remark = f"{run.report['metrics']['phi_bits']:.6f} and {theirs:.6f} bits, {run.peak_mb:.0f} MB"
+            ours = run.report["metrics"]["phi_bits"]
+            remark = f"{ours:.6f} and {theirs:.6f} bits, {run.peak_mb:.0f} MB"
             yield Row(name, "s", run.seconds, seconds, "NumPy", goal, remark)
-            yield Row(f"page: {name}", "s", page("data", path, f"phi-measure={measure}&cut={cut}&lags=0"), seconds, "NumPy")
+            yield Row(
+                f"page: {name}",
+                "s",
+                page("data", path, f"phi-measure={measure}&cut={cut}&lags=0"),
+                seconds,
+                "NumPy",
+            )
         for variables, length in ALONE:
             name = f"{work(variables, length)}, the defaults"
             run = phiscope("phi", path)

@@ -14,10 +14,14 @@ def rows() -> Iterator[Row]:
     for name, goal in [("estimate", "100 ms"), ("settled", "1,500 ms")]:
         times = [move[name] for move in feel["moves"]]
         remark = f"median of {len(times)} moves; the slowest {max(times):.0f} ms"
-        yield Row(f"page: a slider's {name} figures", "ms", median(times), target=goal, remark=remark)
+        yield Row(
+            f"page: a slider's {name} figures", "ms", median(times), target=goal, remark=remark
+        )
     yield Row("page: main thread blocked for 50 ms", "times", len(feel["longTasks"]), target="0")
 
-    yield Row("page: building 1024 units with an exact radius", "ms", page("build", 1024), target="300 ms")
+    yield Row(
+        "page: building 1024 units with an exact radius", "ms", page("build", 1024), target="300 ms"
+    )
 
     ridge = "#reservoir?backend=cpu&measure=ridge&corpus=moby-dick&train-chars=900000"
     for units in [256, 1024]:

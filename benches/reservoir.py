@@ -23,7 +23,9 @@ RIDGE_RUNS = [
 def reservoirpy_fit(units: int, x: np.ndarray, y: np.ndarray) -> None:
     from reservoirpy.nodes import Reservoir, Ridge
 
-    reservoir = Reservoir(units, sr=0.95, input_connectivity=1.0, rc_connectivity=10 / units, seed=0)
+    reservoir = Reservoir(
+        units, sr=0.95, input_connectivity=1.0, rc_connectivity=10 / units, seed=0
+    )
     (reservoir >> Ridge(ridge=0.01)).fit(x, y)
 
 
@@ -82,14 +84,25 @@ def rows() -> Iterator[Row]:
         letters = np.frombuffer(b" abcdefghijklmnopqrstuvwxyz", np.uint8)
         np.tile(letters[symbols("train", 2_000_000)], 13).tofile(file.name)
         lengths = ["--train-chars=20000000", "--valid-chars=5000000", "--test-chars=5000000"]
-        run = phiscope("reservoir", "--backend=cpu", "--measure=ridge", f"--corpus={file.name}", *lengths)
+        run = phiscope(
+            "reservoir", "--backend=cpu", "--measure=ridge", f"--corpus={file.name}", *lengths
+        )
     rate, remark = 20e6 / run.seconds, f"{run.seconds:.2f} s, {run.peak_mb:.0f} MB"
-    yield Row("ridge run, 256 units, 20M characters", "characters/s", rate, *faster_peer(256), "12×", remark)
+    yield Row(
+        "ridge run, 256 units, 20M characters",
+        "characters/s",
+        rate,
+        *faster_peer(256),
+        "12×",
+        remark,
+    )
 
     run = phiscope(*paper, "--attention-gain=1", "--quadratic-gain=1", "--test-chars=0")
     seconds, theirs = peer(reservoir_numpy.timed, 1024, 2_000_000, 500_000)
     names = ["ridge_valid_bpc", "decode_depth", "phi_bits"]
-    pairs = ", ".join(f"{run.report['metrics'][n]:.2f} and {t:.2f}" for n, t in zip(names, theirs))
+    pairs = ", ".join(
+        f"{run.report['metrics'][n]:.2f} and {t:.2f}" for n, t in zip(names, theirs, strict=True)
+    )
     work = "ridge, depth and Φ with both channels, 1024 units"
     yield Row(work, "s", run.seconds, seconds, "batched NumPy", "3×", f"bpc, depth, Φ: {pairs}")
 

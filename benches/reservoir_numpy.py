@@ -80,7 +80,8 @@ def bits_per_character(scores: np.ndarray, following: np.ndarray) -> float:
 def decode_depth(states: np.ndarray, text: np.ndarray) -> float:
     cut = len(text) * 7 // 10
     past = text[np.arange(len(text))[:, None] - np.arange(LAGS)]
-    gram, cross = 0.0, 0.0
+    width = states.shape[1]
+    gram, cross = np.zeros((width, width), order="F"), np.zeros((width, 27 * LAGS))
     for rows in np.array_split(np.arange(cut), 50):
         block = states[rows[0] : rows[-1] + 1]
         gram += ssyrk(1, block.T).astype(float)
@@ -109,7 +110,8 @@ def timed(units: int, train_chars: int, valid_chars: int) -> tuple[float, list[f
     train, valid = symbols("train", train_chars), symbols("valid", valid_chars)
     start = time.perf_counter()
     reservoir = Reservoir(units)
-    gram, cross, following = 0.0, 0.0, np.roll(train, -1)
+    gram, cross = np.zeros((units + 1, units + 1), order="F"), np.zeros((units + 1, 27))
+    following = np.roll(train, -1)
     for block, positions in reservoir.blocks(train):
         gram += ssyrk(1, block.T).astype(float)
         cross += (block.T @ ONE_HOT[following[positions]]).astype(float)

@@ -40,8 +40,15 @@ def faiss_run(train: int, valid: int) -> float:
 
 def rows() -> Iterator[Row]:
     for units, train, valid in RUNS:
-        text = [f"--corpus={text8()}", f"--train-chars={train}", f"--valid-chars={valid}", "--test-chars=0"]
-        run = phiscope("reservoir", f"--units={units}", "--measure=retrieval", "--backend=cpu", *text)
+        text = [
+            f"--corpus={text8()}",
+            f"--train-chars={train}",
+            f"--valid-chars={valid}",
+            "--test-chars=0",
+        ]
+        run = phiscope(
+            "reservoir", f"--units={units}", "--measure=retrieval", "--backend=cpu", *text
+        )
         remark = f"{run.report['metrics']['retrieval_valid_bpc']:.4f} bpc, {run.peak_mb:.0f} MB"
         work = f"retrieval, {units} units, {train / 1e6:g}M characters"
         yield Row(work, "s", run.seconds, peer(faiss_run, train, valid), "Faiss", "300 s", remark)

@@ -29,7 +29,9 @@ def torch_step_ms(width: int, context: int, batch: int, steps: int) -> tuple[flo
             self.qkv = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
             self.project = nn.Linear(width, width)
             wide = 4 * width
-            self.mlp = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, wide), nn.GELU(), nn.Linear(wide, width))
+            self.mlp = nn.Sequential(
+                nn.LayerNorm(width), nn.Linear(width, wide), nn.GELU(), nn.Linear(wide, width)
+            )
 
         def forward(self, x: torch.Tensor) -> torch.Tensor:
             query, key, value = self.qkv(x).view(batch, context, 3, 2, -1).permute(2, 0, 3, 1, 4)
@@ -60,7 +62,12 @@ def torch_step_ms(width: int, context: int, batch: int, steps: int) -> tuple[flo
 
 
 def rows() -> Iterator[Row]:
-    text = [f"--corpus={text8()}", f"--train-chars={CHARACTERS}", "--valid-chars=100", "--test-chars=0"]
+    text = [
+        f"--corpus={text8()}",
+        f"--train-chars={CHARACTERS}",
+        "--valid-chars=100",
+        "--test-chars=0",
+    ]
     for width, context, batch, steps, goal in RUNS:
         shape = [f"--width={width}", f"--context={context}", f"--batch={batch}", f"--steps={steps}"]
         report = phiscope("transformer", *text, *shape).report
@@ -72,4 +79,9 @@ def rows() -> Iterator[Row]:
 
     [run] = page("link", "#scoreboard")
     native = phiscope("scoreboard")
-    yield Row("page: the whole scoreboard, 15 models", "s", run["seconds"], remark=f"natively {native.seconds:.1f} s")
+    yield Row(
+        "page: the whole scoreboard, 15 models",
+        "s",
+        run["seconds"],
+        remark=f"natively {native.seconds:.1f} s",
+    )

@@ -8,7 +8,8 @@
 //!
 //! let settings = ReservoirSettings { units: 64, quadratic_gain: 0.5, ..Default::default() };
 //! let report = reservoir::measure(&settings, &Corpus::sample())?.report;
-//! assert!(report.number("phi_bits") > report.number("phi_noise_floor_bits"));
+//! let [phi, noise] = ["phi_bits", "phi_noise_floor_bits"].map(|name| report.number(name).unwrap());
+//! assert!(phi > noise);
 //! # Ok::<(), phiscope::Error>(())
 //! ```
 //!
@@ -40,9 +41,10 @@ mod control;
 pub mod figure;
 mod memory;
 
-pub mod settings;
-
 pub mod math;
+
+#[macro_use]
+pub mod settings;
 
 pub mod io;
 
@@ -63,6 +65,11 @@ pub mod study;
 
 #[cfg(feature = "cli")]
 pub mod cli;
+
+#[cfg(test)]
+extern crate self as phiscope;
+#[cfg(test)]
+mod testing;
 
 pub use control::{Control, Unattended};
 pub use error::{Error, Measured, Result, Undefined};

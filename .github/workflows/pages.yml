@@ -21,7 +21,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: rustup toolchain install --profile minimal # the one in rust-toolchain.toml
       - uses: actions/cache@v4
         with:
           path: ~/.cache/phiscope

@@ -9,7 +9,7 @@ pub fn settings_reference() -> String {
         "A setting has one name as a flag (`--units 512`), in a link (`units=512`) and in a file \
          (`units = 512`). The page allows at most 4,096 units.\n"
             .into(),
-        "This page is made from the tables in `src/settings/` by `cargo xtask docs`.".into(),
+        "This page is made from the experiments' settings tables by `cargo xtask docs`.".into(),
     ];
     for command in registry::<Description>() {
         lines.push(format!("\n## {}\n\n{}.\n", command.name, command.about));

@@ -1,18 +1,12 @@
 //! A finished run as a table for people.
 
 use super::terminal::one_line;
-use crate::{
-    experiment::{Line, Note, Report},
-    wording::grouped,
-};
+use crate::experiment::{Line, Note, Report};
 
 /// The experiment's own lines, then the text, the time and the notes.
 pub(super) fn table(report: &Report, mut lines: Vec<Line>) -> String {
     if let Some(corpus) = &report.corpus {
-        let lengths =
-            [corpus.train_chars, corpus.valid_chars, corpus.test_chars].map(grouped).join(" / ");
-        let text = format!("{}: {lengths} training / validation / test characters", corpus.name);
-        lines.push(Line { label: "Text".into(), text });
+        lines.push(Line { label: "Text".into(), text: corpus.to_string() });
     }
     let (places, notes): (Vec<_>, Vec<_>) =
         report.notes.iter().partition(|note| note.topic == Note::BACKEND);

@@ -81,6 +81,8 @@ impl Learning {
         sheet.fact(&format!("{prefix}steps"), self.steps);
         let best = Figure::new("Best step", Unit::Steps, self.best_step.clone().map(f64::from));
         sheet.record(&format!("{prefix}best_step"), &best);
+        // A count stays a whole number in the JSON.
+        sheet.fact(&format!("{prefix}best_step"), self.best_step.clone().ok());
         record_points(&self.points, prefix, sheet);
 
         let stride = self.points.len().div_ceil(SHOWN_POINTS).max(1);

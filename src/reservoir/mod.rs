@@ -11,6 +11,8 @@ pub(crate) mod cpu;
 pub(crate) mod gpu;
 mod recurrence;
 mod segments;
+#[cfg(test)]
+pub(crate) mod tests;
 mod weights;
 
 pub(crate) use backend::{Backend, Output, Rollout, Step};

@@ -70,7 +70,7 @@ impl Segments {
 
     /// Steps in each segment, after its warm-up.
     #[cfg(test)]
-    pub fn length(&self) -> usize {
+    pub(crate) fn length(&self) -> usize {
         self.length
     }
 

@@ -1,7 +1,8 @@
 //! Every setting, declared once.
 //!
 //! Each experiment has a table, written with `settings!`. The flags and their help, links, settings
-//! files, validation, the page's controls and `docs/settings.md` are all made from it.
+//! files, validation, the page's controls and `docs/settings.md` are all made from it. The tables here
+//! are those that the layers under `experiment` read too. Any other stands in its experiment's module.
 
 #[macro_use]
 mod choices;
@@ -12,7 +13,6 @@ mod link;
 mod logistic;
 mod ngram;
 mod phi;
-mod proxies;
 mod reservoir;
 mod scoreboard;
 mod text;
@@ -26,7 +26,6 @@ pub use link::{FORMAT, Link};
 pub use logistic::{LogisticSettings, StateFormat};
 pub use ngram::{NgramSettings, Smoothing};
 pub use phi::{DataCut, Decimal, Gaps, Header, PhiMeasure, PhiSettings, TableSettings};
-pub use proxies::ProxiesSettings;
 pub use reservoir::{BackendChoice, Measure, ReservoirCut, ReservoirSettings, Variant};
 pub use scoreboard::ScoreboardSettings;
 pub(crate) use table::text_of;

@@ -89,52 +89,52 @@ impl Setting {
         Self { name, label, help: "", default, kind, placement, stops, pinned_by: None }
     }
 
-    pub(super) fn whole(label: &'static str, range: RangeInclusive<u32>) -> Self {
+    pub(crate) fn whole(label: &'static str, range: RangeInclusive<u32>) -> Self {
         Self::new(label, Kind::Whole { min: *range.start(), max: *range.end() })
     }
 
-    pub(super) fn real(label: &'static str, range: RangeInclusive<f64>) -> Self {
+    pub(crate) fn real(label: &'static str, range: RangeInclusive<f64>) -> Self {
         Self::new(label, Kind::Real { min: *range.start(), max: *range.end() })
     }
 
-    pub(super) fn one_of(label: &'static str) -> Self {
+    pub(crate) fn one_of(label: &'static str) -> Self {
         Self::new(label, Kind::OneOf { options: Vec::new() })
     }
 
-    pub(super) fn some_of(label: &'static str) -> Self {
+    pub(crate) fn some_of(label: &'static str) -> Self {
         Self::new(label, Kind::SomeOf { options: Vec::new() })
     }
 
-    pub(super) fn text(label: &'static str) -> Self {
+    pub(crate) fn text(label: &'static str) -> Self {
         Self::new(label, Kind::Text).placed(Placement::Custom)
     }
 
-    pub(super) fn input(label: &'static str, pinned_by: &'static str) -> Self {
+    pub(crate) fn input(label: &'static str, pinned_by: &'static str) -> Self {
         Self { pinned_by: Some(pinned_by), ..Self::text(label) }
     }
 
     /// Gives a setting that has options those of its field's type.
-    pub(super) fn offering(mut self, choices: Vec<Choice>) -> Self {
+    pub(crate) fn offering(mut self, choices: Vec<Choice>) -> Self {
         if let Kind::OneOf { options } | Kind::SomeOf { options } = &mut self.kind {
             *options = choices;
         }
         self
     }
 
-    pub(super) fn seed() -> Self {
+    pub(crate) fn seed() -> Self {
         Self::whole("Seed", 0..=u32::MAX)
     }
 
-    pub(super) fn placed(self, placement: Placement) -> Self {
+    pub(crate) fn placed(self, placement: Placement) -> Self {
         Self { placement, ..self }
     }
 
-    pub(super) fn stops<T: Into<f64>>(self, stops: impl IntoIterator<Item = T>) -> Self {
+    pub(crate) fn stops<T: Into<f64>>(self, stops: impl IntoIterator<Item = T>) -> Self {
         Self { stops: stops.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Stops at each multiple of 0.05 in the range.
-    pub(super) fn twentieths(self, range: RangeInclusive<f64>) -> Self {
+    pub(crate) fn twentieths(self, range: RangeInclusive<f64>) -> Self {
         let [first, last] = [range.start(), range.end()].map(|end| (end * 20.0).round() as i32);
         self.stops((first..=last).map(|step| f64::from(step) / 20.0))
     }
@@ -154,7 +154,7 @@ impl Setting {
         }
     }
 
-    pub(super) fn parse(&self, text: &str) -> Result<Value> {
+    pub(crate) fn parse(&self, text: &str) -> Result<Value> {
         let number = |min: f64, max: f64| {
             // Adding zero turns -0 into 0.
             let value =

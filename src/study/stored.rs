@@ -10,9 +10,9 @@ use crate::{Error, Result, experiment::Report, settings::FORMAT};
 #[derive(Debug, Clone)]
 pub enum Stored {
     /// A sweep's result.json.
-    Study(Study),
+    Study(Box<Study>),
     /// The result of one run.
-    Run(Report),
+    Run(Box<Report>),
 }
 
 impl Stored {
@@ -36,9 +36,9 @@ impl Stored {
         }
         let stored = match is_study {
             true => Study::deserialize(json)
-                .map(Self::Study)
+                .map(|study| Self::Study(study.into()))
                 .map_err(|error| Error::Input(error.to_string())),
-            false => Report::from_json(json).map(Self::Run),
+            false => Report::from_json(json).map(|report| Self::Run(report.into())),
         };
         stored.map_err(|error| error.within("it is damaged: "))
     }

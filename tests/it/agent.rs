@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use futures::executor::block_on;
 use phiscope::{
+    Unattended,
     agent::{Change, Episode, RepairStatus, Run, Trainer},
     experiment::{
-        Report,
-        agent::{Race, Summary, measure, train},
+        self, Report,
+        agent::{self, Agent, Findings, Race},
     },
     math::random::Stream,
     settings::{Actuator, AgentSettings, Cell, Settings},
@@ -19,7 +21,11 @@ use crate::support::{assert_refused, phiscope, result, settings};
 const TINY: &str = "layers=2&hidden=6&meta=3&window=12&rank=2&episodes=12&damage-at=4";
 
 fn report(changes: &str) -> Report {
-    measure(&settings(changes), |_| ()).unwrap()
+    experiment::run::<Agent>(&settings(changes), &(), &Unattended).unwrap().report
+}
+
+fn train(settings: &AgentSettings, cell: Cell, seed: u32) -> Run {
+    block_on(agent::train(settings, cell, seed, &Unattended)).unwrap()
 }
 
 fn numbers(report: &Report, series: &str) -> Vec<f64> {
@@ -60,7 +66,7 @@ fn the_literal_world_is_not_recovered_and_says_why() {
 #[test]
 fn by_the_papers_clock_nothing_has_been_learned_yet() {
     let settings = settings("world=corner&damage-clock=step&episodes=10");
-    let repair = train(&settings, Cell::Riiu, 1, || ()).unwrap().repairs().next().unwrap();
+    let repair = train(&settings, Cell::Riiu, 1).repairs().remove(0);
     assert_eq!((repair.damage.steps, repair.status), (50, RepairStatus::Undefined));
     assert!(repair.reason.unwrap().contains("had not learned"));
 }
@@ -75,7 +81,7 @@ fn a_window_of_8_gives_auto_phi_0_and_says_why() {
         long.number("auto_phi_peak"),
         numbers(&long, "auto_phi").into_iter().reduce(f64::max)
     );
-    assert!(long.number("auto_phi_mean") > Some(0.0) && !has_note(&long, "by construction"));
+    assert!(long.number("auto_phi_mean").unwrap() > 0.0 && !has_note(&long, "by construction"));
 }
 
 #[test]
@@ -106,6 +112,7 @@ fn recorded(before: &[f64], after: &[f64]) -> Run {
             episodes,
             steps: 10 * episodes,
             route: Some(7),
+            missed: vec![],
         }],
         finished: true,
         ..Run::new(Cell::Mlp, 0, 1)
@@ -117,16 +124,16 @@ fn latency_is_read_as_defined_and_a_failure_is_never_dropped() {
     // Only the last ten count, so the line is 0.81. The first five to average that end at the ninth.
     let learned = [&[0.0; 5][..], &[0.9; 10]].concat();
     let slow = recorded(&learned, &[0.0, 0.9, 0.0, 0.3, 0.6, 0.9, 0.9, 0.9, 0.9, 0.0]);
-    let repair = slow.repairs().next().unwrap();
-    assert_eq!((repair.episodes, repair.steps), (Some(9), Some(90)));
+    let repair = slow.repairs().remove(0);
+    assert_eq!((repair.episodes.number(), repair.steps.number()), (Some(9.0), Some(90.0)));
     assert!((repair.after.unwrap() - 0.36).abs() < 1e-12);
 
     let (never, unlearned) = (recorded(&learned, &[0.8; 30]), recorded(&[0.79; 10], &[0.9; 10]));
     let tally = |runs: &[&Run]| {
         let runs: Vec<Run> = runs.iter().copied().cloned().collect();
-        let tally = Summary::new(&settings("cell=mlp"), &runs, 0.0).tallies.remove(0);
+        let tally = Findings::new(&settings("cell=mlp"), runs).tallies.remove(0);
         (
-            tally.episodes.value,
+            tally.episodes.number(),
             tally.status,
             [tally.recovered, tally.not_recovered, tally.undefined],
         )
@@ -137,6 +144,39 @@ fn latency_is_read_as_defined_and_a_failure_is_never_dropped() {
         tally(&[&slow, &slow, &never, &unlearned]),
         (Some(9.0), RepairStatus::Recovered, [2, 1, 1])
     );
+}
+
+#[test]
+fn what_a_hand_or_a_second_damage_did_is_not_the_agents() {
+    let with_change = |after: &[f64], breaks, actuator, episodes| {
+        let mut run = recorded(&[0.9; 10], after);
+        run.changes.push(Change {
+            breaks,
+            actuator,
+            episodes,
+            steps: 10 * episodes,
+            ..run.changes[0].clone()
+        });
+        run.repairs()
+    };
+    let back_at_8 = [&[0.0; 3][..], &[0.9; 12]].concat();
+    let by_hand = with_change(&back_at_8, false, Actuator::Right, 13).remove(0);
+    assert_eq!(
+        (by_hand.status, by_hand.episodes.value.range()),
+        (RepairStatus::RepairedByHand, Some([3.0, f64::INFINITY]))
+    );
+    let before_the_hand = with_change(&back_at_8, false, Actuator::Right, 20).remove(0);
+    assert_eq!(
+        (before_the_hand.status, before_the_hand.episodes.number()),
+        (RepairStatus::Recovered, Some(8.0))
+    );
+
+    let twice = with_change(&[0.0; 15], true, Actuator::Up, 16);
+    assert_eq!(
+        [twice[0].status, twice[1].status],
+        [RepairStatus::Interrupted, RepairStatus::Undefined]
+    );
+    assert!(twice[1].reason.as_ref().unwrap().contains("had not got over the damage to \"right\""));
 }
 
 #[test]
@@ -157,7 +197,7 @@ fn the_link_replays_whatever_was_broken_and_repaired_in_a_race() {
         assert_eq!(problems, [""; 0]);
         for run in race.runs() {
             assert!(!run.changes.is_empty());
-            assert_eq!(run, train(&replayed, run.cell, seed, || ()).unwrap());
+            assert_eq!(run, train(&replayed, run.cell, seed));
         }
     }
 }
@@ -174,10 +214,8 @@ fn threads_change_nothing_and_seeds_do() {
 
 #[test]
 fn every_setting_of_the_network_and_its_training_takes_effect() {
-    let course = |change: &str| {
-        let run = train(&settings(&format!("{TINY}&{change}")), Cell::Riiu, 0, || ());
-        run.unwrap().episodes
-    };
+    let course =
+        |change: &str| train(&settings(&format!("{TINY}&{change}")), Cell::Riiu, 0).episodes;
     let changes = "layers=3 hidden=7 meta=2 window=11 rank=3 top-k=2 phi-bonus=1 entropy=0 \
                    learning-rate=0.001 discount=0.5 damage=down damage=none damage-at=5 \
                    damage-clock=step events=break-up-1.3 world=corner";

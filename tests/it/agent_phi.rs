@@ -52,8 +52,8 @@ fn read(rows: &[Vec<f64>], rank: usize) -> Reading {
     window_of(older, rank).probe(newest)
 }
 
-fn norm(values: &[f64]) -> f64 {
-    values.iter().map(|value| value * value).sum::<f64>().sqrt()
+fn norm<'a>(values: impl IntoIterator<Item = &'a f64>) -> f64 {
+    values.into_iter().map(|value| value * value).sum::<f64>().sqrt()
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn the_running_spectrum_follows_the_definition() {
 #[test]
 fn a_constant_window_reads_zero_and_a_bad_row_is_not_taken() {
     let constant = read(&vec![vec![0.3, -2.0, 7.0]; 10], 1);
-    assert_eq!((constant.phi, constant.gradient), (0.0, vec![0.0; 3]));
+    assert_eq!((constant.phi, constant.gradient.to_vec()), (0.0, vec![0.0; 3]));
 
     let rows = normal_rows(0, 8, 3);
     let mut window = window_of(&rows[..7], 1);
@@ -156,7 +156,9 @@ fn proposition_2_holds_except_where_two_eigenvalues_meet_at_the_cut() {
     for (seed, (width, count, rank)) in (0..).zip([(48, 64, 16), (48, 24, 16), (6, 30, 2)]) {
         let rows = normal_rows(seed, count, width);
         let (newest, window) = (&rows[0], window_of(&rows[1..], rank));
-        assert_gradient(newest, &window.probe(newest).gradient, |row| window.probe(row).phi);
+        assert_gradient(newest, &window.probe(newest).gradient.to_vec(), |row| {
+            window.probe(row).phi
+        });
     }
     // A square's two variances are equal, and Auto-Φ falls on both sides of it: a kink.
     let square = rectangle(1.0, 1.0);

@@ -7,7 +7,12 @@ use std::{
     process::{Child, Stdio},
 };
 
-use phiscope::experiment::scoreboard::entries;
+use phiscope::{
+    Control, Error,
+    corpus::Corpus,
+    experiment::{self, reservoir::Reservoir, scoreboard::entries},
+    settings::{Link, Settings},
+};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
@@ -123,10 +128,7 @@ fn a_stopped_run_goes_on_to_the_same_model() {
 
     stop_early(folder, &run, |child| child.kill().unwrap());
     #[cfg(unix)]
-    stop_early(folder, &run, |child| {
-        let mut interrupt = std::process::Command::new("kill");
-        assert!(interrupt.args(["-INT", &child.id().to_string()]).status().unwrap().success());
-    });
+    stop_early(folder, &run, |child| crate::support::interrupt(child));
     let checkpoints = || -> Vec<String> {
         let names = fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name());
         names
@@ -162,5 +164,32 @@ fn each_entry_of_the_scoreboard_is_the_experiment_that_its_link_names() {
             let shown = number(&board, &format!("{}_{metric}", entry.id));
             assert_eq!(shown, number(&own, &format!("{prefix}{metric}")), "{}", entry.id);
         }
+    }
+}
+
+#[test]
+fn no_entry_of_the_scoreboard_is_refused_for_its_memory_on_a_long_text() {
+    struct StopAtOnce;
+    impl Control for StopAtOnce {
+        fn check(&self) -> phiscope::Result<()> {
+            Err(Error::Cancelled)
+        }
+    }
+    let mut stream = phiscope::math::random::Stream::new(0, "test");
+    let text = Vec::from_iter((0..7_600_000).map(|_| b'a' + stream.below(26) as u8));
+    let (corpus, query) =
+        (Corpus::from_text("long", &text).unwrap(), "units=128&train-chars=6000000");
+    let links =
+        Vec::from_iter(entries(&settings(query)).iter().map(|entry| Link::parse(&entry.link)));
+    let reservoirs = Vec::from_iter(links.iter().filter(|link| link.command == "reservoir"));
+    assert!(reservoirs.iter().any(|link| link.get("measure") == Some("retrieval")));
+    for link in reservoirs {
+        // A refusal comes before the first chance to stop.
+        let run = experiment::run::<Reservoir>(
+            &Settings::try_from_link(link).unwrap(),
+            &corpus,
+            &StopAtOnce,
+        );
+        assert_eq!(run.err(), Some(Error::Cancelled), "{link}");
     }
 }

@@ -1,11 +1,11 @@
 //! The command line: results, replays, files, and what it refuses.
 
-use std::fs;
+use std::{fs, io::Read, net::TcpListener, process::Stdio};
 
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::support::{assert_refused, phiscope, result};
+use crate::support::{assert_refused, command, phiscope, result};
 
 const SAMPLE: &str = include_str!("../../src/io/corpus/sample.txt");
 
@@ -108,6 +108,39 @@ fn unusable_texts_say_how_much_was_found_and_is_needed() {
 }
 
 #[test]
+fn a_table_is_not_taken_for_a_text() {
+    let folder = tempdir().unwrap();
+    let numbers = String::from_iter(
+        (0..3000).map(|row| format!("{row},{:.3},{}\n", f64::from(row).sin(), row % 7)),
+    );
+    fs::write(folder.path().join("numbers.csv"), format!("time,voltage,trial\n{numbers}")).unwrap();
+    for command in ["reservoir", "ngram", "transformer", "scoreboard"] {
+        assert_refused(
+            folder.path(),
+            &format!("{command} --corpus numbers.csv"),
+            &["a table", "phi"],
+        );
+    }
+    // Prose that is full of figures is still prose.
+    fs::write(
+        folder.path().join("dates.txt"),
+        "On 12 May 1820, all 3 ships left the harbour with 450 sailors on board.\n".repeat(200),
+    )
+    .unwrap();
+    result(folder.path(), "ngram --corpus dates.txt");
+}
+
+#[test]
+fn a_fresh_seed_is_recorded_and_replays() {
+    let folder = tempdir().unwrap();
+    let draw =
+        || result(folder.path(), "reservoir --units 8 --measure ridge --seed random --out a.json");
+    let [first, second, last] = [draw(), draw(), draw()];
+    assert!(first["settings"] != last["settings"] || second["settings"] != last["settings"]);
+    assert_eq!(result(folder.path(), "run a.json")["metrics"], last["metrics"]);
+}
+
+#[test]
 fn a_text_as_people_save_it_gives_the_clean_result() {
     let folder = tempdir().unwrap();
     let measure = |bytes: &[u8]| {
@@ -160,54 +193,27 @@ fn a_folder_gives_its_own_splits() {
 }
 
 #[test]
+fn the_download_goes_through_the_http_proxy_though_a_socks_one_is_set() {
+    let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (folder, address) = (tempdir().unwrap(), proxy.local_addr().unwrap());
+    let mut download = command(folder.path(), "text8");
+    download
+        .env_clear()
+        .env("PHISCOPE_CACHE", folder.path())
+        .env("PHISCOPE_TEXT8_URL", format!("http://{address}/text8.zip"));
+    // One listener stands for all three, and its first bytes tell which of them was meant.
+    download
+        .env("http_proxy", format!("http://{address}"))
+        .env("all_proxy", format!("socks5://{address}"));
+    let mut download = download.stderr(Stdio::null()).spawn().unwrap();
+    let mut start = [0; 8];
+    proxy.accept().unwrap().0.read_exact(&mut start).unwrap();
+    assert_eq!((&start, download.wait().unwrap().code()), (b"GET http", Some(1)));
+}
+
+#[test]
 fn offline_text8_says_how_to_pass_a_copy() {
     let run = phiscope(tempdir().unwrap().path(), "reservoir --preset paper");
     assert_eq!(run.code, Some(1));
     assert!(run.stderr.contains("--corpus FILE"), "{}", run.stderr);
-}
-
-#[cfg(target_os = "linux")]
-mod unfinished_writes {
-    use std::{process::Command, thread::sleep, time::Duration};
-
-    use super::*;
-    use crate::support::command;
-
-    fn assert_untouched(folder: &std::path::Path) {
-        assert_eq!(fs::read_to_string(folder.join("a.json")).unwrap(), "earlier");
-        assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
-    }
-
-    #[test]
-    fn a_full_disk_keeps_the_old_file_and_still_prints_the_result() {
-        let folder = tempdir().unwrap();
-        fs::write(folder.path().join("a.json"), "earlier").unwrap();
-        // A limit on file size fails a write half-way, as a full disk does.
-        let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" reservoir --units 16 --out a.json";
-        let mut shell = Command::new("sh");
-        let run = shell
-            .args(["-c", script, env!("CARGO_BIN_EXE_phiscope")])
-            .current_dir(&folder)
-            .output()
-            .unwrap();
-        assert_eq!(run.status.code(), Some(1));
-        assert!(String::from_utf8_lossy(&run.stderr).contains("\"a.json\" could not be written"));
-        assert!(String::from_utf8_lossy(&run.stdout).contains("Decode depth"));
-        assert_untouched(folder.path());
-    }
-
-    #[test]
-    fn ctrl_c_keeps_the_old_file() {
-        let folder = tempdir().unwrap();
-        fs::write(folder.path().join("a.json"), "earlier").unwrap();
-        let arguments = "reservoir --units 6000 --threads 1 --backend cpu --out a.json";
-        let mut run = command(folder.path(), arguments).spawn().unwrap();
-        // The third thread is the pool's, which starts after the handler's.
-        while fs::read_dir(format!("/proc/{}/task", run.id())).unwrap().count() < 3 {
-            sleep(Duration::from_millis(5));
-        }
-        Command::new("sh").args(["-c", &format!("kill -INT {}", run.id())]).status().unwrap();
-        assert_eq!(run.wait().unwrap().code(), Some(130));
-        assert_untouched(folder.path());
-    }
 }

@@ -11,12 +11,12 @@ use phiscope::{
 use serde_json::json;
 
 use crate::{
-    measures::planted,
     support::{assert_refused, result, settings},
+    testing::{planted, planted_matrices, system},
 };
 
 pub fn rows(system: &Autoregression, count: usize, seed: u32) -> Vec<Vec<f64>> {
-    system.simulate(Stream::new(seed, "test")).take(count).collect()
+    system.simulate(count, Stream::new(seed, "test")).outer_iter().map(|row| row.to_vec()).collect()
 }
 
 /// A header, and then each row after what `lead` gives for it.
@@ -33,8 +33,8 @@ pub fn measure(file: impl AsRef<[u8]>, changes: &str) -> phiscope::Result<Report
 }
 
 fn simulate(system: &Autoregression, count: usize, seed: u32, changes: &str) -> Report {
-    let series =
-        Series::of_rows(&vec![""; system.weights.nrows()], rows(system, count, seed).into_iter());
+    let values = system.simulate(count, Stream::new(seed, "test"));
+    let series = Series::from_array(&vec![""; values.ncols()], &values);
     data::measure(&settings(&format!("lags=0&seed={seed}&{changes}")), &series.unwrap())
         .unwrap()
         .report
@@ -48,8 +48,9 @@ fn estimates_near_the_true_values_at_each_lag() {
         for lag in 1..=3 {
             let exact = Dynamics::new(&system.lagged(lag)).unwrap();
             let exact = exact.phi(measure, &Partition::by_label([0, 1, 0, 1])).unwrap();
-            let ours =
-                report.series[&format!("lag_{}", measure.metric())][lag - 1].as_f64().unwrap();
+            let ours = report.series[&format!("lag_{}", measure.metric("bits"))][lag - 1]
+                .as_f64()
+                .unwrap();
             assert!((ours - exact).abs() < 0.015, "{measure:?} at {lag}: {ours} for {exact}");
         }
     }
@@ -57,7 +58,8 @@ fn estimates_near_the_true_values_at_each_lag() {
 
 #[test]
 fn mixed_white_noise_scores_about_zero_by_default() {
-    let white = Autoregression { weights: Mat::zeros(16, 16), ..planted(&[true; 16], 1.0, 0.4, 0) };
+    let [_, mixing] = planted_matrices(&[true; 16], 1.0, 0.4, 0);
+    let white = system(Mat::zeros(16, 16), mixing);
     let default = simulate(&white, 5000, 0, "");
     assert!(default.number("phi_bits").unwrap() < 0.01);
     assert_eq!(default.number("phi_low_bits"), Some(0.0));
@@ -73,8 +75,7 @@ fn mixed_white_noise_scores_about_zero_by_default() {
 /// At a long lag, slow nodes have several times the bias that shuffled rows would show.
 #[test]
 fn slow_independent_nodes_are_not_read_as_integrated() {
-    let slow =
-        Autoregression { weights: Mat::<f64>::identity(4, 4) * 0.9, mixing: Mat::identity(4, 4) };
+    let slow = system(Mat::<f64>::identity(4, 4) * 0.9, Mat::identity(4, 4));
     for lag in [1, 8] {
         let runs = Vec::from_iter(
             (0..40).map(|seed| simulate(&slow, 4000, seed, &format!("cut=halves&lag={lag}"))),
@@ -82,7 +83,7 @@ fn slow_independent_nodes_are_not_read_as_integrated() {
         let sum = |name| runs.iter().map(|run| run.number(name).unwrap()).sum::<f64>();
         let ratio = sum("phi_bias_bits") / sum("phi_bits");
         assert!((0.7..1.4).contains(&ratio), "the bias is {ratio} of the truth at lag {lag}");
-        assert!(runs.iter().filter(|run| run.number("phi_p_value") <= Some(0.05)).count() <= 6);
+        assert!(runs.iter().filter(|run| run.number("phi_p_value").unwrap() <= 0.05).count() <= 6);
     }
 }
 

@@ -1,20 +1,13 @@
-//! The logistic readout: its recipe, its rounding, and its memory budget.
+//! The logistic readout: its batch, its rounding, and its memory budget.
 
-use std::f64::consts::LN_2;
-
-use faer::{Mat, MatRef};
 use phiscope::{
     corpus::Corpus,
     experiment::{Report, reservoir},
-    reservoir::Weights,
-    settings::ReservoirSettings,
+    settings::{ReservoirSettings, Settings},
 };
 use tempfile::tempdir;
 
-use crate::{
-    plain::features,
-    support::{assert_refused, result, settings},
-};
+use crate::support::{assert_refused, result, settings};
 
 fn with(changes: &str) -> ReservoirSettings {
     settings(&format!("measure=logistic&backend=cpu&units=48&test-chars=0&{changes}"))
@@ -30,48 +23,6 @@ fn bpc(changes: &str) -> f64 {
 
 fn curve(report: &Report) -> Vec<f64> {
     serde_json::from_value(report.series["logistic_valid_bpc"].clone()).unwrap()
-}
-
-/// The mean loss in bits, and its gradient in nats.
-fn loss(weights: MatRef<f64>, states: MatRef<f64>, text: &[u8]) -> (f64, Mat<f64>) {
-    let (count, mut errors, mut nats) = (text.len() - 1, states * weights, 0.0);
-    for (mut row, &next) in errors.row_iter_mut().zip(&text[1..]) {
-        let total: f64 = row.as_ref().iter().map(|logit| logit.exp()).sum();
-        nats += total.ln() - row[next as usize];
-        (0..27).for_each(|symbol| row[symbol] = row[symbol].exp() / total);
-        row[next as usize] -= 1.0;
-    }
-    let gradient = states.subrows(0, count).transpose() * errors.subrows(0, count);
-    (nats / count as f64 / LN_2, gradient / count as f64)
-}
-
-/// With the whole text in one batch, the order of training drops out.
-#[test]
-fn follows_adam_in_f64_step_by_step() {
-    let changes = "train-chars=3000&valid-chars=1000&epochs=30&patience=30&learning-rate=0.02";
-    let (settings, corpus) = (with(changes), Corpus::sample());
-    let (text, reservoir) =
-        (corpus.splits(settings.text.budget()), Weights::new(&settings).unwrap());
-    let [train, valid] = [text.train, text.valid].map(|text| features(&reservoir, text, 200));
-    let [mut weights, mut mean, mut square] = [(); 3].map(|()| Mat::<f64>::zeros(49, 27));
-    let step = |step| {
-        let gradient = loss(weights.as_ref(), train.as_ref(), text.train).1;
-        let clip = gradient.norm_l2().max(1.0);
-        for at in (0..49 * 27).map(|at| (at / 27, at % 27)) {
-            mean[at] += 0.1 * (gradient[at] / clip - mean[at]);
-            square[at] += 0.001 * ((gradient[at] / clip).powi(2) - square[at]);
-            let size = (square[at] / (1.0 - 0.999f64.powi(step))).sqrt() + 1e-8;
-            weights[at] -= 0.02 * mean[at] / (1.0 - 0.9f64.powi(step)) / size;
-        }
-        loss(weights.as_ref(), valid.as_ref(), text.valid).0
-    };
-    let expected: Vec<f64> = (1..=30).map(step).collect();
-
-    for (format, bits, tolerance) in [("f32", 32.0, 1e-4), ("auto", 8.0, 2e-3)] {
-        let report = fit(&format!("{changes}&state-format={format}"));
-        assert_eq!(report.number("logistic_state_bits"), Some(bits));
-        phiscope::nn::check::assert_close(&curve(&report), &expected, tolerance);
-    }
 }
 
 #[test]
@@ -108,9 +59,18 @@ fn whitening_gets_further_in_fewer_epochs() {
 }
 
 #[test]
+fn the_default_batch_converges_and_the_papers_preset_keeps_theirs() {
+    let [default, theirs] = ["units=256", "units=256&batch=8192"].map(bpc);
+    assert!(default < 2.84 && theirs > 2.9, "{default} and {theirs}");
+    let mut paper = ReservoirSettings::default();
+    paper.apply_preset("paper").unwrap();
+    assert_eq!(paper.logistic.batch, 8192);
+}
+
+#[test]
 fn a_fit_that_is_cut_short_says_so() {
     let is_noted = |changes| fit(changes).notes.iter().any(|note| note.topic == "logistic");
-    assert!(is_noted("train-chars=20000&epochs=5"));
+    assert!(is_noted("train-chars=20000&epochs=5&batch=8192"));
     assert!(!is_noted("train-chars=20000&batch=64"));
 }
 

@@ -3,20 +3,29 @@
 mod agent;
 mod agent_cell;
 mod agent_phi;
-mod backends;
 mod baselines;
 mod cli;
+mod control;
 mod data;
+mod destinations;
 mod docs;
+#[cfg(target_os = "linux")]
+mod driver_reset;
+mod layers;
+#[cfg(target_os = "linux")]
+mod limits;
 mod logistic;
 mod measures;
 mod model_files;
-mod plain;
 mod properties;
 mod random_input;
 mod reservoir;
 mod retrieval;
 mod stored;
+mod streams;
 mod support;
 mod sweep;
+mod sweep_figures;
 mod tables;
+#[path = "../../src/testing.rs"]
+mod testing;

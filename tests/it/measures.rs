@@ -2,47 +2,25 @@
 
 use faer::{Mat, mat};
 use phiscope::{
-    math::random::Stream,
+    ndarray::array,
     phi::{
-        Autoregression, Dynamics, Partition,
+        Autoregression, Lagged, Partition,
         search::{Method, Search},
     },
     settings::PhiMeasure::{self, *},
 };
 use proptest::prelude::*;
 
-use crate::support::seeded;
-
-fn dynamics(system: &Autoregression, lag: usize) -> Dynamics {
-    Dynamics::new(&system.lagged(lag)).unwrap()
-}
+use crate::testing::{dynamics, labels, planted, planted_matrices, seeded, system};
 
 #[track_caller]
 fn assert_near(value: f64, expected: f64) {
     assert!((value - expected).abs() < 1e-7, "{value} is not {expected}");
 }
 
-/// Dense within each label's variables, and `bridge` times as strong between labels.
-pub fn planted(labels: &[bool], bridge: f64, shared: f64, seed: u32) -> Autoregression {
-    let (n, mut stream) = (labels.len(), Stream::new(seed, "planted"));
-    let strength = |a: usize, b: usize| if labels[a] == labels[b] { 1.0 } else { bridge };
-    let weights = Mat::from_fn(n, n, |a, b| {
-        let draw = stream.symmetric();
-        strength(a, b) * (draw + draw.signum())
-    });
-    let radius = weights.eigenvalues().unwrap().iter().map(|z| z.norm()).fold(0.0, f64::max);
-    let mixing = Mat::from_fn(n, n, |a, b| f64::from(a == b) + shared * stream.symmetric());
-    Autoregression { weights: weights * (0.8 / radius), mixing }
-}
-
-fn labels(sizes: std::ops::Range<usize>) -> impl Strategy<Value = Vec<bool>> {
-    let has_two_parts = |labels: &Vec<bool>| labels.contains(&!labels[0]);
-    prop::collection::vec(any::<bool>(), sizes).prop_filter("one part", has_two_parts)
-}
-
 #[test]
 fn shared_noise_alone_is_counted_once_twice_or_not_at_all() {
-    let white = Autoregression { weights: Mat::zeros(2, 2), ..Autoregression::pair(0.0, 0.6) };
+    let white = system(Mat::zeros(2, 2), mat![[1.0, 0.0], [0.6, 0.8]]);
     let phi = |measure| dynamics(&white, 1).phi(measure, &Partition::halves(2)).unwrap();
     let shared = -(1.0_f64 - 0.36).log2() / 2.0;
     for (measure, times) in PhiMeasure::ALL.into_iter().zip([0.0, 0.0, 0.0, 1.0, 2.0]) {
@@ -52,8 +30,7 @@ fn shared_noise_alone_is_counted_once_twice_or_not_at_all() {
 
 #[test]
 fn two_nodes_that_swap_their_states_lose_all_that_the_past_tells() {
-    let swap =
-        Autoregression { weights: mat![[0.0, 0.7], [0.7, 0.0]], mixing: Mat::identity(2, 2) };
+    let swap = system(mat![[0.0, 0.7], [0.7, 0.0]], Mat::identity(2, 2));
     for measure in PhiMeasure::ALL {
         let phi = |lag| dynamics(&swap, lag).phi(measure, &Partition::halves(2)).unwrap();
         assert_near(phi(1), -(1.0 - 0.7_f64.powi(2)).log2());
@@ -103,8 +80,7 @@ fn the_pair_matches_its_scalar_formulas() {
 
 #[test]
 fn geometric_phi_of_a_one_way_link_is_its_granger_causality() {
-    let system =
-        Autoregression { weights: mat![[0.0, 0.0], [0.9, 0.0]], mixing: Mat::identity(2, 2) };
+    let system = system(mat![[0.0, 0.0], [0.9, 0.0]], Mat::identity(2, 2));
     let phi = dynamics(&system, 1).phi(Geometric, &Partition::halves(2)).unwrap();
     assert_near(phi, 1.81_f64.log2() / 2.0);
 }
@@ -121,23 +97,29 @@ fn twenty_variables_are_searched_exhaustively_and_twelve_by_an_iterative_measure
 }
 
 #[test]
-fn queyranne_mostly_finds_the_least_cut_where_none_is_planted() {
-    let systems = (0..50).map(|seed| dynamics(&planted(&[true; 9], 1.0, 0.3, seed), 1));
-    let systems = Vec::from_iter(systems);
-    let hits = [false, true].map(|normalized| {
-        PhiMeasure::ALL.map(|measure| {
-            let is_found = |&dynamics: &&Dynamics| {
-                let search = Search { dynamics, measure, normalized };
-                search.queyranne().unwrap().partition == search.run().unwrap().partition
-            };
-            systems.iter().filter(is_found).count()
-        })
-    });
-    println!("of 50, raw and normalized: {hits:?}");
-    assert!(
-        hits[0].iter().all(|&hits| hits >= 40) && hits[1].iter().all(|&hits| hits >= 25),
-        "{hits:?}"
-    );
+fn a_partition_of_the_wrong_size_is_an_error() {
+    let pair = dynamics(&Autoregression::pair(0.3, 0.3), 1);
+    for variables in [0, 1, 3] {
+        let partition = Partition::halves(variables);
+        for refusal in PhiMeasure::ALL.map(|measure| pair.phi(measure, &partition).unwrap_err()) {
+            assert!(
+                refusal.reason.contains(&format!("divides {variables} variables")),
+                "{refusal}"
+            );
+        }
+        assert!(pair.anatomy(&partition).is_err());
+    }
+}
+
+#[test]
+fn a_covariance_enters_and_leaves_as_an_array() {
+    let joint = Autoregression::pair(0.3, 0.3).lagged(1).to_array();
+    assert_eq!(Lagged::from_array(&joint).unwrap().to_array(), joint);
+    for bad in [array![[1.0]], array![[1.0, 0.5], [0.0, 1.0]], array![[f64::NAN, 0.0], [0.0, 1.0]]]
+    {
+        assert!(Lagged::from_array(&bad).is_err(), "{bad}");
+    }
+    assert!(Autoregression::new(&array![[1.01]], &array![[1.0]]).is_err());
 }
 
 proptest! {
@@ -164,10 +146,11 @@ proptest! {
 
     #[test]
     fn mixing_within_the_parts_changes_no_measure(labels in labels(2..8), seed: u32) {
-        let system = planted(&labels, 0.7, 0.5, seed);
-        let within = planted(&labels, 0.0, 0.0, seed ^ 1).weights + Mat::<f64>::identity(labels.len(), labels.len());
+        let [weights, mixing] = planted_matrices(&labels, 0.7, 0.5, seed);
+        let within = &planted_matrices(&labels, 0.0, 0.0, seed ^ 1)[0] + Mat::<f64>::identity(labels.len(), labels.len());
         let inverse = faer::linalg::solvers::DenseSolveCore::inverse(&within.partial_piv_lu());
-        let mixed = Autoregression { weights: &within * &system.weights * inverse, mixing: &within * &system.mixing };
+        let mixed = system(&within * &weights * inverse, &within * &mixing);
+        let system = system(weights, mixing);
         for measure in PhiMeasure::ALL {
             let phi = |system| dynamics(system, 1).phi(measure, &Partition::by_label(&labels)).unwrap();
             assert_near(phi(&mixed), phi(&system));
@@ -192,17 +175,5 @@ proptest! {
         let found = Search { dynamics, measure, normalized }.run().unwrap();
         prop_assert_eq!(found.partition, Partition::by_label(&labels));
         prop_assert_eq!((found.method, found.is_exact), (Method::Queyranne, measure == MutualInformation && !normalized));
-    }
-
-    #[test]
-    fn the_fast_searches_agree_with_trying_each_cut(labels in labels(2..10), bridge in 0.1..1.0, seed: u32, normalized: bool) {
-        let dynamics = &dynamics(&planted(&labels, bridge, 0.2, seed), 1);
-        for measure in [WholeMinusSum, StochasticInteraction, MutualInformation] {
-            let search = Search { dynamics, measure, normalized };
-            let plain = search.between_groups(1).unwrap().partition;
-            prop_assert_eq!(&search.run().unwrap().partition, &plain);
-            let found = search.queyranne().unwrap();
-            prop_assert!(!found.is_exact || found.partition == plain);
-        }
     }
 }

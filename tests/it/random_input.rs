@@ -3,14 +3,21 @@
 
 use std::{collections::HashMap, fs, path::Path};
 
-use futures::executor::block_on;
 use phiscope::{
-    Error, Result,
+    Result, Unattended,
     corpus::Corpus,
-    experiment::{Report, Threads, agent, data, ngram, proxies, reservoir, transformer},
+    experiment::{
+        self, Experiment, Report,
+        agent::Agent,
+        data,
+        ngram::Ngram,
+        proxies::{Proxies, ProxiesSettings},
+        reservoir,
+        transformer::Transformer,
+    },
+    figure::Value as Found,
     phi::Autoregression,
     settings::*,
-    study::sweep::{Changes, PAPERS, Plan, Sweep},
     table::Series,
 };
 use proptest::{
@@ -28,6 +35,8 @@ use crate::{
     tables::npy,
 };
 
+type Changes = Vec<(String, String)>;
+
 /// Changes to any of a table's settings, most of them to the edges of what is allowed.
 fn changes<S: Settings>() -> impl Strategy<Value = Changes> {
     let texts = |row: &Setting| -> Vec<String> {
@@ -38,9 +47,10 @@ fn changes<S: Settings>() -> impl Strategy<Value = Changes> {
             Kind::Real { min, max } => {
                 [*min, min + 1e-300, min + 1e-9, min + 0.5, *max].map(|x| x.to_string()).into()
             }
-            Kind::OneOf { options } => options.iter().map(|&option| option.into()).collect(),
+            Kind::OneOf { options } => options.iter().map(|option| option.name.into()).collect(),
             Kind::SomeOf { options } => {
-                options.iter().map(|&o| o.into()).chain([options.join(",")]).collect()
+                let names = Vec::from_iter(options.iter().map(|option| option.name.to_owned()));
+                [vec![names.join(",")], names].concat()
             }
             Kind::Text => ["", "none", "1", "2-3", "a;b", "#9"].map(Into::into).into(),
         }
@@ -66,18 +76,52 @@ fn tiny<S: Settings>(changes: &Changes, caps: &[(&str, f64)]) -> S {
 const SHORT: [(&str, f64); 3] =
     [("train-chars", 2500.0), ("valid-chars", 2100.0), ("test-chars", 150.0)];
 
-/// JSON turns a NaN into a null, which would then have no reason beside it.
-fn check(outcome: Result<Report>) -> Result<(), TestCaseError> {
+/// JSON turns a NaN into a null. So each null, in a metric or in a series, must be a figure that
+/// says why it has no number, and the arithmetic must not be the reason.
+pub fn check(outcome: Result<Report>) -> Result<(), TestCaseError> {
     let report = match outcome {
-        Err(Error::Input(_)) => return Ok(()),
+        Err(error) if error.is_bad_input() => return Ok(()),
         other => other?,
     };
-    let has_reason = report.metrics.keys().any(|name| name.ends_with("status"));
-    let is_blank =
-        |(name, value): &(&String, &Value)| value.is_null() && *name != "partition_exact";
-    let blank = report.metrics.iter().find(is_blank);
-    prop_assert!(has_reason || blank.is_none(), "{blank:?} in {report:?}");
+    let in_series = report.series.iter().flat_map(|(name, values)| {
+        (1..)
+            .zip(values.as_array().unwrap())
+            .map(move |(place, value)| (format!("{name}[{place}]"), value))
+    });
+    let metrics = report.metrics.iter().map(|(name, value)| (name.clone(), value));
+    // A cut that was given, and not searched for, is neither exact nor inexact.
+    for (name, _) in metrics
+        .chain(in_series)
+        .filter(|(name, value)| value.is_null() && name != "partition_exact")
+    {
+        let words = report.figures.get(&name).and_then(|figure| figure.value.words());
+        prop_assert!(words.is_some(), "{name} has no reason in {report:?}");
+    }
+    for (name, figure) in &report.figures {
+        let mut values = figure.interval.iter().flatten().chain([&figure.value]);
+        prop_assert!(values.all(|value| *value != Found::not_finite()), "{name} in {report:?}");
+    }
     Ok(())
+}
+
+#[test]
+fn the_check_fails_on_a_nan_wherever_it_is() {
+    let sound = report::<Agent>(&crate::support::settings("cell=mlp&episodes=2"), &()).unwrap();
+    let spoilers: [fn(&mut Report); 3] = [
+        |report| report.metrics["return_final"] = f64::NAN.into(),
+        |report| report.series["return"][1] = f64::NAN.into(),
+        |report| report.figures["return_final"].value = f64::NAN.into(),
+    ];
+    for spoil in spoilers {
+        let mut spoilt = sound.clone();
+        spoil(&mut spoilt);
+        assert!(check(Ok(spoilt)).is_err());
+    }
+    check(Ok(sound)).unwrap();
+}
+
+fn report<E: Experiment>(settings: &E::Settings, input: &E::Input) -> Result<Report> {
+    Ok(experiment::run::<E>(settings, input, &Unattended)?.report)
 }
 
 fn survives_a_round_trip<S: Settings + PartialEq + std::fmt::Debug>(
@@ -199,35 +243,32 @@ proptest! {
 
     #[test]
     fn any_baseline(ngram in changes::<NgramSettings>(), network in changes::<TransformerSettings>()) {
-        let (corpus, host) = (Corpus::sample(), Threads::default());
-        check(ngram::run(&tiny(&ngram, &SHORT), &corpus).map(|trained| trained.report))?;
+        check(report::<Ngram>(&tiny(&ngram, &SHORT), &Corpus::sample()))?;
         let caps = [("width", 8.0), ("match-units", 40.0), ("steps", 3.0), ("batch", 3.0), ("context", 40.0)];
-        let training = transformer::begin(&tiny(&network, &[&SHORT[..], &caps].concat()), &corpus);
-        let trained = training.and_then(|training| block_on(transformer::train(&host, training, &corpus, |_| ())));
-        check(trained.map(|trained| trained.report))?;
+        check(report::<Transformer>(&tiny(&network, &[&SHORT[..], &caps].concat()), &Corpus::sample()))?;
     }
 
     #[test]
     fn any_agent(changes in changes::<AgentSettings>()) {
         let caps = [("episodes", 3.0), ("seeds", 2.0), ("layers", 2.0), ("hidden", 8.0), ("meta", 8.0)];
-        let settings: AgentSettings = tiny(&changes, &caps);
-        let runs = agent::jobs(&settings).into_iter().map(|(cell, seed)| agent::train(&settings, cell, seed, || ()));
-        check(runs.collect::<Result<Vec<_>>>().map(|runs| agent::Summary::new(&settings, &runs, 0.0).report))?;
+        check(report::<Agent>(&tiny(&changes, &caps), &()))?;
     }
 
     #[test]
     fn any_simulated_system(pair in changes::<PhiSettings>(), systems in changes::<ProxiesSettings>()) {
         let settings: PhiSettings = tiny(&pair, &[("samples", 300.0), ("lags", 3.0)]);
         check(data::pair(&settings.table).and_then(|pair| Ok(data::measure(&settings, &pair)?.report)))?;
-        check(proxies::run(&tiny(&systems, &[("nodes", 4.0), ("systems", 4.0)])))?;
+        check(report::<Proxies>(&tiny(&systems, &[("nodes", 4.0), ("systems", 4.0)]), &()))?;
     }
 
     #[test]
-    fn any_sweep_file(study in select(&PAPERS[..2]), edits in edits()) {
-        let resolve = |_: &str, changes: &Changes| Ok(tiny::<ReservoirSettings>(changes, &[]).link());
-        let text = String::from_utf8_lossy(&spoilt(study.1.into(), &edits, 2500)).into_owned();
-        let plan = Sweep::parse(&text).and_then(|sweep| Plan::new(sweep, false, &Vec::new(), resolve));
-        prop_assert!(matches!(plan, Ok(_) | Err(Error::Input(_))));
+    fn any_sweep_file(study in select(&["phi-gains", "fragmentation"][..]), edits in edits()) {
+        let folder = tempfile::tempdir()?;
+        fs::write(folder.path().join("s.toml"), spoilt(fs::read(format!("studies/{study}.toml"))?, &edits, 2500))?;
+        // Merging nothing plans and judges the sweep, and makes no run.
+        let run = phiscope(folder.path(), "sweep s.toml --corpus sample --quick --merge");
+        let is_unmade = run.code == Some(1) && run.stdout.contains("runs have no result");
+        prop_assert!(is_unmade || run.code == Some(2) && run.stderr.starts_with("error: "), "{}", run.stderr);
     }
 
     #[test]

@@ -3,10 +3,9 @@
 use phiscope::{
     corpus::Corpus,
     experiment::{Report, reservoir::measure},
-    reservoir::{Recurrence, Weights},
 };
 
-use crate::{plain::recurrent_matrix, support::settings};
+use crate::support::settings;
 
 fn on_sample(changes: &str) -> Report {
     measure(&settings(changes), &Corpus::sample()).unwrap().report
@@ -45,51 +44,12 @@ fn phi_and_memory_fall_as_the_quadratic_gain_rises() {
 }
 
 #[test]
-fn the_radius_is_exact() {
-    let radius = |changes: &str| {
-        let recurrence = Recurrence::new(&settings(changes)).unwrap();
-        let eigenvalues = recurrent_matrix(&recurrence).eigenvalues().unwrap();
-        (
-            eigenvalues.iter().map(|value| value.re.hypot(value.im)).fold(0.0, f64::max),
-            recurrence.radius,
-        )
-    };
-    for seed in 0..6 {
-        for (changes, expected) in [
-            ("units=7", 0.95),
-            ("units=49", 0.95),
-            ("units=300&rho=1.3", 1.3),
-            ("units=120&fan-in=2", 0.95),
-            ("units=12&fan-in=1", 0.95),
-            ("units=200&blocks=2&variant=mean-field", 0.95),
-            ("units=192&blocks=64&variant=mean-field", 0.95),
-            ("units=128&blocks=16&variant=heterogeneous", 1.128),
-        ] {
-            let (dense, reported) = radius(&format!("seed={seed}&{changes}"));
-            assert!((dense - expected).abs() < 1e-6, "{changes}, seed {seed}: {dense}");
-            assert!((reported - expected).abs() < 1e-12);
-        }
-    }
-}
-
-#[test]
-fn a_change_of_one_part_leaves_the_others_as_they_were() {
-    let weights = |changes: &str| Weights::new(&settings(changes)).unwrap();
-    let (plain, both) = (weights(""), weights("attention-gain=1&quadratic-gain=1"));
-    assert_eq!(Weights { attention: None, quadratic: None, ..both.clone() }, plain);
-    let blocks = weights("attention-gain=1&quadratic-gain=1&blocks=16");
-    assert!(blocks.recurrence != both.recurrence);
-    blocks.recurrence.for_each_term(|unit, source, _| assert_eq!(unit / 16, source / 16));
-    assert_eq!(Weights { recurrence: both.recurrence.clone(), ..blocks }, both);
-}
-
-#[test]
 fn the_proxys_blind_spots_are_noted_where_they_apply() {
     let plain = on_sample("measure=phi");
     assert_eq!(plain.notes.iter().map(|note| &*note.topic).collect::<Vec<_>>(), ["backend"]);
     let weak = on_sample("measure=phi&rho=0.1");
     assert!(
-        weak.number("phi_bits") > plain.number("phi_bits")
+        weak.number("phi_bits").unwrap() > plain.number("phi_bits").unwrap()
             && has_note(&weak, "not more integration")
     );
     assert!(has_note(&on_sample("measure=phi&blocks=16"), "never exchange state"));
@@ -99,9 +59,7 @@ fn the_proxys_blind_spots_are_noted_where_they_apply() {
 #[test]
 fn a_repeated_phrase_is_blamed_on_the_text() {
     let report = on_text(&"the cat sat on the mat. ".repeat(10_000), "units=64");
-    assert!(
-        has_note(&report, "the text, not the reservoir") && has_note(&report, "ran to its bound")
-    );
+    assert!(has_note(&report, "the text, not the model") && has_note(&report, "ran to its bound"));
     assert!(report.number("ridge_valid_bpc").unwrap() < 0.01);
     assert_undefined(&report, "decode_depth", "decode_depth_status", "20 or more");
     assert_undefined(&report, "phi_bits", "phi_status", "singular");
@@ -127,14 +85,13 @@ fn constant_states_and_too_few_samples_are_named() {
 #[test]
 fn typed_text_is_recalled_and_continued() {
     let corpus = Corpus::sample();
-    let findings = measure(&settings(""), &corpus).unwrap().findings;
-    let lead_in = corpus.splits([usize::MAX; 3]).valid;
-    let reading = findings.read(lead_in, "Well, at the end of TH");
+    let findings = measure(&settings(""), &corpus).unwrap().outcome;
+    let reading = findings.read(&corpus, "Well, at the end of TH");
     assert_eq!(reading.recent, "ell at the end of th");
     assert!(reading.decoded.unwrap().ends_with("of th"));
     let next = reading.next.unwrap();
     assert!((next.iter().sum::<f64>() - 1.0).abs() < 1e-9 && next.iter().all(|&p| p <= next[5]));
-    assert!(findings.read(lead_in, "route 6!").recent.ends_with(" route six "));
+    assert!(findings.read(&corpus, "route 6!").recent.ends_with(" route six "));
 }
 
 #[test]
@@ -161,8 +118,7 @@ fn the_anatomy_agrees_with_each_measure_alone_and_with_the_papers_estimator() {
 fn a_searched_cut_falls_between_blocks_that_never_meet() {
     let changes = "units=32&phi-dimensions=32&blocks=2&measure=phi&phi-measure=geometric";
     let searched = on_sample(&format!("{changes}&cut=searched&normalize=on"));
-    let parts = phiscope::settings::text_of(&searched.metrics["partition"]);
-    assert_eq!(parts, "1-16;17-32");
+    assert_eq!(searched.metrics["partition"], serde_json::json!([["1-16"], ["17-32"]]));
     // With every unit measured, the projection only mixes within the parts.
     let halves = on_sample(&format!("{changes}&cut=units"));
     assert!(

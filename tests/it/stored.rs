@@ -2,7 +2,8 @@
 
 use std::{fs, path::Path};
 
-use serde_json::Value;
+use phiscope::{experiment::Report, study::Stored};
+use serde_json::{Value, json};
 
 use crate::support::result;
 
@@ -16,35 +17,85 @@ fn run(arguments: &str) -> Value {
     result(Path::new(FOLDER), arguments)
 }
 
+/// Numbers may differ by rounding, which differs between processors. All else must be the same.
 #[track_caller]
 fn assert_near(ours: &Value, theirs: &Value) {
-    assert!(
-        (ours.as_f64().unwrap() - theirs.as_f64().unwrap()).abs() < 0.002,
-        "{ours} is not {theirs}"
-    );
+    match (ours, theirs) {
+        (Value::Number(a), Value::Number(b)) => {
+            let gap = a.as_f64().unwrap() - b.as_f64().unwrap();
+            assert!(gap.abs() < 0.002 && a.is_f64() == b.is_f64(), "{a} is not {b}");
+        }
+        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
+            a.iter().zip(b).for_each(|(a, b)| assert_near(a, b))
+        }
+        (Value::Object(_), Value::Object(kept)) => {
+            kept.iter().for_each(|(name, b)| assert_near(ours.get(name).expect(name), b))
+        }
+        _ => assert_eq!(ours, theirs),
+    }
 }
 
 #[test]
 fn a_link_a_settings_file_and_a_result_give_what_they_gave() {
     let link = fs::read_to_string(Path::new(FOLDER).join("link.txt")).unwrap();
-    for (source, name, metric) in [
-        (link.trim(), "reservoir.json", "ridge_valid_bpc"),
-        ("settings.toml", "reservoir.json", "ridge_valid_bpc"),
-        ("reservoir.json", "reservoir.json", "phi_bits"),
-        ("phi.json", "phi.json", "phi_high_bits"),
-        ("agent.json", "agent.json", "parameters"),
+    for (source, name) in [
+        (link.trim(), "reservoir.json"),
+        ("settings.toml", "reservoir.json"),
+        ("reservoir.json", "reservoir.json"),
+        ("phi.json", "phi.json"),
+        ("agent.json", "agent.json"),
     ] {
-        let (again, stored) = (run(&format!("run {source}")), stored(name));
-        assert_near(&again["metrics"][metric], &stored["metrics"][metric]);
-        for (setting, value) in stored["settings"].as_object().unwrap() {
-            assert_eq!(&again["settings"][setting], value, "{setting} of {source}");
+        let (again, mut stored) = (run(&format!("run {source}")), stored(name));
+        // Neither names a batch, nor trains the readout that would use one.
+        if !source.ends_with(".json") {
+            stored["settings"]["batch"] = again["settings"]["batch"].clone();
         }
-        let names = stored["metrics"].as_object().unwrap().keys();
-        assert_eq!(
-            Vec::from_iter(names.filter(|name| again["metrics"].get(name).is_none())),
-            [""; 0]
-        );
+        for part in ["settings", "corpus", "metrics", "series"] {
+            assert_near(&again[part], &stored[part]);
+        }
     }
+}
+
+#[test]
+fn a_stored_result_has_the_figures_of_a_new_one_and_can_be_shown() {
+    for name in ["reservoir.json", "phi.json", "agent.json"] {
+        let [old, new] = [stored(name), run(&format!("run {name}"))]
+            .map(|json| Report::from_json(json).unwrap());
+        let headlines = |report: &Report| {
+            let headlines = report.figures.iter().filter(|(_, figure)| figure.is_headline);
+            Value::from_iter(headlines.map(|(name, figure)| {
+                (name, json!([figure.value.range(), figure.interval.is_some()]))
+            }))
+        };
+        assert!(!old.figures.is_empty());
+        assert_near(&headlines(&old), &headlines(&new));
+    }
+    for name in ["reservoir.json", "phi.json", "agent.json", "sweep.json"] {
+        let stored = Stored::parse(&fs::read(Path::new(FOLDER).join(name)).unwrap()).unwrap();
+        assert!(stored.to_html().contains("<h"), "{name}");
+    }
+}
+
+#[test]
+fn a_sweeps_folder_is_reported_on_without_running_anything() {
+    let folder = tempfile::tempdir().unwrap();
+    let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1-sweep");
+    fs::create_dir(folder.path().join("runs")).unwrap();
+    for file in
+        ["", "runs"].iter().flat_map(|part| fs::read_dir(Path::new(kept).join(part)).unwrap())
+    {
+        let path = file.unwrap().path();
+        if path.is_file() {
+            fs::copy(&path, folder.path().join(path.strip_prefix(kept).unwrap())).unwrap();
+        }
+    }
+    let before: Value =
+        serde_json::from_slice(&fs::read(folder.path().join("result.json")).unwrap()).unwrap();
+    let after = result(folder.path(), "sweep sweep.toml --out . --merge");
+    for (place, cell) in before["cells"].as_array().unwrap().iter().enumerate() {
+        assert_eq!(after["cells"][place]["metrics"], cell["metrics"]);
+    }
+    assert_eq!(after["claims"][0]["by_rule"], before["claims"][0]["by_rule"]);
 }
 
 #[test]

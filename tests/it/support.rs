@@ -1,10 +1,10 @@
-//! What the tests share: settings from a link, and the command line run as a user would.
+//! What the tests share: the command line, run as a user would.
 
 use std::{path::Path, process::Command};
 
-use phiscope::settings::{Link, Settings};
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
+
+pub(crate) use crate::testing::{seeded, settings};
 
 pub struct Finished {
     pub code: Option<i32>,
@@ -22,7 +22,11 @@ pub fn command(folder: &Path, arguments: &str) -> Command {
 }
 
 pub fn phiscope(folder: &Path, arguments: &str) -> Finished {
-    let output = command(folder, arguments).output().unwrap();
+    finish(&mut command(folder, arguments))
+}
+
+pub fn finish(command: &mut Command) -> Finished {
+    let output = command.output().unwrap();
     let [stdout, stderr] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Finished { code: output.status.code(), stdout, stderr }
@@ -46,17 +50,14 @@ pub fn assert_refused(folder: &Path, arguments: &str, words: &[&str]) {
     }
 }
 
-/// The defaults, with changes written as a link's query.
-#[track_caller]
-pub fn settings<S: Settings>(changes: &str) -> S {
-    let (settings, problems) = S::from_link(&Link::parse(&format!("#{}?{changes}", S::COMMAND)));
-    assert_eq!(problems, [""; 0]);
-    settings
-}
-
-/// The same cases on every run. With `FUZZ=N` there are N times as many, and N is their seed.
-pub fn seeded(cases: u32) -> Config {
-    let times: u32 = std::env::var("FUZZ").map_or(1, |times| times.parse().unwrap());
-    let (cases, rng_seed) = (cases * times, RngSeed::Fixed(times.into()));
-    Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+/// What Ctrl-C does.
+#[cfg(unix)]
+pub fn interrupt(run: &std::process::Child) {
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", run.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
 }

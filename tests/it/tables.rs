@@ -1,12 +1,12 @@
 //! Tables as people save them give the clean table's values, or a message that names the place.
 
 use npyz::WriterBuilder;
-use phiscope::{phi::Autoregression, settings::PhiSettings, table::Series};
+use phiscope::{ndarray::Array2, phi::Autoregression, settings::PhiSettings, table::Series};
 
 use crate::{
     data::{csv, measure, rows},
-    measures::planted,
     support::settings,
+    testing::planted,
 };
 
 /// Three columns with two decimals, one of them in the thousands.
@@ -27,12 +27,7 @@ fn plain() -> String {
 
 fn values(file: &[u8], changes: &str) -> Vec<Vec<f64>> {
     let series = Series::read(file, &settings::<PhiSettings>(changes).table).unwrap();
-    let row = |row| {
-        let mut values = vec![0.0; series.names.len()];
-        series.row(row, &mut values);
-        values
-    };
-    (0..series.rows()).map(row).collect()
+    series.to_array().outer_iter().map(|row| row.to_vec()).collect()
 }
 
 #[track_caller]
@@ -125,6 +120,19 @@ fn an_array_is_read_in_any_order_and_type() {
     assert_refused(b"\x93NUMPY\x02\0\xff\xff\xff\xff{", "", &["header is too long"]);
     assert_refused(&whole[..500], "", &["incomplete"]);
     assert_refused(npy(&[10, 30, 3], C, by_rows.iter().copied()), "", &["[10, 30, 3]", "two axes"]);
+}
+
+#[test]
+fn nothing_is_guessed_of_an_array_in_memory() {
+    // In a file, each of these names and each of these columns would be taken for a label or a clock.
+    let names = ["trial", "time", "condition", ""];
+    let array = Array2::from_shape_fn((50, 4), |(row, column)| (row / (column + 1)) as f64);
+    let series = Series::of_rows(&names, array.outer_iter().map(|row| row.to_vec())).unwrap();
+    assert_eq!((series.to_array(), series.notes), (array.clone(), vec![]));
+    let refusal =
+        |names, array: &Array2<f64>| Series::from_array(names, array).unwrap_err().to_string();
+    assert!(refusal(&names[..3], &array).contains("4 values, and there are 3 names"));
+    assert!(refusal(&names, &(array / 0.0)).contains("row 1, column 1"));
 }
 
 #[test]

@@ -6,6 +6,13 @@ import { existsSync } from "node:fs";
 import test from "node:test";
 import { agent, phi, reservoir } from "phiscope";
 
+/** A table whose second column follows its first. */
+function followers(length) {
+  const noise = (row) => (Math.sin(row * row) * 1e4) % 1;
+  const rows = Array.from({ length }, (_, i) => `${noise(i + 1)},${noise(i) + noise(i + 900)}`);
+  return `a,b\n${rows.join("\n")}`;
+}
+
 test("a reservoir's Φ falls with its quadratic gain", async () => {
   const run = (gain) => reservoir({ units: 64, "quadratic-gain": gain, measure: ["phi"] });
   const [plain, mixed] = await Promise.all([run(0), run(2)]);
@@ -19,12 +26,8 @@ test("a reservoir reads the caller's text, and can be stopped", async () => {
 });
 
 test("a table in which one column follows the other is integrated", async () => {
-  const noise = (row) => (Math.sin(row * row) * 1e4) % 1;
-  const rows = Array.from(
-    { length: 500 },
-    (_, i) => `${noise(i + 1)},${noise(i) + noise(i + 900)}`,
-  );
-  const { metrics } = await phi(`a,b\n${rows.join("\n")}`);
+  const { metrics, figures } = await phi(followers(500));
+  assert.deepEqual(figures.phi_bits.value, { kind: "number", number: metrics.phi_bits });
   assert.deepEqual(metrics.partition, [["a"], ["b"]]);
   assert.ok(Math.abs(metrics.phi_bits - 0.5) < 0.1);
 });
@@ -38,6 +41,59 @@ test("bad input is refused by name", async () => {
   await assert.rejects(reservoir({ units: 2e6 }), /units must be/);
   await assert.rejects(reservoir({ corpus: "text8" }), /not here/);
   await assert.rejects(phi("a,b\n1,2\n3,x\n"), /row 3, column 2/);
+});
+
+test("a job that would suit a GPU goes to the CPU, since Node has none", async () => {
+  for (const settings of [{ units: 1024 }, { units: 16, backend: "gpu" }]) {
+    const report = await reservoir({ measure: ["ridge"], ...settings });
+    assert.equal(report.backend, "cpu");
+    assert.match(report.notes.find((note) => note.topic === "backend").text, /no GPU adapter/);
+  }
+});
+
+test("a throwing onProgress rejects its own run and no other", async () => {
+  const mine = new Error("mine");
+  const onProgress = () => {
+    throw mine;
+  };
+  await assert.rejects(reservoir({ units: 16 }, { onProgress }), mine);
+  await assert.rejects(agent({ episodes: 3 }, { onProgress }), mine);
+  assert.ok((await reservoir({ units: 16 })).metrics.ridge_valid_bpc < 5);
+});
+
+test("each function tells of its progress, and can be stopped by then", async () => {
+  for (const run of [
+    (options) => reservoir({ units: 512 }, options),
+    (options) => agent({ episodes: 100_000 }, options),
+    (options) => phi(followers(50_000), {}, options),
+  ]) {
+    const stop = new AbortController();
+    const onProgress = (_, share) => share > 0 && stop.abort();
+    await assert.rejects(run({ signal: stop.signal, onProgress }), { name: "AbortError" });
+  }
+});
+
+test("an argument of the wrong kind is refused, and never ignored", async () => {
+  for (const call of [
+    () => phi(undefined),
+    () => phi([[1, 2]]),
+    () => reservoir(512),
+    () => reservoir(null),
+    () => reservoir({}, { text: 7 }),
+    () => reservoir({}, { sigal: AbortSignal.abort() }),
+    () => agent("mlp"),
+  ]) {
+    await assert.rejects(call(), TypeError, String(call));
+  }
+});
+
+test("a table gives one result as a string, as bytes, as an ArrayBuffer or as a Blob", async () => {
+  const text = followers(200);
+  const bytes = new TextEncoder().encode(text);
+  const { metrics } = await phi(text);
+  for (const table of [bytes, Buffer.from(text), bytes.buffer, new Blob([text])]) {
+    assert.deepEqual((await phi(table)).metrics, metrics);
+  }
 });
 
 test("one command serves the playground", async (context) => {

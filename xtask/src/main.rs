@@ -20,6 +20,10 @@ cargo xtask docs                       rewrite docs/settings.md from the setting
 
 --text8 puts text8 in the site: downloaded, or from a folder with train.txt, valid.txt and test.txt.";
 
+/// A release build wraps around in silence. This turns the checks on for our own crate alone, so
+/// that the libraries are not built twice.
+const OVERFLOW_CHECKS: &str = "--config=profile.release.package.phiscope.overflow-checks=true";
+
 fn main() -> ExitCode {
     let Err(error) = run() else { return ExitCode::SUCCESS };
     eprintln!("error: {error:#}");
@@ -41,7 +45,7 @@ fn run() -> Result<()> {
         ["test"] => test(shell),
         ["check-install"] => install::check(shell),
         ["bench", ref names @ ..] => bench(shell, names),
-        ["docs"] => Ok(cmd!(shell, "cargo test --release --test it docs::")
+        ["docs"] => Ok(cmd!(shell, "cargo test --release {OVERFLOW_CHECKS} --test it docs::")
             .env("UPDATE_DOCS", "1")
             .run()?),
         [] | ["help" | "--help" | "-h"] => {
@@ -65,6 +69,11 @@ fn test(shell: &Shell) -> Result<()> {
     setup::rust_tools(shell)?;
     setup::browsers_and_gpu_driver(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "rustfmt --check --edition 2024 tests/drivers/reset.rs").run()?;
+    let python = setup::python_with(shell, "target/linters", "benches/requirements-checks.txt")?;
+    cmd!(shell, "{python} -m ruff format --check benches").run()?;
+    cmd!(shell, "{python} -m ruff check benches").run()?;
+    cmd!(shell, "{python} -m mypy --config-file benches/mypy.ini benches").run()?;
     site::build(shell, Text8::Absent)?;
     setup::npx(shell, "biome ci --error-on-warnings")?.run()?;
     setup::npx(shell, "tsc")?.run()?;
@@ -80,7 +89,7 @@ fn test(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo clippy --package xtask -- -D warnings").run()?;
 
     // This also builds the command line, which the browser tests compare the page with.
-    cmd!(shell, "cargo test --release").run()?;
+    cmd!(shell, "cargo test --release {OVERFLOW_CHECKS}").run()?;
     cmd!(shell, "node --test tests/package/package.test.js").run()?;
     Ok(setup::npx(shell, "playwright test")?.run()?)
 }

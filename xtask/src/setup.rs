@@ -72,9 +72,7 @@ pub fn browsers_and_gpu_driver(shell: &Shell) -> Result<()> {
     let lacking =
         Vec::from_iter(packages.iter().filter(|package| package.0).map(|package| package.1));
     if !lacking.is_empty() {
-        let apt = "DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends";
-        let script = format!("apt-get update && {apt} {}", lacking.join(" "));
-        install(cmd!(shell, "sh -c {script}"), "sudo ")?;
+        apt_get(shell, &lacking.join(" "))?;
     }
 
     match chromium() {
@@ -94,13 +92,28 @@ pub fn browsers_and_gpu_driver(shell: &Shell) -> Result<()> {
 
 /// `$PYTHON`, or an environment of our own with `benches/requirements.txt` in it.
 pub fn python_with_peers(shell: &Shell) -> Result<PathBuf> {
-    if let Some(python) = env::var_os("PYTHON") {
-        return Ok(python.into());
+    match env::var_os("PYTHON") {
+        Some(python) => Ok(python.into()),
+        None => python_with(shell, "target/peers", "benches/requirements.txt"),
     }
-    let python = shell.current_dir().join("target/peers/bin/python");
+}
+
+/// A Python environment in `folder`, with the packages of a requirements file.
+pub fn python_with(shell: &Shell, folder: &str, requirements: &str) -> Result<PathBuf> {
+    let python = shell.current_dir().join(folder).join("bin/python");
     if !python.exists() {
-        cmd!(shell, "python3 -m venv target/peers").run()?;
+        if cmd!(shell, "python3 -c 'import ensurepip'").quiet().ignore_stderr().run().is_err() {
+            apt_get(shell, "python3-venv")?;
+        }
+        cmd!(shell, "python3 -m venv {folder}").run()?;
     }
-    cmd!(shell, "{python} -m pip install --quiet -r benches/requirements.txt").run()?;
+    cmd!(shell, "{python} -m pip install --quiet --disable-pip-version-check -r {requirements}")
+        .run()?;
     Ok(python)
+}
+
+fn apt_get(shell: &Shell, packages: &str) -> Result<()> {
+    let apt = "DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends";
+    let script = format!("apt-get update && {apt} {packages}");
+    install(cmd!(shell, "sh -c {script}"), "sudo ")
 }

@@ -275,6 +275,9 @@ mod tests {
         assert_eq!(counts.counts, [&[1_200_000; 5][..], &[1_199_999; 2]].concat());
         let model = Ngram::new(counts, 3, Smoothing::AddAlpha, 1e6);
         let expected = -(2_199_999.71f64 / 28_199_999.71).log2();
-        assert!((model.bpc(&text[..100_000], [1e6])[0] - expected).abs() < 1e-8);
+        assert!(
+            (at_once(model.bpc(&text[..100_000], [1e6], &Unattended)).unwrap()[0] - expected).abs()
+                < 1e-8
+        );
     }
 }

@@ -1,13 +1,12 @@
 //! A study as the terminal shows it.
 
+use indexmap::IndexMap;
+
 use crate::{
     cli::terminal::one_line,
-    study::{DotRow, Study},
+    study::{DotRow, RunNote, Study},
     wording::grouped,
 };
-
-/// Notes that quote a figure differ from run to run, and would bury the verdicts.
-const MAX_NOTES: usize = 20;
 
 /// The claims, or with none, the figures. The runs' notes follow.
 pub(super) fn text(study: &Study) -> String {
@@ -32,12 +31,26 @@ pub(super) fn text(study: &Study) -> String {
         lines.extend(figure.rows.iter().map(line));
     }
 
-    let mut notes = Vec::from_iter(&study.notes);
-    notes.sort_by_key(|note| std::cmp::Reverse(note.runs));
+    let notes = notes(study);
     lines.extend(notes.first().map(|_| String::new()));
-    lines.extend(notes.iter().take(MAX_NOTES).map(|note| format!("Note: {note}")));
-    if notes.len() > MAX_NOTES {
-        lines.push(format!("The report has {} more notes.", grouped(notes.len() - MAX_NOTES)));
-    }
+    lines.extend(notes);
     lines.iter().map(|line| one_line(line) + "\n").collect()
+}
+
+/// Notes that quote a figure differ from run to run. One stands for all that are worded like it.
+fn notes(study: &Study) -> Vec<String> {
+    let mut alike = IndexMap::<String, Vec<&RunNote>>::new();
+    for own in &study.notes {
+        let wording = own.note.text.chars().filter(|letter| letter.is_alphabetic());
+        alike.entry(wording.collect()).or_default().push(own);
+    }
+    let line = |notes: &Vec<&RunNote>| match notes[1..].iter().map(|note| note.runs).sum() {
+        0 => format!("Note: {}", notes[0]),
+        others => format!(
+            "Note: {} It is there with other numbers in {} more.",
+            notes[0],
+            grouped(others)
+        ),
+    };
+    alike.values().map(line).collect()
 }

@@ -5,7 +5,7 @@
 //!
 //! let settings = PhiSettings::default();
 //! let report = data::measure(&settings, &data::pair(&settings.table)?)?.report;
-//! assert!(report.number("phi_low_bits") > Some(0.0));
+//! assert!(report.number("phi_low_bits").unwrap() > 0.0);
 //! # Ok::<(), phiscope::Error>(())
 //! ```
 

@@ -12,7 +12,8 @@ pub(crate) fn letter(symbol: u8) -> u8 {
     if symbol == 0 { b' ' } else { b'a' + symbol - 1 }
 }
 
-pub(crate) fn spell(symbols: &[u8]) -> String {
+/// Symbols as text.
+pub fn spell(symbols: &[u8]) -> String {
     symbols.iter().map(|&symbol| char::from(letter(symbol))).collect()
 }
 
@@ -108,4 +109,35 @@ fn plain_spelling(character: char) -> Option<&'static str> {
         'ı' => "i",
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    #[test]
+    fn text_is_cleaned_as_text8_was() {
+        let cleaned = |text| spell(&Cleaned::new(text).symbols);
+        assert_eq!(
+            cleaned("“Ça coûte 20€,” said\r\nStraße™ Æsop’s ﬁn.\n"),
+            "ca coute two zero said strasse aesop s fin"
+        );
+        assert_eq!(cleaned(" already clean "), " already clean ");
+        assert_eq!(cleaned(" two lines \nof prose \n"), "two lines of prose");
+    }
+
+    proptest! {
+            #![proptest_config(seeded(300))]
+
+            #[test]
+            fn cleaning_twice_changes_nothing(text in "(\\PC|[ a-z0-9\n]){0,60}") {
+                let once = spell(&Cleaned::new(&text).symbols);
+                prop_assert!(!once.contains("  "));
+                let twice = spell(&Cleaned::new(&once).symbols);
+                prop_assert!(twice == once || once == " ", "{once:?} became {twice:?}");
+            }
+    }
 }

@@ -4,7 +4,8 @@ mod alphabet;
 
 use std::{collections::HashSet, fmt};
 
-pub(crate) use alphabet::{Cleaned, SYMBOLS, letter, spell};
+pub use alphabet::spell;
+pub(crate) use alphabet::{Cleaned, SYMBOLS, letter};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -33,9 +34,12 @@ pub struct Corpus {
 
 /// The part of a corpus that a run uses.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Splits<'a> {
+pub struct Splits<'a> {
+    /// The symbols to train on: 0 is the space, and 1 to 26 are a to z.
     pub train: &'a [u8],
+    /// Those to validate on.
     pub valid: &'a [u8],
+    /// Those to test on.
     pub test: &'a [u8],
 }
 
@@ -117,7 +121,7 @@ impl Corpus {
     }
 
     /// The start of each split, at most as long as `budget` says.
-    pub(crate) fn splits(&self, budget: [usize; 3]) -> Splits<'_> {
+    pub fn splits(&self, budget: [usize; 3]) -> Splits<'_> {
         let (rest, test) = self.symbols.split_at(self.cuts[1]);
         let (train, valid) = rest.split_at(self.cuts[0]);
         let whole = [train, valid, test];
@@ -167,9 +171,9 @@ pub(crate) fn read(name: &str, bytes: &[u8], needed: usize) -> Result<Vec<u8>> {
     let Some(text) = unicode::decode(bytes).filter(|text| !text.contains('\0')) else {
         return refuse(0, ": it is not UTF-8 or UTF-16 text. If it is text, save it as UTF-8");
     };
-    if is_mostly_numbers(&text) {
+    if is_full_of_numbers(&text) {
         return Err(Error::Input(format!(
-            "{name} is mostly digits, so it is a table of numbers and not a text. To measure the Φ \
+            "{name} is full of digits, so it is taken as a table of numbers and not a text. To measure the Φ \
              of a table, use phiscope phi, or the page's Your-data view"
         )));
     }
@@ -186,7 +190,7 @@ pub(crate) fn read(name: &str, bytes: &[u8], needed: usize) -> Result<Vec<u8>> {
 
 /// Whether digits are a quarter or more of the letters and digits. In prose they are a few percent,
 /// and a table has more even where its rows carry labels. A long file is judged by a sample.
-fn is_mostly_numbers(text: &str) -> bool {
+fn is_full_of_numbers(text: &str) -> bool {
     let pieces = text.as_bytes().chunks(1000).step_by(text.len().div_ceil(100_000).max(1));
     let count = |is: fn(&u8) -> bool| pieces.clone().flatten().filter(|byte| is(byte)).count();
     let (digits, letters) = (count(u8::is_ascii_digit), count(u8::is_ascii_alphabetic));

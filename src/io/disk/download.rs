@@ -65,3 +65,25 @@ fn proxy_for(uri: &Uri) -> Result<Option<Proxy>, Failure> {
     let address = spellings.filter_map(|name| env::var(name).ok()).find(|text| !text.is_empty());
     Ok(address.as_deref().map(Proxy::new).transpose()?)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::{io::Write, net::TcpListener};
+
+    use super::*;
+
+    #[test]
+    fn a_server_that_falls_silent_is_given_up_on() {
+        for said in ["", "HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\nhalf"] {
+            let server = TcpListener::bind("127.0.0.1:0").unwrap();
+            let url = format!("http://{}/", server.local_addr().unwrap());
+            let serving = thread::spawn(move || {
+                let mut stream = server.accept().unwrap().0;
+                stream.write_all(said.as_bytes()).map(|()| stream)
+            });
+            let failure = fetch(&url, 1000, Duration::from_secs(1), |_| Ok(())).unwrap_err();
+            assert_eq!(failure.to_string(), "nothing came for 1 s");
+            drop(serving.join());
+        }
+    }
+}

@@ -43,7 +43,7 @@ impl Block {
     }
 
     #[cfg(test)]
-    pub fn for_test(lines: Vec<Lanes>, filled: u8) -> Self {
+    pub(super) fn for_test(lines: Vec<Lanes>, filled: u8) -> Self {
         Self { lines, next: std::array::from_fn(|lane| (lane * 3 % 26) as u8), filled }
     }
 }

@@ -8,6 +8,8 @@
 mod index;
 mod mixer;
 mod states;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use index::Index;
 pub(crate) use mixer::{Evidence, Mixer};

@@ -3,18 +3,15 @@
 use std::sync::LazyLock;
 
 use futures::executor::block_on;
-use phiscope::{
-    Error, Result,
-    corpus::Corpus,
-    experiment::{
-        Report, Threads,
-        reservoir::{Quality, run},
-    },
-    reservoir::gpu::Gpu,
-    settings::ReservoirSettings,
-};
 
-use crate::{plain, support::settings};
+use super::plain;
+use crate::{
+    Error, Result, Unattended,
+    corpus::Corpus,
+    experiment::{Context, Gpu, Report, Threads, complete, reservoir::Reservoir},
+    settings::ReservoirSettings,
+    testing::settings,
+};
 
 static GPU: LazyLock<Gpu> = LazyLock::new(open_gpu);
 
@@ -28,8 +25,10 @@ fn small(changes: &str) -> ReservoirSettings {
 }
 
 fn measure(settings: &ReservoirSettings, gpu: Result<Gpu>) -> Report {
-    let host = Threads::default().with_gpu(gpu);
-    block_on(run(&host, settings, &Corpus::sample(), Quality::Settled, None)).unwrap().report
+    let host = Threads::with_gpu(gpu);
+    block_on(complete::<Reservoir>(settings, &Corpus::sample(), Context::new(&Unattended, &host)))
+        .unwrap()
+        .report
 }
 
 /// Each figure that the report gives must be as near the plain version's as the docs promise.

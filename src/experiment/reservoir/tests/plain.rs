@@ -4,22 +4,23 @@
 use std::{f64::consts::LN_2, ops::Range};
 
 use faer::{Col, Mat, MatRef, Side, linalg::solvers::Solve};
-use phiscope::{
+
+use crate::{
     corpus::Splits,
     math::dense::Dense,
-    phi::projected,
-    reservoir::{Recurrence, Segmentation, Weights},
+    readout::projection::projection,
+    reservoir::{Segmentation, Weights, tests::recurrent_matrix},
     settings::ReservoirSettings,
 };
 
-pub struct Figures {
+pub(super) struct Figures {
     pub valid_bpc: f64,
     pub test_bpc: f64,
     pub lag_accuracy: Vec<f64>,
     pub phi_bits: f64,
 }
 
-pub fn measure(settings: &ReservoirSettings, text: Splits) -> Figures {
+pub(super) fn measure(settings: &ReservoirSettings, text: Splits) -> Figures {
     let weights = Weights::new(settings).unwrap();
     let warm_up = Segmentation::warm_up_for(settings.leak);
     let [train, valid, test] =
@@ -45,18 +46,12 @@ pub fn measure(settings: &ReservoirSettings, text: Splits) -> Figures {
     }
 }
 
-pub fn recurrent_matrix(recurrence: &Recurrence) -> Mat<f64> {
-    let mut matrix = Mat::zeros(recurrence.units(), recurrence.units());
-    recurrence.for_each_term(|unit, source, weight| matrix[(unit, source)] += f64::from(weight));
-    matrix
-}
-
 fn widened(map: &Dense) -> Mat<f64> {
     Mat::from_fn(map.rows(), map.columns(), |i, j| map.get(i, j).into())
 }
 
 /// [h; 1] after each character, a row each.
-pub fn features(weights: &Weights, text: &[u8], warm_up: usize) -> Mat<f64> {
+pub(super) fn features(weights: &Weights, text: &[u8], warm_up: usize) -> Mat<f64> {
     let (units, leak) = (weights.units(), f64::from(weights.leak));
     let recurrent = recurrent_matrix(&weights.recurrence);
     let attention = weights
@@ -132,8 +127,7 @@ fn lag_accuracy(features: &Mat<f64>, text: &[u8]) -> Vec<f64> {
 
 fn phi(settings: &ReservoirSettings, features: &Mat<f64>, text: &[u8]) -> f64 {
     let units = settings.units as usize;
-    let z =
-        features.subcols(0, units) * widened(&projected::projection(settings).unwrap()).transpose();
+    let z = features.subcols(0, units) * widened(&projection(settings).unwrap()).transpose();
     // No transition crosses from one segment into the next.
     let arrivals = |range: Range<usize>| -> Vec<usize> {
         let cut = Segmentation::new(text, range.clone(), Segmentation::warm_up_for(settings.leak));
