@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use super::{Link, Table, text_of};
+use super::{Link, Setting, Table, text_of};
 use crate::{Error, Result, wording::quoted};
 
 /// A named set of changes. Settings that it does not name keep their values.
@@ -51,32 +51,19 @@ pub trait Settings: Table + Default + Clone + Serialize + DeserializeOwned {
 
     /// Sets one setting from its text, as given in a flag or a link.
     fn set(&mut self, name: &str, text: &str) -> Result<()> {
-        let table = Self::table();
-        let spelling = name.trim().to_lowercase().replace('_', "-");
-        let Some(setting) = table.iter().find(|setting| setting.name == spelling) else {
-            return Err(unknown("setting", name, table.iter().map(|setting| &*setting.name)));
-        };
-        let mut values = self.values();
-        values.insert(spelling, setting.parse(text)?);
+        let values = changed(&Self::table(), self.values(), name, text)?;
         *self = serde_json::from_value(values.into()).expect("the table's kinds fit its types");
         Ok(())
     }
 
     /// Makes the changes of the preset with this name.
     fn apply_preset(&mut self, name: &str) -> Result<()> {
-        let Some(preset) = Self::PRESETS.iter().find(|preset| preset.name == name) else {
-            return Err(unknown("preset", name, Self::PRESETS.iter().map(|preset| preset.name)));
-        };
-        form_urlencoded::parse(preset.changes.as_bytes())
-            .try_for_each(|(name, text)| self.set(&name, &text))
+        changes_of(Self::PRESETS, name)?.iter().try_for_each(|(name, text)| self.set(name, text))
     }
 
     /// Refuses values outside the table, however they were set, and conflicts.
     fn validate(&self) -> Result<()> {
-        let values = self.values();
-        for setting in Self::table() {
-            setting.parse(&text_of(&values[&setting.name]))?;
-        }
+        check(&Self::table(), &self.values())?;
         self.conflict().map_or(Ok(()), |conflict| Err(Error::Input(conflict.message)))
     }
 
@@ -104,12 +91,41 @@ pub trait Settings: Table + Default + Clone + Serialize + DeserializeOwned {
 
     /// A link that names every setting, so that no later change of defaults can alter it.
     fn link(&self) -> Link {
-        let defaults = Self::default().values();
-        let pairs = self.values().into_iter().map(|(name, value)| (name, text_of(&value)));
-        // Empty text goes without saying, where that is the default.
-        let said = pairs.filter(|(name, text)| !text.is_empty() || defaults[name] != "");
-        Link::new(Self::COMMAND, said.collect())
+        link_to(Self::COMMAND, self.values(), &Self::default().values())
     }
+}
+
+// What follows is not generic, so that the wasm has one copy of it and not one for each table.
+
+type Values = Map<String, Value>;
+
+fn changed(table: &[Setting], mut values: Values, name: &str, text: &str) -> Result<Values> {
+    let spelling = name.trim().to_lowercase().replace('_', "-");
+    let Some(setting) = table.iter().find(|setting| setting.name == spelling) else {
+        return Err(unknown("setting", name, table.iter().map(|setting| &*setting.name)));
+    };
+    values.insert(spelling, setting.parse(text)?);
+    Ok(values)
+}
+
+fn changes_of(presets: &[Preset], name: &str) -> Result<Vec<(String, String)>> {
+    match presets.iter().find(|preset| preset.name == name) {
+        Some(preset) => {
+            Ok(form_urlencoded::parse(preset.changes.as_bytes()).into_owned().collect())
+        }
+        None => Err(unknown("preset", name, presets.iter().map(|preset| preset.name))),
+    }
+}
+
+fn check(table: &[Setting], values: &Values) -> Result<()> {
+    table.iter().try_for_each(|setting| setting.parse(&text_of(&values[&setting.name])).map(drop))
+}
+
+fn link_to(command: &str, values: Values, defaults: &Values) -> Link {
+    let pairs = values.into_iter().map(|(name, value)| (name, text_of(&value)));
+    // Empty text goes without saying, where that is the default.
+    let said = pairs.filter(|(name, text)| !text.is_empty() || defaults[name] != "");
+    Link::new(command, said.collect())
 }
 
 fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {

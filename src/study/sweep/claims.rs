@@ -159,10 +159,12 @@ fn pair(left: &[Column], right: &[Column], operation: Operation) -> Result<Vec<C
         return Err(refusal(&format!("{count} cells cannot be paired with {fewer}")));
     }
     let (sign, word) =
-        if operation == Operation::Minus { ('−', "less") } else { ('÷', "divided by") };
+        if operation == Operation::Minus { ('−', "minus") } else { ('÷', "divided by") };
     let joined = |(a, b): (&Column, &Column)| {
-        let (name, words) =
-            (format!("{} {sign} {}", a.name, b.name), format!("{}, {word} {}", a.words, b.words));
+        let (name, words) = (
+            format!("{} {sign} {}", a.name, b.name),
+            format!("{} {word} {}", operand(a), operand(b)),
+        );
         Ok(Column { name, words, ..a.join(operation, b)? })
     };
     left.iter().cycle().zip(right.iter().cycle()).take(count).map(joined).collect()
@@ -230,4 +232,9 @@ fn tally(column: &Column, level: f64, tie: f64, higher_wins: bool) -> String {
     let (wins, losses) = (count(&|lead| lead > tie), count(&|lead| lead < -tie));
     let ties = count(&|lead| lead.abs() <= tie);
     format!("won {wins}, tied {ties}, lost {losses} ({side} wins; a tie is ±{tie})")
+}
+
+/// A column's words as one side of a difference or a ratio.
+fn operand(column: &Column) -> String {
+    if column.words.contains(',') { format!("({})", column.words) } else { column.words.clone() }
 }

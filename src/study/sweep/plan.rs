@@ -182,7 +182,11 @@ fn in_words(row: &Setting, text: &str) -> String {
     // "Quadratic gain" loses its capital, and "Φ bonus" keeps it.
     let mut label = row.label.to_owned();
     label.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
-    option.map_or(format!("{label} {text}"), |option| format!("{label} “{}”", option.label))
+    match (option, &row.kind) {
+        (Some(option), _) => format!("{label} “{}”", option.label),
+        (_, Kind::Whole { .. }) if label.ends_with('s') && text != "1" => format!("{text} {label}"),
+        _ => format!("{label} {text}"),
+    }
 }
 
 pub(super) fn refusal(why: &str) -> Error {
