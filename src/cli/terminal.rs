@@ -41,8 +41,8 @@ impl Control for Terminal {
         }
         // A stage may come again, as when the test text is scored after the validation text.
         if bar.message() != stage || position < bar.position() / 2 {
-            bar.reset();
             bar.set_message(stage.to_owned());
+            bar.reset();
             // So that the time is true while one long step is under way.
             bar.enable_steady_tick(REDRAW);
         }

@@ -20,10 +20,11 @@ settings! {
     /// An agent, its world, what breaks in it, and how the agent learns.
     pub struct AgentSettings {
         /// The agent's layers: the RIIU, the RIIU without its meta-state, or a GRU or an MLP with as
-        /// many parameters. With all, the four race.
+        /// many parameters. All four can also race.
         cell: CellChoice = CellChoice::One(Cell::Riiu)
             => Setting::one_of("Agent").placed(Main);
-        /// The grid: backdoor has a passage that needs no move right; corner, the paper's, has none.
+        /// The grid. The one with a passage (backdoor) has a route that needs no move right. The
+        /// paper's (corner) has none.
         world: WorldKind = WorldKind::Backdoor
             => Setting::one_of("World").placed(Main);
         /// The move that stops working, in all eight worlds at once.

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
 
 use super::Choice;
 use crate::{Error, Result, wording::quoted};
@@ -12,6 +12,13 @@ use crate::{Error, Result, wording::quoted};
 pub trait Table {
     /// A row for each field.
     fn table() -> Vec<Setting>;
+
+    /// Every setting by name, in the table's order.
+    fn values(&self) -> Map<String, Value>;
+
+    /// Sets the field with this identifier to a value that its row has parsed.
+    #[doc(hidden)]
+    fn assign(&mut self, field: &str, value: &Value);
 }
 
 /// One row of a settings table.
@@ -113,12 +120,20 @@ impl Setting {
         Self { pinned_by: Some(pinned_by), ..Self::text(label) }
     }
 
-    /// Gives a setting that has options those of its field's type.
-    pub(crate) fn offering(mut self, choices: Vec<Choice>) -> Self {
+    /// Adds what the row's field says: its name, its help, its default and its type's options.
+    #[inline(never)]
+    pub(crate) fn of_field(
+        mut self,
+        field: &str,
+        help: &'static str,
+        defaults: &Map<String, Value>,
+        choices: fn() -> Vec<Choice>,
+    ) -> Self {
         if let Kind::OneOf { options } | Kind::SomeOf { options } = &mut self.kind {
-            *options = choices;
+            *options = choices();
         }
-        self
+        let name = field.replace('_', "-");
+        Self { default: text_of(&defaults[&name]), name, help: help.trim(), ..self }
     }
 
     pub(crate) fn seed() -> Self {
@@ -249,15 +264,40 @@ macro_rules! settings {
 
         impl $crate::settings::Table for $name {
             fn table() -> Vec<$crate::settings::Setting> {
-                let defaults = Self::default();
-                let own = vec![$($crate::settings::Setting {
-                    name: stringify!($field).replace('_', "-"),
-                    help: concat!($($help),+).trim(),
-                    default: $crate::settings::text_of(&serde_json::json!(defaults.$field)),
-                    ..$row.offering(<$type as $crate::settings::Choices>::choices())
-                }),*];
+                let defaults = $crate::settings::Table::values(&Self::default());
+                let own = vec![$($row.of_field(
+                    stringify!($field),
+                    concat!($($help),+),
+                    &defaults,
+                    <$type as $crate::settings::Choices>::choices,
+                )),*];
                 [own, $(<$part_type as $crate::settings::Table>::table()),*].concat()
+            }
+
+            // Field by field, here and below: serde's code for whole structs is several times larger.
+            fn values(&self) -> serde_json::Map<String, serde_json::Value> {
+                let mut values = serde_json::Map::new();
+                $($crate::settings::insert(&mut values, stringify!($field), &self.$field);)*
+                $(values.append(&mut $crate::settings::Table::values(&self.$part));)*
+                values
+            }
+
+            fn assign(&mut self, field: &str, value: &serde_json::Value) {
+                $($crate::settings::assign(field == stringify!($field), &mut self.$field, value);)*
+                $($crate::settings::Table::assign(&mut self.$part, field, value);)*
             }
         }
     };
+}
+
+#[inline(never)]
+pub(crate) fn insert(values: &mut Map<String, Value>, field: &str, value: &impl Serialize) {
+    values.insert(field.replace('_', "-"), serde_json::json!(value));
+}
+
+#[inline(never)]
+pub(crate) fn assign<T: DeserializeOwned>(is_meant: bool, field: &mut T, value: &Value) {
+    if is_meant {
+        *field = T::deserialize(value).expect("the table's kinds fit its types");
+    }
 }

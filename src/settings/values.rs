@@ -1,6 +1,6 @@
 //! What every experiment's settings can do: be set by name, checked, and written as a link.
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Link, Setting, Table, text_of};
@@ -30,7 +30,7 @@ pub struct Conflict {
 }
 
 /// The settings of one experiment.
-pub trait Settings: Table + Default + Clone + Serialize + DeserializeOwned {
+pub trait Settings: Table + Default + Clone {
     /// The experiment's name, as a command and in a link.
     const COMMAND: &'static str;
     /// Named sets of changes.
@@ -41,18 +41,10 @@ pub trait Settings: Table + Default + Clone + Serialize + DeserializeOwned {
         None
     }
 
-    /// Every setting by name, in the table's order.
-    fn values(&self) -> Map<String, Value> {
-        match serde_json::to_value(self) {
-            Ok(Value::Object(values)) => values,
-            _ => unreachable!("settings are a struct of plain values"),
-        }
-    }
-
     /// Sets one setting from its text, as given in a flag or a link.
     fn set(&mut self, name: &str, text: &str) -> Result<()> {
-        let values = changed(&Self::table(), self.values(), name, text)?;
-        *self = serde_json::from_value(values.into()).expect("the table's kinds fit its types");
+        let (field, value) = parsed(&Self::table(), name, text)?;
+        self.assign(&field, &value);
         Ok(())
     }
 
@@ -99,13 +91,13 @@ pub trait Settings: Table + Default + Clone + Serialize + DeserializeOwned {
 
 type Values = Map<String, Value>;
 
-fn changed(table: &[Setting], mut values: Values, name: &str, text: &str) -> Result<Values> {
+/// The identifier of a setting's field, and its value.
+fn parsed(table: &[Setting], name: &str, text: &str) -> Result<(String, Value)> {
     let spelling = name.trim().to_lowercase().replace('_', "-");
     let Some(setting) = table.iter().find(|setting| setting.name == spelling) else {
         return Err(unknown("setting", name, table.iter().map(|setting| &*setting.name)));
     };
-    values.insert(spelling, setting.parse(text)?);
-    Ok(values)
+    Ok((spelling.replace('-', "_"), setting.parse(text)?))
 }
 
 fn changes_of(presets: &[Preset], name: &str) -> Result<Vec<(String, String)>> {

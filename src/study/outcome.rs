@@ -145,7 +145,8 @@ pub struct Estimate {
     pub summary: String,
     /// Each seed's value in words.
     pub by_seed: String,
-    /// How many seeds have no finite value, if any.
+    /// How many seeds have no finite value, if any. The first release did not always say.
+    #[serde(default)]
     pub unplotted: String,
 }
 

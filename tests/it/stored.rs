@@ -117,3 +117,17 @@ fn each_kind_of_model_scores_as_it_did() {
         );
     }
 }
+
+#[test]
+fn each_committed_study_can_be_shown_with_its_evidence_in_words() {
+    for name in ["phi-gains", "fragmentation", "transformer", "riiu", "phi-anatomy"] {
+        let Ok(Stored::Study(study)) =
+            Stored::parse(&fs::read(format!("studies/{name}.json")).unwrap())
+        else {
+            panic!("{name} cannot be read")
+        };
+        let mut comparisons = study.claims.iter().flat_map(|claim| &claim.comparisons);
+        assert!(comparisons.all(|comparison| comparison.in_words.is_some()), "{name}");
+        assert_eq!(study.source.is_some(), name != "phi-anatomy");
+    }
+}
