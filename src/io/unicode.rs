@@ -11,7 +11,7 @@ pub(super) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
 }
 
 #[cfg(target_family = "wasm")]
-pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+pub(super) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let encoding = if bytes.starts_with(&[0xff, 0xfe]) {
         "utf-16le"
     } else if bytes.starts_with(&[0xfe, 0xff]) {
@@ -32,6 +32,6 @@ pub(super) fn decompose(text: &str) -> String {
 }
 
 #[cfg(target_family = "wasm")]
-pub fn decompose(text: &str) -> String {
+pub(super) fn decompose(text: &str) -> String {
     js_sys::JsString::from(text).normalize("NFKD").into()
 }

@@ -81,7 +81,7 @@ fn test(shell: &Shell) -> Result<()> {
     let wasm = &site::wasm_flags()?;
     cmd!(shell, "cargo clippy --release --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo clippy {wasm...} -- -D warnings").run()?;
-    for features in ["--features=", "--features=cli"] {
+    for features in ["--features=", "--features=files", "--features=cli"] {
         cmd!(shell, "cargo clippy --release --no-default-features {features} -- -D warnings")
             .run()?;
     }

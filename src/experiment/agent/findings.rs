@@ -5,7 +5,7 @@ use crate::{
     Undefined,
     agent::Run,
     experiment::{Outcome, Sheet},
-    figure::Figure,
+    figure::{Figure, Unit},
     math::statistics::mean,
     settings::{AgentSettings, Cell, CellChoice},
     wording::grouped,
@@ -81,8 +81,9 @@ fn describe_figures(tally: &Tally, sheet: &mut Sheet) {
     {
         sheet.record(name, figure);
         // The latency's first line gives the reason for every missing number.
-        if figure.number().is_some() || std::ptr::eq(figure, &tally.episodes) {
-            sheet.line(&figure.label, figure.to_string());
+        if figure.number().is_some() || figure.unit == Unit::Episodes {
+            let label = if figure.unit == Unit::Steps { "  in steps" } else { &figure.label };
+            sheet.line(label, figure.to_string());
         }
         if tally.seeds > 1 {
             let [low, high] = figure

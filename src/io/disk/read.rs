@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io::{self, IsTerminal, Read},
     path::Path,
 };
 
@@ -17,6 +17,10 @@ const MAX_ARCHIVE_BYTES: u64 = 16 << 30;
 
 pub(crate) fn open(path: &Path) -> io::Result<Opened<'static>> {
     if path == STANDARD_INPUT {
+        // A replayed result may name it, and would then seem to hang.
+        if io::stdin().is_terminal() {
+            return Err(io::Error::other("- is standard input, and nothing is piped into it"));
+        }
         return Ok(Opened { reader: Box::new(io::stdin().lock()), size: None });
     }
     let file = File::open(path)?;
@@ -36,6 +40,7 @@ pub(crate) fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
 }
 
 /// UTF-8, or UTF-16 after a byte-order mark.
+#[cfg(feature = "cli")]
 pub(crate) fn text(path: &Path, limit: u64) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&bytes(path, limit)?).0.into_owned())
 }
