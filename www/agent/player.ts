@@ -11,7 +11,7 @@ export const SPEEDS = [2, 6, 20, 60, 200, 1e7];
 const USUAL_SPEED = 60;
 const TICK_MS = 8;
 /** Time lost to a slow machine or a hidden tab is not made up for beyond this. */
-const MOST_SECONDS_OWED = 0.1;
+const MAX_SECONDS_OWED = 0.1;
 
 /** The race on show: it follows the settings, keeps the pace, and passes on what the user does. */
 export class Player {
@@ -126,7 +126,7 @@ export class Player {
   private async play(): Promise<void> {
     const [now, speed] = [performance.now(), this.speed.value];
     const earned = ((now - this.pace.since) / 1000) * speed;
-    const owed = Math.min(this.pace.owed + earned, 1 + MOST_SECONDS_OWED * speed);
+    const owed = Math.min(this.pace.owed + earned, 1 + MAX_SECONDS_OWED * speed);
     this.pace = { owed: owed % 1, since: now };
     if (owed >= 1) await this.advance(Math.floor(owed));
     else await new Promise((resolve) => setTimeout(resolve, TICK_MS));

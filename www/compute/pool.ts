@@ -4,8 +4,8 @@ import { pause } from "./pause";
 import { RemoteWorker } from "./remote";
 
 /** Each worker has a memory of its own, so more would cost more than they give. */
-const MOST_WORKERS = 8;
-export const WORKERS = Math.min(navigator.hardwareConcurrency, MOST_WORKERS);
+const MAX_WORKERS = 8;
+export const WORKERS = Math.min(navigator.hardwareConcurrency, MAX_WORKERS);
 
 export type OnProgress = (stage: string, share: number) => void;
 

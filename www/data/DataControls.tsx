@@ -11,14 +11,14 @@ interface Props {
   session: Session;
 }
 
-const MOST_LISTED = 12;
+const MAX_LISTED = 12;
 
 /** The data's own controls come first, and differ between the pair and a file. */
 export function DataControls({ settings, session }: Props): JSX.Element {
   const controls = (...names: string[]): JSX.Element[] =>
     names.map((name) => <Control key={name} settings={settings} row={settings.row(name)} />);
   const [isPair, columns] = [session.isPair.value, session.columns.value];
-  const listed = columns.slice(0, MOST_LISTED).join(", ") + (columns[MOST_LISTED] ? ", …" : "");
+  const listed = columns.slice(0, MAX_LISTED).join(", ") + (columns[MAX_LISTED] ? ", …" : "");
   return (
     <section class="controls" aria-label="Settings">
       <div class="control">

@@ -3,14 +3,14 @@ import type { Picture } from "../../pkg/later";
 import { Matrix } from "../ui/Matrix";
 import { colourOfPart } from "./measures";
 
-const MOST_TRACES = 16;
+const MAX_TRACES = 16;
 
 /** The start of the series, each variable at its own scale and in its part's colour. */
 export function Traces({ picture }: { picture: Picture }): JSX.Element {
   const { names, parts, traces, breaks } = picture;
   const length = traces[0]?.length ?? 0;
   // Evenly through the variables, and always the first and the last, so that each part is seen.
-  const count = Math.min(names.length, MOST_TRACES);
+  const count = Math.min(names.length, MAX_TRACES);
   const shown = Array.from({ length: count }, (_, at) =>
     Math.round((at * (names.length - 1)) / (count - 1)),
   );

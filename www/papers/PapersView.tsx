@@ -12,7 +12,7 @@ import "../styles/study.css";
 import "../styles/papers.css";
 
 const FORMAT = 1;
-const MOST_BYTES = 100e6;
+const MAX_BYTES = 100e6;
 const RESULTS = import.meta.glob<string>("../../studies/*.json", {
   query: "?url&no-inline",
   import: "default",
@@ -118,7 +118,7 @@ async function committed(name: string): Promise<Study | Report> {
 }
 
 async function parse(file: Blob): Promise<Study | Report> {
-  if (file.size > MOST_BYTES) throw new Error(`it is over ${MOST_BYTES / 1e6} MB.`);
+  if (file.size > MAX_BYTES) throw new Error(`it is over ${MAX_BYTES / 1e6} MB.`);
   const result = await new Response(file).json().catch(() => undefined);
   if (typeof result?.format !== "number" || !("claims" in result || "metrics" in result)) {
     throw new Error("it is not a sweep's result.json, nor the JSON result of one run.");

@@ -1,9 +1,9 @@
 import type { ReservoirSettings, Setting } from "../../pkg/phiscope";
 import type { SettingsState } from "../settings/state";
 
-const MOST_POINTS = 9;
+const MAX_POINTS = 9;
 /** Larger reservoirs are too slow to run unasked. */
-const MOST_UNITS = 512;
+const MAX_UNITS = 512;
 
 /** The runs that show the figures against one setting, the others being as they are. */
 export interface Curve {
@@ -12,9 +12,9 @@ export interface Curve {
 }
 
 export function curveAlong(row: Setting, settings: SettingsState<ReservoirSettings>): Curve {
-  const mostUnits = Math.max(MOST_UNITS, settings.values.peek().units);
-  const allowed = row.stops.filter((stop) => row.name !== "units" || stop <= mostUnits);
-  const stride = Math.ceil((allowed.length - 1) / (MOST_POINTS - 1));
+  const maxUnits = Math.max(MAX_UNITS, settings.values.peek().units);
+  const allowed = row.stops.filter((stop) => row.name !== "units" || stop <= maxUnits);
+  const stride = Math.ceil((allowed.length - 1) / (MAX_POINTS - 1));
   const points = allowed
     .filter((_, index) => index % stride === 0 || index === allowed.length - 1)
     .map((x) => ({ x, ...settings.with({ [row.name]: x }) }))

@@ -19,7 +19,7 @@ import type { Purpose } from "./lab.worker";
 
 /** An estimate younger than this may finish, or a steady drag would never show one. */
 const ESTIMATE_GRACE_MS = 150;
-const MOST_KEPT_REPORTS = 200;
+const MAX_KEPT_REPORTS = 200;
 
 /** The view's work, most urgent first: an estimate, the settled run, then a curve's points. */
 export class Session {
@@ -128,7 +128,7 @@ export class Session {
       if (purpose !== "curve") this.shown.value = { report, link, purpose };
       if (purpose !== "estimate") {
         this.reports.value = new Map(
-          [...this.reports.value, [link, report] as const].slice(-MOST_KEPT_REPORTS),
+          [...this.reports.value, [link, report] as const].slice(-MAX_KEPT_REPORTS),
         );
       }
     });

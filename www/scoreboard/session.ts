@@ -18,7 +18,7 @@ import { bpcOf, isSlow, type Standing } from "./standing";
 type Trainer = RemoteWorker<"trainer">;
 
 /** As many as there are entries that take long. */
-const MOST_WORKERS = 6;
+const MAX_WORKERS = 6;
 
 /** Trains the entries, one to a worker at a time. A model stays in the worker that trained it. */
 export class Session {
@@ -30,7 +30,7 @@ export class Session {
   readonly report = computed(() => this.merged());
 
   private readonly workers: Trainer[] = Array.from(
-    { length: Math.min(navigator.hardwareConcurrency, MOST_WORKERS) },
+    { length: Math.min(navigator.hardwareConcurrency, MAX_WORKERS) },
     () => new RemoteWorker("trainer"),
   );
   private readonly keepers = new Map<number, Trainer>();
