@@ -1,29 +1,23 @@
-import { copiedLink, expect, result, slider, test } from "./support.js";
-
-const TINY = "#agent?layers=2&hidden=6&meta=3&window=12&rank=2&episodes=30&damage-at=20";
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const figure = (page, metric) => page.locator(`[data-metric=${metric}]`);
-
-async function open(page, link) {
-  await page.goto("about:blank");
-  await page.goto(link);
-}
-
-async function finish(page) {
-  await page.getByRole("slider", { name: "Speed" }).press("End");
-  if (await button(page, "Play").isVisible()) await button(page, "Play").click();
-  const { metrics, series, settings } = await result(page);
-  return { metrics, series, settings };
-}
+import {
+  button,
+  copiedLink,
+  expect,
+  figure,
+  finish,
+  openAfresh,
+  result,
+  slider,
+  TINY_AGENT,
+  test,
+} from "./support.js";
 
 test("the demo falls and recovers, and its link gives the same figures again", async ({ page }) => {
-  await open(page, "#agent");
+  await openAfresh(page, "#agent");
   await expect(page.locator(".worlds svg")).toHaveCount(8);
   await expect(page.getByText("chosen as typical")).toBeVisible();
   const link = await copiedLink(page);
 
-  await open(page, link);
+  await openAfresh(page, link);
   await expect(page.locator(".clock")).toContainText(/episode [2-9] /);
   const first = await finish(page);
   expect(first.metrics.return_before_damage).toBeGreaterThan(0.8);
@@ -38,13 +32,13 @@ test("the demo falls and recovers, and its link gives the same figures again", a
   await expect(page.locator(".heat canvas")).toHaveCount(9);
   const shown = await page.locator(".results").innerText();
 
-  await open(page, link);
+  await openAfresh(page, link);
   expect(await finish(page)).toEqual(first);
   expect(await page.locator(".results").innerText()).toBe(shown);
 });
 
 test("the literal world and a window of 8 each show their reason", async ({ page }) => {
-  await open(page, "#agent?episodes=65");
+  await openAfresh(page, "#agent?episodes=65");
   await page.getByLabel("Preset").selectOption("literal");
   await finish(page);
   await expect(figure(page, "repair_episodes")).toContainText(/not recovered.*no route leads/);
@@ -56,7 +50,7 @@ test("the literal world and a window of 8 each show their reason", async ({ page
 
 test("breaks and repairs by hand go into the link, which replays them", async ({ page }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
-  await open(page, `${TINY}&cell=all`);
+  await openAfresh(page, `${TINY_AGENT}&cell=all`);
   await expect(page.locator(".worlds svg")).toHaveCount(4);
   for (let step = 0; step < 3; step++) await button(page, "Step").click();
   await button(page, "Break down").click();
@@ -71,7 +65,7 @@ test("breaks and repairs by hand go into the link, which replays them", async ({
   const played = await finish(page);
   expect(played.series.gru_return[1]).toBeCloseTo(-0.2);
 
-  await open(page, await copiedLink(page));
+  await openAfresh(page, await copiedLink(page));
   expect(await finish(page)).toEqual(played);
   await button(page, "Forget these").click();
   await expect(page).not.toHaveURL(/events/);
@@ -81,7 +75,7 @@ test("breaks and repairs by hand go into the link, which replays them", async ({
 test("a race over many seeds counts them all, and agrees with the one on show", async ({
   page,
 }) => {
-  await open(page, `${TINY}&cell=all`);
+  await openAfresh(page, `${TINY_AGENT}&cell=all`);
   const watched = await finish(page);
   await button(page, "6 seeds").click();
   const { series } = await result(page);
@@ -94,12 +88,12 @@ test("a race over many seeds counts them all, and agrees with the one on show", 
 });
 
 test("bad links and divergence get messages, and a dead worker a second try", async ({ page }) => {
-  await open(page, "#agent?hidden=2000000&events=<b>x</b>&learning-rate=10");
+  await openAfresh(page, "#agent?hidden=2000000&events=<b>x</b>&learning-rate=10");
   await expect(page.getByRole("alert")).toContainText(/hidden.*2000000.*"<b>x<\/b>"/);
   await expect(page.locator(".note")).toContainText(/diverged at step \d+/);
   expect((await result(page)).series.return.length).toBeGreaterThan(0);
 
-  await open(page, TINY);
+  await openAfresh(page, TINY_AGENT);
   await finish(page);
   await page.workers()[0].evaluate(() => addEventListener("message", () => close()));
   await slider(page, "rank").press("ArrowRight");

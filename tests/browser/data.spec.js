@@ -1,27 +1,13 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { drivenRows, saved } from "./files.js";
 import { copiedLink, expect, phiscope, result, slider, test } from "./support.js";
 
-/** As a European spreadsheet saves it. The first column drives the third, and the second the last. */
+/** As a European spreadsheet saves it. */
 function table(change = (lines) => lines) {
-  let seed = 1;
-  const noise = () => {
-    seed = (seed * 48271) % 2147483647;
-    return seed / 2147483647 - 0.5;
-  };
-  let state = [0, 0, 0, 0];
-  const lines = ["Pilot;;;;;", "", "Time;state;<b>Fz;Cz;Pz;Oz"];
-  for (let row = 0; row < 2000; row++) {
-    state = [noise(), noise(), state[0] + noise(), state[1] + noise()];
-    const numbers = state.map((value) => value.toFixed(5));
-    lines.push(
-      [row / 250, row < 1000 ? "rest" : "task", ...numbers].join(";").replaceAll(".", ","),
-    );
-  }
-  const path = join(mkdtempSync(join(tmpdir(), "data")), "my data.csv");
-  writeFileSync(path, change(lines).join("\r\n"));
-  return path;
+  const rows = drivenRows(2000).map((numbers, row) =>
+    [row / 250, row < 1000 ? "rest" : "task", ...numbers].join(";").replaceAll(".", ","),
+  );
+  const lines = ["Pilot;;;;;", "", "Time;state;<b>Fz;Cz;Pz;Oz", ...rows];
+  return saved("my data.csv", change(lines).join("\r\n"));
 }
 
 test("on two nodes, shared noise moves some measures and not the default", async ({ page }) => {

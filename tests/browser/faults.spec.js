@@ -1,3 +1,4 @@
+import { novel } from "./files.js";
 import { copiedLink, download, expect, labWorker, result, slider, test } from "./support.js";
 
 const SMALL = "#reservoir?units=32&seed=3";
@@ -68,10 +69,6 @@ async function open(page, name, buffer) {
   await page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer });
 }
 
-async function novel(request, characters) {
-  return (await (await request.get("texts/moby-dick.txt")).text()).slice(0, characters);
-}
-
 test("a text that cannot be used says how much was found", async ({ page }) => {
   await page.goto(SMALL);
   for (const [content, words] of [
@@ -88,7 +85,7 @@ test("a text that cannot be used says how much was found", async ({ page }) => {
 
 test("a file as Windows saves it gives the figures of the pasted text", async ({ page }) => {
   await page.goto(SMALL);
-  const text = await novel(page.request, 40_000);
+  const text = novel(40_000);
   await page.getByRole("button", { name: "Paste text" }).click();
   await page.getByLabel("Your text").fill(text);
   await page.getByRole("button", { name: "Use this text" }).click();
@@ -106,7 +103,7 @@ test("a file as Windows saves it gives the figures of the pasted text", async ({
 
 test("a link to a text that is not here asks for it, and runs on no other", async ({ page }) => {
   await page.goto(SMALL);
-  const file = Buffer.from(await novel(page.request, 30_000));
+  const file = Buffer.from(novel(30_000));
   await open(page, "whale.txt", file);
   await page.waitForURL(/whale/);
   const { metrics } = await result(page);
@@ -125,7 +122,7 @@ test("Moby-Dick is at hand", async ({ page }) => {
   expect((await result(page)).corpus).toMatchObject({ name: "moby-dick", train_chars: 300_000 });
 });
 
-test("a view that is left lets go of its worker, and so of its results", async ({ page }) => {
+test("a view that is visited again and again keeps one worker", async ({ page }) => {
   const browser = await page.context().newCDPSession(page);
   const workersInMemory = async () => {
     const { result } = await browser.send("Runtime.evaluate", { expression: "Worker.prototype" });

@@ -1,10 +1,10 @@
 import { createServer } from "node:http";
 import { expect, test } from "@playwright/test";
 import puppeteer from "puppeteer-core";
-import { phiscope, SMALL_VIEWS } from "./support.js";
+import { finish, phiscope, SMALL_VIEWS } from "./support.js";
 
-// Playwright drives only its own build of Firefox. Puppeteer drives the one that users have.
-test("every view works in Firefox, and asks nothing of another site", async ({ baseURL }) => {
+/** Playwright drives only its own build of Firefox. Puppeteer drives the one that users have. */
+async function inFirefox(use) {
   // Whatever the browser itself would fetch ends here, and never leaves this machine.
   const proxy = createServer((_, response) => response.destroy()).listen(0, "127.0.0.1");
   await new Promise((listening) => proxy.on("listening", listening));
@@ -17,8 +17,17 @@ test("every view works in Firefox, and asks nothing of another site", async ({ b
   const browser = await puppeteer.launch({ browser: "firefox", executablePath, extraPrefsFirefox });
   try {
     const page = await browser.newPage();
-    const [faults, requests] = [[], []];
     page.setDefaultTimeout(120_000);
+    await use(page);
+  } finally {
+    await browser.close();
+    proxy.close();
+  }
+}
+
+test("every view works in Firefox, and asks nothing of another site", ({ baseURL }) =>
+  inFirefox(async (page) => {
+    const [faults, requests] = [[], []];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("request", (request) => requests.push(request.url()));
     for (const link of SMALL_VIEWS) {
@@ -38,8 +47,30 @@ test("every view works in Firefox, and asks nothing of another site", async ({ b
     expect(
       requests.filter((url) => !url.startsWith(baseURL) && !/^(blob|data|about):/.test(url)),
     ).toEqual([]);
-  } finally {
-    await browser.close();
-    proxy.close();
-  }
+  }));
+
+test("an agent's link replays in Firefox exactly as in Chromium", async ({ page, baseURL }) => {
+  const link = "#agent?cell=all&episodes=60&damage-at=40&seed=16&events=break-up-20.3,repair-up-30";
+  await page.goto(link);
+  const inChromium = await finish(page);
+  // Runs that had learned nothing would agree whatever the arithmetic.
+  expect(Math.max(...inChromium.series.riiu_return)).toBeGreaterThan(0.5);
+
+  await inFirefox(async (page) => {
+    await page.goto(baseURL + link);
+    await page.locator("[aria-label=Speed]").click();
+    await page.keyboard.press("End");
+    const download = await page.waitForSelector("[aria-label='Download JSON']:enabled");
+    const json = await download.evaluate(
+      (button) =>
+        new Promise((resolve) => {
+          HTMLAnchorElement.prototype.click = async function () {
+            resolve((await fetch(this.href)).text());
+          };
+          button.click();
+        }),
+    );
+    const { metrics, series, settings } = JSON.parse(json);
+    expect({ metrics, series, settings }).toEqual(inChromium);
+  });
 });

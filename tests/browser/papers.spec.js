@@ -50,3 +50,54 @@ test("a dropped sweep or run is shown, and any other file is named", async ({ pa
   await drop(page, "run.json", JSON.stringify(phiscope("ngram")));
   await expect(page.locator(".metrics")).toContainText("valid_bpc");
 });
+
+test("Try it opens a view at its top, and Back finds the claim open and in sight", async ({
+  page,
+}) => {
+  await page.goto("#papers");
+  const claim = page.locator(".claim", { hasText: "Try it" }).last();
+  await claim.locator("summary").click();
+  await claim.getByRole("link", { name: "Try it" }).click();
+  await result(page);
+  expect(await page.evaluate("scrollY")).toBe(0);
+  await page.goBack();
+  await expect(page.locator(".claim[open]")).toHaveCount(1);
+  await expect(claim.getByRole("link", { name: "Try it" })).toBeInViewport();
+});
+
+test("a dropped result is in the address, and is asked for after a reload", async ({ page }) => {
+  await page.goto("#papers");
+  await page.locator(".claim").first().waitFor();
+  await drop(page, "run.json", JSON.stringify(phiscope("ngram")));
+  await expect(page.locator(".metrics")).toBeVisible();
+  await page.goBack();
+  await expect(page.getByRole("heading", { name: committed.title })).toBeVisible();
+  await page.goForward();
+  await expect(page.locator(".metrics")).toBeVisible();
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("“run.json” is not here");
+  await expect(page.locator(".study")).toHaveCount(0);
+});
+
+test("the key draws the paper as the plot does, and no verdict is broken", async ({ page }) => {
+  // The Agent view has a key too, whose styles stay loaded.
+  await page.goto("#agent");
+  await page.locator(".stage .key").waitFor();
+  await page.goto("#papers?study=riiu");
+  const size = async (selector) => {
+    const { width, height } = await page.locator(selector).first().boundingBox();
+    return [width, height].map(Math.round);
+  };
+  expect(await size(".key .paper")).toEqual(await size(".track .paper"));
+  for (const width of [1400, 760, 360]) {
+    await page.setViewportSize({ width, height: 800 });
+    const overflows = (all) => all.filter((one) => one.scrollWidth > one.clientWidth).length;
+    expect(await page.locator("summary .verdict").evaluateAll(overflows)).toBe(0);
+    const lines = (verdict) => {
+      const range = document.createRange();
+      range.selectNode(verdict.lastChild);
+      return range.getClientRects().length;
+    };
+    expect(await page.locator("summary .undecided").first().evaluate(lines)).toBe(1);
+  }
+});

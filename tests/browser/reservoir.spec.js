@@ -114,9 +114,10 @@ test("a run can be pinned, downloaded and taken to the command line", async ({ p
   expect(String(await download(page, "CSV"))).toContain(`metric,phi_bits,,${phi_bits}\r\n`);
   expect((await download(page, "PNG")).toString("latin1", 1, 4)).toBe("PNG");
   await page.getByRole("button", { name: "Command line" }).click();
-  await expect(page.locator(".command code")).toHaveText(
+  await expect(page.locator(".command code")).toHaveText([
+    /^phiscope run "#reservoir\?v=1&.*quadratic-gain=1&.*"$/,
     /^phiscope run "#reservoir\?v=1&.*quadratic-gain=1&.*" --preset paper$/,
-  );
+  ]);
 });
 
 test("it fits a phone's width", async ({ page }) => {

@@ -60,3 +60,66 @@ export const SMALL_VIEWS = [
   "#scoreboard?units=128&steps=20&epochs=1&train-chars=5000&valid-chars=2000",
   "#phi?window=1000",
 ];
+
+export const TINY_AGENT =
+  "#agent?layers=2&hidden=6&meta=3&window=12&rank=2&episodes=30&damage-at=20";
+export const PHONE = { width: 360, height: 640 };
+
+export function button(page, name) {
+  return page.getByRole("button", { name, exact: true });
+}
+
+export function tab(page, name) {
+  return page.getByRole("link", { name, exact: true });
+}
+
+export function figure(page, metric) {
+  return page.locator(`[data-metric=${metric}]`);
+}
+
+/** A setting's box or menu. */
+export function field(page, setting) {
+  return page.locator(`[data-setting=${setting}] :is(input:not([type]), select)`);
+}
+
+export async function type(page, setting, value) {
+  await field(page, setting).fill(String(value));
+  await field(page, setting).press("Enter");
+}
+
+/** Opens a link as someone would who was sent it. */
+export async function openAfresh(page, link) {
+  await page.goto("about:blank");
+  await page.goto(link);
+}
+
+/** Gives the page a file, and waits until it has been taken or refused. */
+export async function choose(page, file) {
+  await page.locator("[type=file]").setInputFiles(file);
+  await expect(page.locator(".status")).not.toContainText("Reading");
+}
+
+export async function paste(page, text) {
+  if (await page.getByLabel("Your text").isHidden()) await button(page, "Paste text…").click();
+  await page.getByLabel("Your text").fill(text);
+  await button(page, "Use this text").click();
+  await expect(page.locator(".status")).not.toContainText("Reading");
+}
+
+/** Plays the Agent view to its end, and gives what must be the same on every replay. */
+export async function finish(page) {
+  await page.getByRole("slider", { name: "Speed" }).press("End");
+  if (await button(page, "Play").isVisible()) await button(page, "Play").click();
+  const { metrics, series, settings } = await result(page);
+  return { metrics, series, settings };
+}
+
+/** Holds back the answers to some requests until the returned function is called. */
+export async function holdBack(page, pattern) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route(pattern, (route) => released.then(() => route.continue()));
+  return release;
+}

@@ -2,6 +2,7 @@ import type { ReadonlySignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { AgentSettings, Summary } from "../../pkg/later";
 import type { SettingsState } from "../settings/state";
+import { Table } from "../ui/Table";
 
 interface Props {
   settings: SettingsState<AgentSettings>;
@@ -31,26 +32,18 @@ export function Claims({ settings, summary }: Props): JSX.Element {
           </button>
         )}
       </h2>
-      <div class="table">
-        <table>
-          <thead>
-            <tr>
-              <th>Figure</th>
-              <th>The RIIU paper</th>
-              <th>{seeds > 1 ? `Here, median of ${seeds} seeds` : "This run"}</th>
-            </tr>
-          </thead>
-          <tbody>
-            {summary.value?.claims.map(({ what, paper, measured }) => (
-              <tr key={what}>
-                <th scope="row">{what}</th>
-                <td>{paper}</td>
-                <td>{measured ? <b>{measured}</b> : <span class="help">not run</span>}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Table
+        headings={[
+          "Figure",
+          "The RIIU paper",
+          seeds > 1 ? `Here, median of ${seeds} seeds` : "This run",
+        ]}
+        rows={(summary.value?.claims ?? []).map(({ what, paper, measured }) => [
+          what,
+          paper,
+          measured ? <b>{measured}</b> : <span class="help">not run</span>,
+        ])}
+      />
       <p class="help">
         {WORLDS[world]} The paper does not say over how many episodes it averages a recovery. Here
         it is five, so even an unharmed agent would take 30 steps; if its “steps” were updates,

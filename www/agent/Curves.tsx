@@ -39,9 +39,9 @@ export function Curves({ of, episodes, tallies, marked, pinned }: Props): JSX.El
       marked.repairs.findLast(({ damage }) => damage.episodes < episode)?.line ?? null;
     lines.push({ label: "90 % line", colour: "ink", style: "dashed", values: x.map(lineAt) });
   }
-  if (pinned) {
+  if (pinned && (isReturn || pinned.has_phi)) {
     lines.push({
-      label: "pinned",
+      label: `pinned ${pinned.label}`,
       colour: "muted",
       style: "dashed",
       values: along(pinned, "median"),

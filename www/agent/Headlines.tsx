@@ -3,8 +3,8 @@ import type { Repair, Report, Tally } from "../../pkg/later";
 import { Figure, type Headline } from "../ui/Figure";
 import { Notes } from "../ui/Notes";
 import { Curves } from "./Curves";
-import type { Player } from "./player";
 import { Standings } from "./Standings";
+import { type AgentSession, counterpartOf } from "./session";
 import { showReturn } from "./words";
 
 const RETURN: Headline = {
@@ -50,28 +50,25 @@ function figuresOf(tally: Tally, report: Report): Report {
   return { ...report, metrics };
 }
 
-interface Props {
-  player: Player;
-  pinned: Tally | undefined;
-}
-
 /** The watched run's three figures, with their curves. */
-export function Headlines({ player, pinned }: Props): JSX.Element | null {
+export function Headlines({ session }: { session: AgentSession }): JSX.Element | null {
+  const { player } = session;
   const [summary, tally] = [player.summary.value, player.tally.value];
   if (!summary || !tally) return null;
   const { tallies, report } = summary;
+  const pinned = counterpartOf(tally, session.pinnedTallies.value.watched);
   const isRace = tallies.length > 1;
   const figure = (headline: Headline) => ({
     headline: isRace ? { ...headline, title: `${headline.title}: ${tally.label}` } : headline,
     report: figuresOf(tally, report),
-    pinned: pinned && figuresOf(pinned, report),
+    caveat: session.caveat.value,
+    // The pinned run had ended, so this one must have too.
+    pinned: pinned && player.result.value && figuresOf(pinned, report),
   });
   const curves = { episodes: Number(report.settings.episodes), tallies, marked: tally, pinned };
   return (
     <>
-      <div class="notes">
-        <Notes report={report} topics={["training", "auto-phi"]} />
-      </div>
+      <Notes report={report} />
       <Figure {...figure(RETURN)}>
         <Curves of="return" {...curves} />
       </Figure>

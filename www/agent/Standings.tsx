@@ -1,69 +1,54 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Median, Tally } from "../../pkg/later";
+import { Table } from "../ui/Table";
 import { COLOURS, showPhi, showReturn } from "./words";
 
 /** A row for each agent. Over several seeds, the figures are medians with their intervals. */
 export function Standings({ tallies }: { tallies: Tally[] }): JSX.Element {
   const overSeeds = tallies.some(({ seeds }) => seeds > 1);
+  const row = (tally: Tally): ComponentChildren[] => [
+    <>
+      <i class="agent" style={{ "--agent": `var(--${COLOURS[tally.cell]})` }} /> {tally.label}
+    </>,
+    tally.episodes.value === null ? (
+      <>
+        {tally.status} <small>{tally.reason}</small>
+      </>
+    ) : (
+      entry(tally.episodes, (value) => String(value ?? "not recovered"))
+    ),
+    ...(overSeeds ? [seedsOf(tally)] : []),
+    ...[tally.before, tally.after, tally.last].map((median) => entry(median, showReturn)),
+    entry(tally.phi, showPhi),
+    tally.parameters.toLocaleString("en"),
+  ];
+  const headings = [
+    ...["Agent", "Repair, episodes", ...(overSeeds ? ["Seeds"] : [])],
+    ...["Return before", "Just after", "Last 10", "Auto-Φ", "Parameters"],
+  ];
+  return <Table headings={headings} rows={tallies.map(row)} />;
+}
+
+function seedsOf(tally: Tally): JSX.Element {
   return (
-    <div class="table">
-      <table>
-        <thead>
-          <tr>
-            <th>Agent</th>
-            <th>Parameters</th>
-            <th>Return before</th>
-            <th>Just after</th>
-            <th>Last 10</th>
-            <th>Repair, episodes</th>
-            {overSeeds && <th>Seeds</th>}
-            <th>Auto-Φ</th>
-          </tr>
-        </thead>
-        <tbody>
-          {tallies.map((tally) => (
-            <tr key={tally.cell} style={{ "--agent": `var(--${COLOURS[tally.cell]})` }}>
-              <th scope="row">
-                <i /> {tally.label}
-              </th>
-              <td>{tally.parameters.toLocaleString("en")}</td>
-              <Entry median={tally.before} show={showReturn} />
-              <Entry median={tally.after} show={showReturn} />
-              <Entry median={tally.last} show={showReturn} />
-              {tally.episodes.value === null ? (
-                <td class="reason">
-                  {tally.status} <small>{tally.reason}</small>
-                </td>
-              ) : (
-                <Entry median={tally.episodes} show={(value) => String(value ?? "not recovered")} />
-              )}
-              {overSeeds && (
-                <td>
-                  {tally.recovered} of {tally.seeds} recovered
-                  <small>
-                    {tally.not_recovered} did not, {tally.undefined} undefined
-                  </small>
-                </td>
-              )}
-              <Entry median={tally.phi} show={showPhi} />
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+    <>
+      {tally.recovered} of {tally.seeds} recovered
+      <small>
+        {tally.not_recovered} did not, {tally.undefined} undefined
+      </small>
+    </>
   );
 }
 
-function Entry(props: { median: Median; show: (value: number | null) => string }): JSX.Element {
-  const { median, show } = props;
+function entry(median: Median, show: (value: number | null) => string): JSX.Element {
   return (
-    <td>
+    <>
       {show(median.value)}
       {median.low !== null && (
         <small>
           {show(median.low)} to {show(median.high)}
         </small>
       )}
-    </td>
+    </>
   );
 }

@@ -1,6 +1,6 @@
-import uPlot from "uplot";
 import type { Change, Repair } from "../../pkg/later";
 import { type Colour, colour } from "../ui/theme";
+import { uPlot } from "../ui/uplot";
 
 /** Labels stack from the chart's foot or top. One that finds no room in these rows is left out. */
 const ROWS = 4;

@@ -1,7 +1,9 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Actuator, AgentSettings, Cell, Frame, Summary } from "../../pkg/later";
-import { isCancellation, messageOf } from "../compute/errors";
-import { RemoteWorker } from "../compute/remote";
+import { messageOf } from "../compute/errors";
+import { laterWorker } from "../compute/workers";
+import { sleep } from "../session/grace";
+import type { Work, WorkState } from "../session/job";
 import type { SettingsState } from "../settings/state";
 import { prefersStillness } from "../ui/theme";
 import type { Update } from "./agent.worker";
@@ -14,13 +16,23 @@ const TICK_MS = 8;
 const MAX_SECONDS_OWED = 0.1;
 
 /** The race on show: it follows the settings, keeps the pace, and passes on what the user does. */
-export class Player {
+export class Player implements Work {
   readonly frame = signal<Frame | undefined>(undefined);
   readonly summary = signal<Summary | undefined>(undefined);
   readonly playing = signal(!prefersStillness.value);
   readonly speed = signal(USUAL_SPEED);
   readonly failure = signal<string | undefined>(undefined);
   readonly finished = computed(() => this.frame.value?.finished ?? false);
+  /** The race is for watching, so it waits while its view is closed. */
+  readonly isWatched = signal(false);
+  readonly progress = computed(
+    () => (this.frame.value?.episode ?? 0) / this.settings.values.value.episodes,
+  );
+  readonly state = computed((): WorkState => {
+    if (this.failure.value) return "failed";
+    if (this.result.value) return "done";
+    return this.playing.value && this.isWatched.value ? "running" : "stopped";
+  });
 
   /** Which of several agents the figures and pictures are about. */
   readonly chosen = signal<Cell>("riiu");
@@ -29,11 +41,12 @@ export class Player {
   );
   readonly tally = computed(() => this.summary.value?.tallies[this.focus.value]);
 
+  /** The link that the frame and the summary are of. */
+  readonly shownLink = signal("");
+  readonly isOld = computed(() => this.shownLink.value !== this.link.value);
   /** The final result of the present settings' first seed. */
   readonly result = computed(() =>
-    this.finished.value && this.shownLink.value === this.link.value
-      ? this.summary.value?.report
-      : undefined,
+    this.finished.value && !this.isOld.value ? this.summary.value?.report : undefined,
   );
 
   /** The number of seeds is nothing to the race. */
@@ -41,29 +54,29 @@ export class Player {
     this.settings.link.value;
     return this.settings.with({ seeds: 1 }).link;
   });
-  private readonly shownLink = signal("");
-  private readonly worker = new RemoteWorker("agent");
+  private readonly worker = laterWorker("agent");
   /** The link that the worker's race replays, and whether that race has ended. */
   private open: { link: string; finished: boolean } | undefined;
   private orders: (() => Promise<void>)[] = [];
-  private state: "idle" | "working" | "stopped" = "idle";
+  private isWorking = false;
   private pace = { owed: 0, since: 0 };
   private undrawn: (Update & { link: string }) | undefined;
 
-  constructor(readonly settings: SettingsState<AgentSettings>) {}
-
-  /** Follows the settings until the returned function is called. */
-  start(): () => void {
-    const stop = effect(() => {
-      this.link.value;
-      this.playing.value;
+  constructor(readonly settings: SettingsState<AgentSettings>) {
+    effect(() => {
+      [this.link.value, this.playing.value, this.isWatched.value];
       queueMicrotask(() => void this.work());
     });
-    return () => {
-      stop();
-      this.state = "stopped";
-      this.worker.stop();
-    };
+  }
+
+  stop(): void {
+    if (!this.result.value) this.playing.value = false;
+  }
+
+  resume(): void {
+    this.playing.value = true;
+    // After a failure it was playing already.
+    void this.work();
   }
 
   replay(): void {
@@ -83,8 +96,12 @@ export class Player {
       const events = await this.worker.call((api) => api.intervene(actuator, breaks));
       if (this.open?.link !== this.link.value) return;
       // The new link replays the race under way, so there is no need to start again.
-      this.settings.change({ events });
-      this.open.link = this.link.value;
+      const open = this.open;
+      batch(() => {
+        this.settings.change({ events });
+        this.shownLink.value = open.link = this.link.value;
+        if (this.undrawn) this.undrawn.link = open.link;
+      });
       await this.advance(0);
     });
   }
@@ -96,29 +113,30 @@ export class Player {
 
   /** One call at a time, so that a dragged slider queues nothing up in the worker. */
   private async work(): Promise<void> {
-    if (this.state !== "idle") return;
-    this.state = "working";
+    if (this.isWorking) return;
+    this.isWorking = true;
     this.pace = { owed: 0, since: performance.now() };
     try {
       for (let task = this.nextTask(); task; task = this.nextTask()) await task();
     } catch (error) {
       this.open = undefined;
-      if (!isCancellation(error)) this.failure.value = messageOf(error);
+      this.failure.value = messageOf(error);
     }
-    if (this.state === "working") this.state = "idle";
+    this.isWorking = false;
   }
 
   private nextTask(): (() => Promise<void>) | undefined {
-    if (this.state === "stopped") return undefined;
     if (this.open?.link !== this.link.value) return () => this.reopen();
-    const plays = this.playing.value && !this.open.finished;
+    const plays = this.playing.value && this.isWatched.value && !this.open.finished;
     return this.orders.shift() ?? (plays ? () => this.play() : undefined);
   }
 
   private async reopen(): Promise<void> {
     const link = this.link.value;
     this.orders = [];
-    this.failure.value = undefined;
+    this.failure.value = this.undrawn = undefined;
+    // Even if the settings come back to the race on show, the worker no longer has it.
+    this.shownLink.value = "";
     this.open = { link, finished: false };
     this.show(await this.worker.call((api) => api.open(link)));
   }
@@ -129,7 +147,7 @@ export class Player {
     const owed = Math.min(this.pace.owed + earned, 1 + MAX_SECONDS_OWED * speed);
     this.pace = { owed: owed % 1, since: now };
     if (owed >= 1) await this.advance(Math.floor(owed));
-    else await new Promise((resolve) => setTimeout(resolve, TICK_MS));
+    else await sleep(TICK_MS);
   }
 
   private async advance(steps: number): Promise<void> {

@@ -1,79 +1,84 @@
-import { batch, computed, effect, signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { AgentSettings, Summary } from "../../pkg/later";
-import { isCancellation, messageOf } from "../compute/errors";
-import { Newest } from "../compute/pause";
-import { WORKERS } from "../compute/pool";
-import { RemoteWorker } from "../compute/remote";
+import { workerCount } from "../compute/remote";
+import { laterWorker } from "../compute/workers";
+import { sleep } from "../session/grace";
+import { Job } from "../session/job";
 import type { SettingsState } from "../settings/state";
 
-/** A run is stopped by ending its worker, which is too dear to do at each twitch of a slider. */
+/** Starting a worker a core is too dear to do at each twitch of a slider. */
 const REST_MS = 300;
+const MAX_KEPT_SUMMARIES = 12;
+
+/** The runs of one link that have been gathered so far. */
+interface Gathering {
+  link: string;
+  jobs: number;
+  done: Set<number>;
+}
 
 /** When the settings ask for several seeds, trains them all unwatched, one worker a core. */
 export class Seeds {
-  /** Of the present settings' runs that have ended. */
-  readonly summary = signal<Summary | undefined>(undefined);
-  readonly progress = signal(0);
-  readonly failure = signal<string | undefined>(undefined);
-  readonly wanted = computed(() => this.settings.values.value.seeds > 1);
-  readonly result = computed(() =>
-    this.progress.value === 1 ? this.summary.value?.report : undefined,
+  readonly work = new Job(
+    (signal) => this.trainAll(signal),
+    () => this.discard(),
   );
+  readonly wanted = computed(() => this.settings.values.value.seeds > 1);
+  /** Of all the present settings' runs, once the last has ended. */
+  readonly final = computed(() => this.finals.value.get(this.settings.link.value));
+  /** Of those that have ended. */
+  readonly summary = computed(() => {
+    const partial = this.partial.value;
+    const isPresent = partial?.link === this.settings.link.value;
+    return this.final.value ?? (isPresent ? partial.summary : undefined);
+  });
 
-  private readonly gatherer = new RemoteWorker("agent");
-  private readonly trainers = Array.from({ length: WORKERS }, () => new RemoteWorker("agent"));
-  private readonly work = new Newest();
+  /** By link, so that Back does not train them again. */
+  private readonly finals = signal<ReadonlyMap<string, Summary>>(new Map());
+  private readonly partial = signal<{ link: string; summary: Summary } | undefined>(undefined);
+  private readonly gatherer = laterWorker("agent");
+  private readonly trainers = Array.from({ length: workerCount() }, () => laterWorker("agent"));
+  private gathering: Gathering | undefined;
 
-  constructor(readonly settings: SettingsState<AgentSettings>) {}
-
-  /** Follows the settings until the returned function is called. */
-  start(): () => void {
-    return effect(() => {
-      this.settings.link.value;
-      const rest = this.wanted.value ? setTimeout(() => void this.run(), REST_MS) : undefined;
-      return () => {
-        clearTimeout(rest);
-        this.clear();
-      };
-    });
+  constructor(readonly settings: SettingsState<AgentSettings>) {
+    this.work.follow(settings.link);
   }
 
-  async run(): Promise<void> {
-    this.clear();
-    const [signal, link] = [this.work.begin(), this.settings.link.value];
-    try {
-      const jobs = await this.gatherer.call((api) => api.gather(link));
-      let [started, ended] = [0, 0];
-      const shifts = this.trainers.map(async (trainer) => {
-        while (started < jobs && !signal.aborted) {
-          const job = started++;
-          const run = await trainer.call((api) => api.train(link, job));
-          const summary = await this.gatherer.call((api) => api.add(job, run));
-          batch(() => {
-            this.summary.value = summary;
-            this.progress.value = ++ended / jobs;
-          });
+  private async trainAll(signal: AbortSignal): Promise<void> {
+    if (!this.wanted.value || this.final.value) return this.discard();
+    const { link, jobs, done } = await this.gather(this.settings.link.value, signal);
+    const queue = [...Array(jobs).keys()].filter((job) => !done.has(job));
+    this.work.progress.value = done.size / jobs;
+    const shifts = this.trainers.map(async (trainer) => {
+      try {
+        for (let job = queue.shift(); job !== undefined; job = queue.shift()) {
+          const run = await trainer.run(signal, (api) => api.train(link, job));
+          const summary = await this.gatherer.run(signal, (api) => api.add(job, run));
+          this.partial.value = { link, summary };
+          this.work.progress.value = done.add(job).size / jobs;
         }
-      });
-      await Promise.all(shifts);
-      this.stopWorkers();
-    } catch (error) {
-      if (signal.aborted || isCancellation(error)) return;
-      this.clear();
-      this.failure.value = messageOf(error);
-    }
-  }
-
-  private clear(): void {
-    this.stopWorkers();
-    batch(() => {
-      this.summary.value = this.failure.value = undefined;
-      this.progress.value = 0;
+      } finally {
+        trainer.release();
+      }
     });
+    await Promise.all(shifts);
+    const final = [link, this.summary.value as Summary] as const;
+    this.finals.value = new Map([...this.finals.value, final].slice(-MAX_KEPT_SUMMARIES));
+    this.discard();
   }
 
-  private stopWorkers(): void {
-    this.work.cancel();
-    for (const worker of [this.gatherer, ...this.trainers]) worker.stop();
+  /** After Stop, it goes on from the runs that had ended. */
+  private async gather(link: string, signal: AbortSignal): Promise<Gathering> {
+    if (this.gathering?.link === link) return this.gathering;
+    this.discard();
+    await sleep(REST_MS);
+    const jobs = await this.gatherer.run(signal, (api) => api.gather(link));
+    this.gathering = { link, jobs, done: new Set() };
+    return this.gathering;
+  }
+
+  private discard(): void {
+    this.gatherer.release();
+    this.gathering = this.partial.value = undefined;
   }
 }

@@ -3,14 +3,10 @@ import init from "../../pkg/phiscope";
 import { lab } from "../reservoir/lab.worker";
 import { trainer } from "../scoreboard/trainer.worker";
 import { hash } from "../text/hash.worker";
-import { shareCore } from "./remote";
 import { serve } from "./serve";
 import { task } from "./task.worker";
 
 const ROLES = { hash, lab, task, trainer };
 export type CoreRoles = typeof ROLES;
 
-serve(ROLES, (module) => {
-  shareCore(module);
-  return init({ module_or_path: module });
-});
+serve(ROLES, init);

@@ -7,4 +7,4 @@ import { serve } from "./serve";
 const ROLES = { agent, data };
 export type LaterRoles = typeof ROLES;
 
-serve(ROLES, (module) => init({ module_or_path: module }));
+serve(ROLES, init);

@@ -11,19 +11,3 @@ export async function pause(signal: AbortSignal): Promise<void> {
   });
   signal.throwIfAborted();
 }
-
-/** Work of which only the newest is wanted. */
-export class Newest {
-  private controller = new AbortController();
-
-  /** Cancels what went before. */
-  begin(): AbortSignal {
-    this.cancel();
-    this.controller = new AbortController();
-    return this.controller.signal;
-  }
-
-  cancel(): void {
-    this.controller.abort();
-  }
-}

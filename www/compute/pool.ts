@@ -1,22 +1,28 @@
 import * as Comlink from "comlink";
 import type { Host } from "../../pkg/phiscope";
 import { pause } from "./pause";
-import { RemoteWorker } from "./remote";
+import { RemoteWorker, workerCount } from "./remote";
+import { servedWasm } from "./serve";
+import type { task } from "./task.worker";
 
-/** Each worker has a memory of its own, so more would cost more than they give. */
-const MAX_WORKERS = 8;
-export const WORKERS = Math.min(navigator.hardwareConcurrency, MAX_WORKERS);
+type TaskWorker = RemoteWorker<typeof task>;
 
-export type OnProgress = (stage: string, share: number) => void;
+/** A pool lives in a worker, whose own script serves tasks too. */
+function taskWorker(): TaskWorker {
+  return new RemoteWorker(
+    () => new Worker(location.href, { type: "module", name: "task" }),
+    servedWasm,
+  );
+}
 
 /** One worker a core, each running one task at a time. */
 export class Pool {
-  private readonly size = WORKERS;
-  private readonly idle = Array.from({ length: this.size }, () => new RemoteWorker("task"));
-  private readonly queue: ((worker: RemoteWorker<"task">) => void)[] = [];
+  private readonly size = workerCount();
+  private readonly idle = Array.from({ length: this.size }, taskWorker);
+  private readonly queue: ((worker: TaskWorker) => void)[] = [];
 
   /** What the core needs to run one experiment here, until `signal` cancels it. */
-  host(signal: AbortSignal, progress: OnProgress): Host {
+  host(signal: AbortSignal, progress: Host["progress"]): Host {
     return {
       threads: this.size,
       spawn: (task) => this.spawn(task, signal),
@@ -28,16 +34,10 @@ export class Pool {
 
   private async spawn(task: Uint8Array, signal: AbortSignal): Promise<Uint8Array> {
     const worker =
-      this.idle.pop() ?? (await new Promise<RemoteWorker<"task">>((take) => this.queue.push(take)));
-    const cancel = (): void => void worker.call((api) => api.cancel()).catch(() => {});
-    signal.addEventListener("abort", cancel);
+      this.idle.pop() ?? (await new Promise<TaskWorker>((take) => this.queue.push(take)));
     try {
-      signal.throwIfAborted();
-      const sums = await worker.call((api) => api.run(Comlink.transfer(task, [task.buffer])));
-      signal.throwIfAborted();
-      return sums;
+      return await worker.run(signal, (api) => api.run(Comlink.transfer(task, [task.buffer])));
     } finally {
-      signal.removeEventListener("abort", cancel);
       const next = this.queue.shift();
       if (next) next(worker);
       else this.idle.push(worker);

@@ -1,59 +1,37 @@
 import * as Comlink from "comlink";
-import laterUrl from "../../pkg/later_bg.wasm?url";
-import { compile } from "./compile";
-import type { CoreRoles } from "./core.worker";
-import { messageOf } from "./errors";
-import type { LaterRoles } from "./later.worker";
+import { DownloadError, messageOf } from "./errors";
+import type { Served } from "./serve";
 
-type Roles = CoreRoles & LaterRoles;
+/** Each worker has a memory of its own, so more would cost more than they give. */
+const MAX_WORKERS = 8;
 
-/** What every worker has beside its role's methods. It must be called first. */
-export interface Startable {
-  /** The worker holds the lock named `life` for as long as it lives. */
-  start(core: WebAssembly.Module, life: string): Promise<void>;
+/** How many workers one piece of work is spread over. */
+export function workerCount(): number {
+  return Math.min(navigator.hardwareConcurrency, MAX_WORKERS);
 }
 
-let core: WebAssembly.Module;
-let later: Promise<WebAssembly.Module> | undefined;
-
-export function shareCore(module: WebAssembly.Module): void {
-  core = module;
-}
-
-/** A worker for a role, and the wasm that it needs. Each wasm is compiled once. */
-function launch(name: keyof Roles): [Worker, Promise<WebAssembly.Module>] {
-  if (name !== "agent" && name !== "data") {
-    const worker = new Worker(new URL("./core.worker.ts", import.meta.url), {
-      type: "module",
-      name,
-    });
-    return [worker, Promise.resolve(core)];
-  }
-  later ??= compile(laterUrl);
-  later.catch(() => {
-    later = undefined;
-  });
-  return [
-    new Worker(new URL("./later.worker.ts", import.meta.url), { type: "module", name }),
-    later,
-  ];
-}
+type Use<Api, T> = (api: Comlink.Remote<Api>) => Promise<T>;
 
 interface Running<Api> {
-  api: Comlink.Remote<Api>;
+  api: Comlink.Remote<Api> & Served;
   ready: Promise<void>;
-  /** Rejects a call that is waiting for an answer. */
+  /** Each rejects a call that is waiting for an answer. */
   waiting: Set<(reason: Error) => void>;
-  end(reason: Error): void;
+  end(reason?: Error): void;
 }
 
 /** A worker that starts when first called. If it dies, its calls fail and the next starts another. */
-export class RemoteWorker<Role extends keyof Roles, Api = Roles[Role]> {
+export class RemoteWorker<Api> {
   private running: Running<Api> | undefined;
+  private isReleased = false;
 
-  constructor(private readonly role: Role) {}
+  constructor(
+    private readonly launch: () => Worker,
+    private readonly wasm: () => Promise<WebAssembly.Module>,
+  ) {}
 
-  call<T>(use: (api: Comlink.Remote<Api>) => Promise<T>): Promise<T> {
+  call<T>(use: Use<Api, T>): Promise<T> {
+    this.isReleased = false;
     this.running ??= this.start();
     const { api, ready, waiting, end } = this.running;
     return new Promise((resolve, reject) => {
@@ -65,21 +43,39 @@ export class RemoteWorker<Role extends keyof Roles, Api = Roles[Role]> {
           if (error instanceof Error && error.name === "RuntimeError") end(died(error.message));
           reject(error);
         })
-        .finally(() => waiting.delete(reject));
+        .finally(() => {
+          waiting.delete(reject);
+          if (this.isReleased) this.release();
+        });
     });
   }
 
-  stop(): void {
-    this.running?.end(new DOMException("The worker was stopped.", "AbortError"));
+  /** A call that `signal` cancels: the worker gives it up at its next pause, and lives on. */
+  async run<T>(signal: AbortSignal, use: Use<Api, T>): Promise<T> {
+    signal.throwIfAborted();
+    const answer = this.call(use);
+    const { api, ready } = this.running as Running<Api>;
+    // A worker that has died has nothing to cancel.
+    const cancel = (): void => void ready.then(() => api.cancel()).catch(() => {});
+    signal.addEventListener("abort", cancel);
+    const result = await answer.finally(() => signal.removeEventListener("abort", cancel));
+    signal.throwIfAborted();
+    return result;
+  }
+
+  /** Frees the worker's memory once it has answered its calls, unless another call comes first. */
+  release(): void {
+    this.isReleased = true;
+    if (this.running?.waiting.size === 0) this.running.end();
   }
 
   private start(): Running<Api> {
-    const [worker, module] = launch(this.role);
-    const api = Comlink.wrap<Api>(worker);
-    const waiting = new Set<(reason: Error) => void>();
-    const end = (reason: Error): void => {
+    const worker = this.launch();
+    const api = Comlink.wrap<Api>(worker) as Running<Api>["api"];
+    const waiting: Running<Api>["waiting"] = new Set();
+    const end = (reason?: Error): void => {
       if (this.running?.waiting === waiting) this.running = undefined;
-      for (const reject of waiting) reject(reason);
+      if (reason) for (const reject of waiting) reject(reason);
       if (!worker.onerror) return;
       // Comlink keeps the worker for as long as its proxy lives, so the worker must not keep that.
       worker.onerror = null;
@@ -88,19 +84,30 @@ export class RemoteWorker<Role extends keyof Roles, Api = Roles[Role]> {
     };
     worker.onerror = (event) => {
       event.preventDefault();
-      end(died(event.message ?? "its script could not be loaded"));
+      // A script that throws has a message, and one that never arrived has none.
+      end(event.message ? died(event.message) : new DownloadError("one of its scripts"));
     };
 
     // A worker that is killed sends no event, but its lock comes free. Plain HTTP has no locks.
     const life = `worker ${Math.random()}`;
-    const ready = module
-      .then((module) => (api as unknown as Startable).start(module, life))
+    const ready = this.wasm()
+      .then((module) => api.start(module, life))
       .then(
         () => void navigator.locks?.request(life, () => end(died("it was closed"))),
-        (error: unknown) => end(died(messageOf(error))),
+        (error: unknown) => end(error instanceof DownloadError ? error : died(messageOf(error))),
       );
     return { api, ready, waiting, end };
   }
+}
+
+/** Lends `use` a port to pass to a worker, and gives `hear` what the worker posts to it. */
+export function listening<Message, T>(
+  hear: (message: Message) => void,
+  use: (port: MessagePort) => Promise<T>,
+): Promise<T> {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = ({ data }: MessageEvent<Message>) => hear(data);
+  return use(Comlink.transfer(port2, [port2])).finally(() => port1.close());
 }
 
 function died(cause: string): Error {

@@ -1,8 +1,7 @@
 import * as Comlink from "comlink";
 import { runTask } from "../../pkg/phiscope";
-import { Newest, pause } from "./pause";
-
-const work = new Newest();
+import { pause } from "./pause";
+import { work } from "./serve";
 
 export const task = {
   async run(task: Uint8Array): Promise<Uint8Array> {
@@ -10,5 +9,4 @@ export const task = {
     const sums = await runTask(task, { pause: () => pause(signal) });
     return Comlink.transfer(sums, [sums.buffer]);
   },
-  cancel: (): void => work.cancel(),
 };

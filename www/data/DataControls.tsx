@@ -1,41 +1,46 @@
 import type { JSX } from "preact";
 import { useId } from "preact/hooks";
-import type { PhiSettings } from "../../pkg/phiscope";
 import { Control, Presets } from "../settings/Controls";
-import type { SettingsState } from "../settings/state";
-import { FileButton } from "../ui/files";
-import { PAIR, type Session } from "./session";
+import { InputPicker } from "../settings/InputPicker";
+import type { DataSession } from "./session";
 
 interface Props {
-  settings: SettingsState<PhiSettings>;
-  session: Session;
+  session: DataSession;
 }
 
 const MAX_LISTED = 12;
+/** A closed menu shows about this many letters. */
+const MAX_LETTERS = 20;
+/** Each of these gives way to another setting, when that is set. */
+const OVERRULED_BY: Record<string, string> = {
+  lag: "lag-time",
+  cut: "partition",
+  normalize: "partition",
+};
 
 /** The data's own controls come first, and differ between the pair and a file. */
-export function DataControls({ settings, session }: Props): JSX.Element {
+export function DataControls({ session }: Props): JSX.Element {
+  const { settings, input } = session;
   const controls = (...names: string[]): JSX.Element[] =>
-    names.map((name) => <Control key={name} settings={settings} row={settings.row(name)} />);
-  const [isPair, columns] = [session.isPair.value, session.columns.value];
+    names.map((name) => (
+      <Control
+        key={name}
+        settings={settings}
+        row={settings.row(name)}
+        overruledBy={settings.rows.find((row) => row.name === OVERRULED_BY[name])}
+      />
+    ));
+  const [isPair, columns] = [input.builtIn.value !== undefined, session.columns.value];
   const listed = columns.slice(0, MAX_LISTED).join(", ") + (columns[MAX_LISTED] ? ", …" : "");
   return (
     <section class="controls" aria-label="Settings">
-      <div class="control">
-        <p class="source">{isPair ? "Two simulated nodes" : settings.values.value.data}</p>
-        <div class="buttons">
-          <FileButton label="Open a table…" open={(file) => session.open(file)} />
-          {!isPair && (
-            <button type="button" onClick={() => session.turnTo(PAIR)}>
-              Two nodes
-            </button>
-          )}
-        </div>
-        <p class="help">
-          {listed ? `Its ${columns.length} columns: ${listed}.` : "CSV, TSV or .npy."} Your data
-          never leave this browser.
-        </p>
-      </div>
+      <InputPicker input={input} label="Data" openLabel="Open a table…">
+        {listed && (
+          <p class="help">
+            Its {columns.length} columns: {listed}.
+          </p>
+        )}
+      </InputPicker>
       {isPair ? (
         <>
           <Presets settings={settings} />
@@ -45,7 +50,7 @@ export function DataControls({ settings, session }: Props): JSX.Element {
         <>
           {controls("phi-measure", "lag", "cut", "columns")}
           {["time-column", "trial-column", "condition-column"].map((name) => (
-            <ColumnChoice key={name} settings={settings} session={session} name={name} />
+            <ColumnChoice key={name} session={session} name={name} />
           ))}
           {controls("gaps")}
         </>
@@ -60,23 +65,30 @@ export function DataControls({ settings, session }: Props): JSX.Element {
   );
 }
 
-function ColumnChoice({ settings, session, name }: Props & { name: string }): JSX.Element {
+function ColumnChoice({ session, name }: Props & { name: string }): JSX.Element {
   const id = useId();
+  const [{ settings }, columns] = [session, session.columns.value];
   const value = String(settings.values.value[name]);
+  // Long names may differ only at their ends, where a closed menu cuts them off.
+  const needNumbers =
+    columns.some(({ length }) => length > MAX_LETTERS) || new Set(columns).size < columns.length;
   const options = new Map([
     ["", "found by itself"],
     ["none", "none"],
-    ...session.columns.value.map((column, place) => [`#${place + 1}`, column] as const),
+    ...columns.map((column, place): [string, string] => [
+      `#${place + 1}`,
+      needNumbers ? `${place + 1}. ${column}` : column,
+    ]),
   ]);
   // A link may give a column by its name.
   if (!options.has(value)) options.set(value, value);
   return (
-    <div class="control">
+    <div class="control" data-setting={name}>
       <label for={id}>{settings.row(name).label}</label>
       <select id={id} value={value} onChange={(e) => settings.set(name, e.currentTarget.value)}>
         {[...options].map(([option, label]) => (
           <option key={option} value={option}>
-            {label.slice(0, 18)}
+            {label}
           </option>
         ))}
       </select>

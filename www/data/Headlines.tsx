@@ -1,17 +1,17 @@
 import type { JSX } from "preact";
 import type { Report } from "../../pkg/phiscope";
 import { Figure, numberIn } from "../ui/Figure";
-import { AllMeasures, bits } from "../ui/measures";
+import { AllMeasures, bits, unlikePhi } from "../ui/measures";
 import { chosenIn, colourOfPart } from "./measures";
 
 interface Props {
   report: Report;
-  isStale: boolean;
+  caveat: string | undefined;
   pinned: Report | undefined;
 }
 
 /** The chosen Φ, the others beside it, and the cut that all are taken across. */
-export function Headlines({ report, isStale, pinned }: Props): JSX.Element {
+export function Headlines({ report, caveat, pinned }: Props): JSX.Element {
   const { title, meaning } = chosenIn(report);
   const headline = { metric: "phi_bits", status: "", unit: "bits", digits: 3, title, meaning };
   const [low, high, bias, surrogate, p] = [
@@ -23,8 +23,9 @@ export function Headlines({ report, isStale, pinned }: Props): JSX.Element {
       <Figure
         headline={headline}
         report={report}
-        caveat={isStale ? "updating" : undefined}
+        caveat={caveat}
         pinned={pinned}
+        unlikePinned={unlikePhi(report, pinned)}
       >
         {p !== undefined && (
           <dl class="facts">

@@ -1,9 +1,10 @@
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import type { Picture } from "../../pkg/later";
 import { Matrix } from "../ui/Matrix";
 import { colourOfPart } from "./measures";
 
 const MAX_TRACES = 16;
+const MAX_AXIS_LETTERS = 28;
 
 /** The start of the series, each variable at its own scale and in its part's colour. */
 export function Traces({ picture }: { picture: Picture }): JSX.Element {
@@ -22,23 +23,25 @@ export function Traces({ picture }: { picture: Picture }): JSX.Element {
         {count < names.length && `, for ${count} of ${names.length} variables`}. A colour is a part
         {breaks.length > 0 && ", and a grey line a break"}.
       </p>
-      {shown.map((variable) => (
-        <div key={variable}>
-          <span>{names[variable]}</span>
-          <svg
-            viewBox={`0 0 ${length} 1`}
-            preserveAspectRatio="none"
-            role="img"
-            aria-label={`${names[variable]} over time`}
-          >
-            <path d={breaks.map((row) => `M${row} 0v1`).join("")} stroke="var(--edge)" />
-            <polyline
-              points={pointsOf(traces[variable] ?? [])}
-              stroke={colourOfPart(parts[variable])}
-            />
-          </svg>
-        </div>
-      ))}
+      <div class="rows">
+        {shown.map((variable) => (
+          <Fragment key={variable}>
+            <span>{names[variable]}</span>
+            <svg
+              viewBox={`0 0 ${length} 1`}
+              preserveAspectRatio="none"
+              role="img"
+              aria-label={`${names[variable]} over time`}
+            >
+              <path d={breaks.map((row) => `M${row} 0v1`).join("")} stroke="var(--edge)" />
+              <polyline
+                points={pointsOf(traces[variable] ?? [])}
+                stroke={colourOfPart(parts[variable])}
+              />
+            </svg>
+          </Fragment>
+        ))}
+      </div>
       <p class="axis-x">row 1 … {length}</p>
     </section>
   );
@@ -54,7 +57,8 @@ function pointsOf(values: number[]): string {
 export function Correlations({ picture }: { picture: Picture }): JSX.Element {
   const { names, parts, correlations } = picture;
   const at = (x: number, y: number): number => correlations[y]?.[x] ?? 0;
-  const range = `${names[0]} … ${names.at(-1)}`;
+  const ends = `${names[0]} … ${names.at(-1)}`;
+  const range = ends.length > MAX_AXIS_LETTERS ? "each variable, as in the cut" : ends;
   return (
     <section class="card">
       <h2>Lagged correlations</h2>

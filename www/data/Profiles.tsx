@@ -3,6 +3,7 @@ import type { Report } from "../../pkg/phiscope";
 import { Chart } from "../ui/Chart";
 import { numberIn } from "../ui/Figure";
 import { bits, metricOf } from "../ui/measures";
+import { Table } from "../ui/Table";
 import { chosenIn, linesAlong } from "./measures";
 
 interface Props {
@@ -94,29 +95,17 @@ export function Conditions({ report }: Props): JSX.Element | null {
     return value === undefined ? "–" : bits(value) + interval;
   };
   return (
-    <section class="card wide ranking conditions">
+    <section class="card wide conditions">
       <h2>By condition</h2>
-      <table>
-        <thead>
-          <tr>
-            {["Condition", "Φ, bits", "Less the first", "Its cut"].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {names.map((name, place) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
-              <td>{figure(place, "phi", "")}</td>
-              <td>{figure(place, "difference", "difference_")}</td>
-              <td>{cuts[place]?.map((part) => part.join(", ")).join(" | ")}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table
+        headings={["Condition", "Φ, bits", "Less the first", "Its cut"]}
+        rows={names.map((name, place) => [
+          name,
+          figure(place, "phi", ""),
+          figure(place, "difference", "difference_"),
+          cuts[place]?.map((part) => part.join(", ")).join(" | ") ?? "–",
+        ])}
+      />
       <p class="help">
         The 95 % intervals and the differences have each condition's bias taken off.
       </p>

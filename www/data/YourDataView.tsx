@@ -1,25 +1,16 @@
-import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo } from "preact/hooks";
-import type { PhiSettings, Report } from "../../pkg/phiscope";
-import { useSettings } from "../settings/state";
-import { useDroppedFile } from "../ui/files";
-import { Glance, type Glanced } from "../ui/Glance";
+import { lasting } from "../session/lasting";
+import type { Glanced } from "../ui/Glance";
 import { Layout } from "../ui/Layout";
-import { Notes, Problems } from "../ui/Notes";
-import { Status } from "../ui/Status";
-import { Toolbar } from "../ui/Toolbar";
+import { Notes } from "../ui/Notes";
 import { DataControls } from "./DataControls";
 import { Headlines } from "./Headlines";
 import { Correlations, Traces } from "./Pictures";
 import { Conditions, Exact, Lags, Windows } from "./Profiles";
-import { Session } from "./session";
+import { DataSession } from "./session";
 import "../styles/data.css";
 
-const NATIVE = {
-  flags: "",
-  about: "The same measurement. Run it in the folder that has your file.",
-};
+const theSession = lasting(() => new DataSession());
 
 const GLANCED: Glanced[] = [
   ["geometric", "geometric_bits", 3],
@@ -42,19 +33,11 @@ const GUIDE = [
 ];
 
 export function YourDataView(): JSX.Element {
-  const settings = useSettings<PhiSettings>("phi");
-  const session = useMemo(() => new Session(settings), [settings]);
-  const pinned = useSignal<Report | undefined>(undefined);
-  useLayoutEffect(() => session.start(), [session]);
-  useDroppedFile((file) => session.open(file));
-
-  const [shown, settled, failure] = [
-    session.shown.value,
-    session.settled.value,
-    session.failure.value,
-  ];
+  const session = theSession();
+  const shown = session.shown.value;
   return (
     <Layout
+      session={session}
       title="How integrated is your data?"
       lead={
         <>
@@ -63,23 +46,17 @@ export function YourDataView(): JSX.Element {
         </>
       }
       guide={GUIDE}
-      controls={<DataControls settings={settings} session={session} />}
-      tools={
-        <>
-          <Toolbar settings={settings} report={settled} pinned={pinned} native={NATIVE} />
-          <Status report={shown?.report} progress={settled || failure ? undefined : "unknown"} />
-          <Glance report={shown?.report} figures={GLANCED} />
-          <Problems messages={settings.problems.value} />
-          <Problems messages={failure ? [failure] : []} />
-        </>
-      }
+      controls={<DataControls session={session} />}
+      glanced={GLANCED}
     >
       {shown && (
         <>
-          <Headlines {...shown} isStale={!settled} pinned={pinned.value} />
-          <div class="notes">
-            <Notes report={shown.report} topics={["phi", "data"]} />
-          </div>
+          <Headlines
+            report={shown.report}
+            caveat={session.caveat.value}
+            pinned={session.pinned.value?.report}
+          />
+          <Notes report={shown.report} />
           <Exact report={shown.report} along="coupling" label="Coupling" />
           <Exact report={shown.report} along="shared-noise" label="Shared noise" />
           <Lags report={shown.report} />

@@ -2,13 +2,16 @@ import { DataLab, type Measurement } from "../../pkg/later";
 
 let lab: DataLab | undefined;
 
-async function bytesOf(file: Blob): Promise<Uint8Array> {
+async function bytesOf(file: Blob): Promise<Uint8Array<ArrayBuffer>> {
   DataLab.checkSize(file.size);
   return new Uint8Array(await file.arrayBuffer());
 }
 
 export const data = {
-  hash: async (file: Blob): Promise<string> => DataLab.hash(await bytesOf(file)),
+  async inspect(file: Blob): Promise<{ hash: string; copy: Blob }> {
+    const bytes = await bytesOf(file);
+    return { hash: DataLab.hash(bytes), copy: new Blob([bytes]) };
+  },
 
   columns: async (link: string, file: Blob): Promise<string[]> =>
     DataLab.columns(link, await bytesOf(file.slice(0, 4e6))),

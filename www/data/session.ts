@@ -1,123 +1,61 @@
-import { batch, computed, effect, signal } from "@preact/signals";
-import type { Measurement } from "../../pkg/later";
-import type { PhiSettings } from "../../pkg/phiscope";
-import { isCancellation, messageOf } from "../compute/errors";
-import { RemoteWorker } from "../compute/remote";
-import type { SettingsState } from "../settings/state";
-
-export const PAIR = "pair";
-/** As much of a file's hash as a link carries. */
-const KEY_LENGTH = 16;
-/** A stale run older than this is ended with its worker, which must then read the file again. */
-const PATIENCE_MS = 1500;
-/** Settings that mean nothing for another file. */
-const OF_ONE_FILE = [
-  ...["columns", "time-column", "trial-column", "condition-column", "partition", "header"],
-  ...["skip-rows", "decimal", "gaps", "lag-time", "time-step", "window", "window-step"],
-];
-
-/** The user's files by key. They stay in this tab, and outlast the view. */
-const files = signal<ReadonlyMap<string, File>>(new Map());
+import { computed, signal } from "@preact/signals";
+import type { Measurement, PhiSettings } from "../../pkg/later";
+import { DownloadError, messageOf, quoted } from "../compute/errors";
+import { laterWorker } from "../compute/workers";
+import { Grace } from "../session/grace";
+import { Input } from "../session/input";
+import { Job } from "../session/job";
+import { Session, type Shown } from "../session/session";
+import { SettingsState } from "../settings/state";
+import { TABLES } from "./tables";
 
 /** Measures the data whenever the settings change, one run at a time. */
-export class Session {
-  readonly shown = signal<(Measurement & { link: string }) | undefined>(undefined);
-  /** The result of the present settings. */
-  readonly settled = computed(() =>
-    this.shown.value?.link === this.settings.link.value ? this.shown.value.report : undefined,
+export class DataSession extends Session<PhiSettings> {
+  readonly input = new Input(this.settings, TABLES);
+  readonly work = new Job(
+    (signal) => this.measure(signal),
+    () => this.discard(),
   );
-  readonly failure = signal<string | undefined>(undefined);
+  readonly shown = signal<(Shown & Measurement) | undefined>(undefined);
+  readonly result = computed(() => (this.isOld.value ? undefined : this.shown.value?.report));
   /** The present file's, even if its rows cannot be read. */
-  readonly columns = signal<string[]>([]);
-  readonly isPair = computed(() => {
-    const values = this.settings.values.value;
-    return values.data === PAIR && !values["data-hash"];
+  readonly columns = computed(() => {
+    const { key, names } = this.header.value;
+    return key === this.input.own.value?.key ? names : [];
   });
-  private readonly file = computed(() =>
-    files.value.get(this.settings.values.value["data-hash"].slice(0, KEY_LENGTH)),
-  );
 
-  private readonly worker = new RemoteWorker("data");
-  private isBusy = false;
-  private isStale = false;
-  private deadline: ReturnType<typeof setTimeout> | undefined;
+  private readonly header = signal<{ key?: string; names: string[] }>({ names: [] });
+  private readonly worker = laterWorker("data");
+  private readonly runs = new Grace();
 
-  constructor(private readonly settings: SettingsState<PhiSettings>) {}
-
-  /** Follows the settings until the returned function is called. */
-  start(): () => void {
-    const stop = effect(() => {
-      [this.settings.link.value, this.file.value];
-      queueMicrotask(() => void this.restart());
-    });
-    return () => {
-      stop();
-      this.isStale = false;
-      this.worker.stop();
-    };
+  constructor() {
+    super(new SettingsState("phi"));
+    this.work.follow(this.settings.link, this.input.isMissing);
   }
 
-  async restart(): Promise<void> {
-    this.isStale = true;
-    if (this.isBusy) {
-      this.deadline ??= setTimeout(() => this.worker.stop(), PATIENCE_MS);
-      return;
-    }
-    this.isBusy = true;
-    while (this.isStale) {
-      this.isStale = false;
-      await this.measure();
-      clearTimeout(this.deadline);
-      this.deadline = undefined;
-    }
-    this.isBusy = false;
-  }
-
-  /** Turns to a file. If the link was made with it, its settings are kept. */
-  async open(file: File): Promise<void> {
-    const hasher = new RemoteWorker("data");
-    try {
-      const key = (await hasher.call((api) => api.hash(file))).slice(0, KEY_LENGTH);
-      const isWanted = this.settings.values.value["data-hash"].startsWith(key);
-      batch(() => {
-        files.value = new Map([...files.value, [key, file]]);
-        if (!isWanted) this.turnTo(file.name, key);
-      });
-    } catch (error) {
-      this.settings.problems.value = [refusal(file.name, error)];
-    } finally {
-      hasher.stop();
-    }
-  }
-
-  turnTo(data: string, key = ""): void {
-    const stale = this.settings.rows.filter(({ name }) => OF_ONE_FILE.includes(name));
-    const defaults = Object.fromEntries(stale.map((row) => [row.name, row.default]));
-    this.shown.value = undefined;
-    this.settings.change({ ...defaults, data, "data-hash": key });
-  }
-
-  private async measure(): Promise<void> {
-    const [link, file] = [this.settings.link.value, this.file.value];
-    const name = this.settings.values.value.data;
-    this.failure.value = undefined;
-    try {
-      if (!file && !this.isPair.value) {
-        this.columns.value = [];
-        throw new Error("it is not here, since a link never carries data. Open that file.");
+  private async measure(signal: AbortSignal): Promise<void> {
+    if (this.input.isMissing.value) return this.discard();
+    if (this.result.value) return;
+    const [link, file, name] = [
+      this.settings.link.value,
+      this.input.own.value,
+      this.input.name.value,
+    ];
+    const run = async (lenient: AbortSignal): Promise<void> => {
+      if (file) {
+        const names = await this.worker.call((api) => api.columns(link, file.blob));
+        this.header.value = { key: file.key, names };
       }
-      this.columns.value = file ? await this.worker.call((api) => api.columns(link, file)) : [];
-      this.shown.value = { ...(await this.worker.call((api) => api.measure(link, file))), link };
-    } catch (error) {
-      if (this.isStale || isCancellation(error)) return;
-      batch(() => {
-        this.failure.value = refusal(name, error);
-        this.shown.value = undefined;
-      });
-    }
+      const measurement = await this.worker.run(lenient, (api) => api.measure(link, file?.blob));
+      if (this.lacksFigures()) this.shown.value = { ...measurement, link };
+    };
+    await this.runs.run(signal, run).catch((error: unknown) => {
+      if (error instanceof DownloadError) throw error;
+      throw new Error(`${quoted(name)} cannot be measured: ${messageOf(error)}`);
+    });
   }
-}
 
-function refusal(name: string, error: unknown): string {
-  return `“${name.slice(0, 60)}” cannot be measured: ${messageOf(error)}`;
+  private discard(): void {
+    this.shown.value = undefined;
+  }
 }

@@ -1,30 +1,17 @@
-import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useErrorBoundary } from "preact/hooks";
-import type { Report, Study } from "../../pkg/phiscope";
-import { messageOf } from "../compute/errors";
-import { FileButton, useDroppedFile } from "../ui/files";
+import { useEffect, useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import { lasting } from "../session/lasting";
+import { chooseFile, FileIntake } from "../ui/files";
 import { Guide } from "../ui/Guide";
-import { Problems } from "../ui/Notes";
+import { Messages } from "../ui/Messages";
 import { SingleRun } from "./SingleRun";
 import { StudyReport } from "./StudyReport";
+import { PapersSession, STUDIES } from "./session";
 import "../styles/study.css";
 import "../styles/papers.css";
 
-const FORMAT = 1;
-const MAX_BYTES = 100e6;
-const RESULTS = import.meta.glob<string>("../../studies/*.json", {
-  query: "?url&no-inline",
-  import: "default",
-  eager: true,
-});
-const PAPERS = {
-  "phi-gains": "Two mechanisms that lower Φ",
-  fragmentation: "Cutting into blocks",
-  transformer: "The matched transformer",
-  riiu: "The RIIU",
-  "phi-anatomy": "Past the papers",
-};
+const theSession = lasting(() => new PapersSession());
+
 const GUIDE = [
   <>Each small dot in a plot is one seed, and the diamond is the paper's own figure.</>,
   <>Open a claim to see every seed behind its verdict, and a link that tries it live.</>,
@@ -34,45 +21,11 @@ const GUIDE = [
   </>,
 ];
 
-function studyInAddress(): string {
-  return new URLSearchParams(location.hash.split("?")[1]).get("study") ?? "phi-gains";
-}
-
 export function PapersView(): JSX.Element {
-  const name = useSignal<string | undefined>(studyInAddress());
-  const shown = useSignal<Study | Report | undefined>(undefined);
-  const problem = useSignal("");
-
-  const follow = async (): Promise<void> => {
-    const wanted = studyInAddress();
-    name.value = wanted;
-    const outcome = await committed(wanted).catch(messageOf);
-    if (name.value !== wanted) return;
-    problem.value = typeof outcome === "string" ? outcome : "";
-    shown.value = typeof outcome === "string" ? undefined : outcome;
+  const session = theSession();
+  const dismiss = (): void => {
+    session.problems.value = [];
   };
-  const open = async (file: File): Promise<void> => {
-    try {
-      shown.value = await parse(file);
-      name.value = undefined;
-      problem.value = "";
-    } catch (error) {
-      problem.value = `“${file.name.slice(0, 60)}” cannot be shown: ${messageOf(error)}`;
-    }
-  };
-  const [, recover] = useErrorBoundary(() => {
-    shown.value = undefined;
-    problem.value = "That file cannot be shown: it is damaged.";
-    recover();
-  });
-
-  useDroppedFile(open);
-  useEffect(() => {
-    addEventListener("hashchange", follow);
-    void follow();
-    return () => removeEventListener("hashchange", follow);
-  }, []);
-
   return (
     <div class="papers">
       <div class="intro">
@@ -86,45 +39,61 @@ export function PapersView(): JSX.Element {
         <Guide steps={GUIDE} />
       </div>
       <nav aria-label="Papers">
-        {Object.entries(PAPERS).map(([study, label]) => (
+        {Object.entries(STUDIES).map(([study, label]) => (
           <a
             key={study}
             href={`#papers?study=${study}`}
-            aria-current={study === name.value ? "page" : undefined}
-            // After a file of the user's, the address may already be this one.
-            onClick={({ currentTarget }) => currentTarget.hash === location.hash && follow()}
+            aria-current={study === session.study.value ? "page" : undefined}
           >
             {label}
           </a>
         ))}
-        <FileButton label="Open or drop a result…" accept=".json" open={open} />
+        <button type="button" onClick={chooseFile}>
+          Open or drop a result…
+        </button>
+        <FileIntake accept=".json" open={(file) => session.open(file)} />
       </nav>
-      <Problems messages={problem.value ? [problem.value] : []} />
-      {shown.value &&
-        ("claims" in shown.value ? (
-          <StudyReport key={shown.value} study={shown.value} name={name.value} />
+      <Messages messages={session.problems.value} dismiss={session.shown.value && dismiss} />
+      <Result key={session.shown.value} session={session} />
+    </div>
+  );
+}
+
+/** The result on show, whose open claims are those that the address names. */
+function Result({ session }: { session: PapersSession }): JSX.Element {
+  const frame = useRef<HTMLDivElement>(null);
+  const [shown, openClaims] = [session.shown.value, session.openClaims.value];
+  const claims = (): HTMLDetailsElement[] => [
+    ...(frame.current?.querySelectorAll<HTMLDetailsElement>("details.claim") ?? []),
+  ];
+  useLayoutEffect(() => {
+    for (const claim of claims()) claim.open = openClaims.includes(idOf(claim));
+  }, [openClaims]);
+  // Back from "Try it" leads to the claim that was opened last.
+  useEffect(() => {
+    const last = claims().find((claim) => idOf(claim) === openClaims.at(-1));
+    last?.scrollIntoView({ block: "center" });
+  }, []);
+  const [error] = useErrorBoundary();
+  if (error) return <Messages messages={[{ text: "That file cannot be shown: it is damaged." }]} />;
+  return (
+    <div
+      ref={frame}
+      onToggleCapture={({ target }) => {
+        const claim = target as HTMLDetailsElement;
+        if (claims().includes(claim)) session.setClaim(idOf(claim), claim.open);
+      }}
+    >
+      {shown &&
+        ("claims" in shown ? (
+          <StudyReport study={shown} name={session.study.value} />
         ) : (
-          <SingleRun report={shown.value} />
+          <SingleRun report={shown} />
         ))}
     </div>
   );
 }
 
-async function committed(name: string): Promise<Study | Report> {
-  if (!Object.hasOwn(PAPERS, name)) throw new Error(`No study is named “${name.slice(0, 60)}”.`);
-  const response = await fetch(RESULTS[`../../studies/${name}.json`] as string);
-  if (!response.ok) throw new Error(`The result could not be loaded (status ${response.status}).`);
-  return parse(await response.blob());
-}
-
-async function parse(file: Blob): Promise<Study | Report> {
-  if (file.size > MAX_BYTES) throw new Error(`it is over ${MAX_BYTES / 1e6} MB.`);
-  const result = await new Response(file).json().catch(() => undefined);
-  if (typeof result?.format !== "number" || !("claims" in result || "metrics" in result)) {
-    throw new Error("it is not a sweep's result.json, nor the JSON result of one run.");
-  }
-  if (result.format !== FORMAT) {
-    throw new Error(`its format is version ${result.format}, and this page reads ${FORMAT}.`);
-  }
-  return result;
+function idOf(claim: HTMLDetailsElement): string {
+  return claim.id.replace("claim-", "");
 }

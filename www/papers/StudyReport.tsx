@@ -50,7 +50,7 @@ export function StudyReport({
 
 function Claim({ claim }: { claim: JudgedClaim }): JSX.Element {
   return (
-    <details class={claim.not_comparable ? "claim apart" : "claim"}>
+    <details id={`claim-${claim.id}`} class={claim.not_comparable ? "claim apart" : "claim"}>
       <summary>
         <b>{claim.id}</b>
         <span>

@@ -2,11 +2,11 @@ import type { JSX } from "preact";
 import type { Report } from "../../pkg/phiscope";
 import { Chart, type Line } from "../ui/Chart";
 import { Figure, type Headline, numberIn } from "../ui/Figure";
-import { AllMeasures, MEASURES } from "../ui/measures";
+import { AllMeasures, MEASURES, unlikePhi } from "../ui/measures";
 import { Notes } from "../ui/Notes";
 import type { Colour } from "../ui/theme";
 import { isLogarithmic } from "./curve";
-import type { Session } from "./session";
+import type { ReservoirSession } from "./session";
 
 type Plotted = Headline & { axis: string; colour: Colour };
 
@@ -83,19 +83,20 @@ function asMeasured(headline: Plotted, report: Report | undefined): Plotted {
 }
 
 interface Props {
-  session: Session;
+  session: ReservoirSession;
   pinned: Report | undefined;
 }
 
 /** The figures, each with its curve against the setting last dragged. */
-export function Headlines(props: Props): JSX.Element {
-  const { session, pinned } = props;
+export function Headlines({ session, pinned }: Props): JSX.Element {
   const report = session.shown.value?.report;
-  const caveat = session.settled.value ? undefined : "estimate";
+  const caveat = session.caveat.value;
   const headlines = [
     ...HEADLINES.map((headline) => asMeasured(headline, report)),
     ...OPTIONAL.filter(({ metric }) => metric in (report?.metrics ?? {})),
   ];
+  const unlike = ({ metric }: Plotted): string | undefined =>
+    metric === "phi_bits" ? unlikePhi(report, pinned) : undefined;
   return (
     <>
       {headlines.map((headline) => (
@@ -105,14 +106,17 @@ export function Headlines(props: Props): JSX.Element {
           report={report}
           caveat={caveat}
           pinned={pinned}
+          unlikePinned={unlike(headline)}
         >
-          <CurveChart {...props} headline={headline} />
+          <CurveChart
+            session={session}
+            pinned={unlike(headline) ? undefined : pinned}
+            headline={headline}
+          />
         </Figure>
       ))}
       {report && "geometric_bits" in report.metrics && <AllMeasures report={report} />}
-      <div class="notes">
-        <Notes report={report} topics={["phi", "ridge", "logistic", "reservoir", "text"]} />
-      </div>
+      <Notes report={report} />
     </>
   );
 }
@@ -131,7 +135,7 @@ function CurveChart({
   const x = [...new Set([...points.map((point) => point.x), here])].sort((a, b) => a - b);
 
   const settledAt = (at: number): Report | undefined =>
-    (at === here ? session.settled.value : undefined) ??
+    (at === here ? session.result.value : undefined) ??
     session.reports.value.get(points.find((point) => point.x === at)?.link ?? "");
   // A run whose figure is undefined leaves a gap; one that is yet to come is bridged.
   const along = (metric: string): Line["values"] =>

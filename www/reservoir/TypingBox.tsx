@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import type { Session } from "./session";
+import type { ReservoirSession } from "./session";
 
 const SYMBOLS = [..."␣abcdefghijklmnopqrstuvwxyz"];
 
 /** The user's own words, as the reservoir remembers them and expects them to go on. */
-export function TypingBox({ session }: { session: Session }): JSX.Element {
+export function TypingBox({ session }: { session: ReservoirSession }): JSX.Element {
   const { recent = "", decoded, next } = session.reading.value ?? {};
   const likeliest = Math.max(...(next ?? []));
   const letters = (text: string): JSX.Element[] =>

@@ -1,9 +1,13 @@
-import type { ReservoirSettings, Setting } from "../../pkg/phiscope";
+import type { Report, ReservoirSettings, Setting } from "../../pkg/phiscope";
 import type { SettingsState } from "../settings/state";
 
 const MAX_POINTS = 9;
 /** Larger reservoirs are too slow to run unasked. */
 const MAX_UNITS = 512;
+const PLOTTED = [
+  ...["phi_bits", "phi_noise_floor_bits", "decode_depth"],
+  ...["ridge_valid_bpc", "logistic_valid_bpc", "retrieval_valid_bpc"],
+];
 
 /** The runs that show the figures against one setting, the others being as they are. */
 export interface Curve {
@@ -27,4 +31,28 @@ export function curveAlong(row: Setting, settings: SettingsState<ReservoirSettin
 export function isLogarithmic({ stops }: Setting): boolean {
   const [first = 0] = stops;
   return first > 0 && Math.max(...stops) / first > 30;
+}
+
+/**
+ * A report with a curve's finished points among its series: `curve_rho` has the setting's values,
+ * and `curve_phi_bits` and the rest have each figure at those.
+ */
+export function withCurve(
+  report: Report,
+  { row, points }: Curve,
+  reports: ReadonlyMap<string, Report>,
+): Report {
+  const done = points.filter(({ link }) => reports.has(link));
+  const figures = PLOTTED.filter((metric) => metric in report.metrics).map((metric) => [
+    `curve_${metric}`,
+    done.map(({ link }) => reports.get(link)?.metrics[metric] ?? null),
+  ]);
+  const series = {
+    ...report.series,
+    [`curve_${row.name.replaceAll("-", "_")}`]: done.map(({ x }) => x),
+    ...Object.fromEntries(figures),
+  };
+  const text = `Only ${done.length} of the curves' ${points.length} points had been measured.`;
+  const notes = done.length < points.length ? [{ topic: "curve", text }] : [];
+  return { ...report, series, notes: [...report.notes, ...notes] };
 }

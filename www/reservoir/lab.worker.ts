@@ -1,12 +1,11 @@
 import { type Report, ReservoirLab } from "../../pkg/phiscope";
-import { Newest } from "../compute/pause";
 import { Pool } from "../compute/pool";
+import { work } from "../compute/serve";
 import { corpusOf, type TextSource } from "../text/source";
 
 export type Purpose = Parameters<ReservoirLab["run"]>[2];
 
 const pool = new Pool();
-const work = new Newest();
 let kept: ReservoirLab | undefined;
 
 export const lab = {

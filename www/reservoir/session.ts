@@ -1,5 +1,4 @@
-import { batch, computed, effect, signal } from "@preact/signals";
-import * as Comlink from "comlink";
+import { batch, computed, signal } from "@preact/signals";
 import type {
   Reading,
   Report,
@@ -8,34 +7,29 @@ import type {
   Trace,
   Wiring,
 } from "../../pkg/phiscope";
-import { isCancellation, messageOf } from "../compute/errors";
-import { Newest } from "../compute/pause";
-import { RemoteWorker } from "../compute/remote";
-import type { SettingsState } from "../settings/state";
-import { ownTextFor, sourceFor } from "../text/library";
+import { listening } from "../compute/remote";
+import { coreWorker } from "../compute/workers";
+import { Grace } from "../session/grace";
+import { Input } from "../session/input";
+import { Job } from "../session/job";
+import { Session, type Shown } from "../session/session";
+import { SettingsState } from "../settings/state";
 import type { TextSource } from "../text/source";
-import { type Curve, curveAlong } from "./curve";
+import { sourceOf, TEXTS } from "../text/texts";
+import { type Curve, curveAlong, withCurve } from "./curve";
 import type { Purpose } from "./lab.worker";
 
-/** An estimate younger than this may finish, or a steady drag would never show one. */
-const ESTIMATE_GRACE_MS = 150;
 const MAX_KEPT_REPORTS = 200;
 
 /** The view's work, most urgent first: an estimate, the settled run, then a curve's points. */
-export class Session {
-  /** The newest result, which may be an estimate or belong to earlier settings. */
-  readonly shown = signal<{ report: Report; link: string; purpose: Purpose } | undefined>(
-    undefined,
+export class ReservoirSession extends Session<ReservoirSettings> {
+  readonly input = new Input(this.settings, TEXTS);
+  readonly work = new Job(
+    (signal) => this.measure(signal),
+    () => this.discard(),
   );
-  /** The final result of the present settings. */
-  readonly settled = computed(() => {
-    const shown = this.shown.value;
-    return shown?.purpose === "settled" && shown.link === this.settings.link.value
-      ? shown.report
-      : undefined;
-  });
-  readonly progress = signal(0);
-  readonly failure = signal<string | undefined>(undefined);
+  readonly shown = signal<Shown | undefined>(undefined);
+  readonly result = computed(() => (this.caveat.value ? undefined : this.shown.value?.report));
   /** Settled results by link. */
   readonly reports = signal<ReadonlyMap<string, Report>>(new Map());
   readonly curve = signal<Curve | undefined>(undefined);
@@ -43,65 +37,14 @@ export class Session {
   readonly typed = signal("once upon a time there wa");
   readonly reading = signal<Reading | null>(null);
 
-  private readonly worker = new RemoteWorker("lab");
-  private readonly work = new Newest();
-  /** Resolves when the latest estimate is done or has had its time. */
-  private grace: Promise<unknown> = Promise.resolve();
+  private readonly worker = coreWorker("lab");
+  private readonly estimates = new Grace();
+  /** The link whose settled run the worker holds, unless another run has been begun since. */
+  private held: string | undefined;
 
-  constructor(private readonly settings: SettingsState<ReservoirSettings>) {}
-
-  /** Follows the settings until the returned function is called. */
-  start(): () => void {
-    const { link, values } = this.settings;
-    const ownText = computed(() => ownTextFor(values.value));
-    const stop = effect(() => {
-      // A text that was missing may arrive with no change of link.
-      link.value;
-      ownText.value;
-      queueMicrotask(() => void this.restart());
-    });
-    return () => {
-      stop();
-      this.work.cancel();
-      this.worker.stop();
-    };
-  }
-
-  async restart(): Promise<void> {
-    const signal = this.work.begin();
-    const link = this.settings.link.value;
-    const curve = curveAlong(this.draggedRow(), this.settings);
-    batch(() => {
-      this.curve.value = curve;
-      this.failure.value = undefined;
-      this.progress.value = 0;
-    });
-    try {
-      const [text] = await Promise.all([sourceFor(this.settings.values.value), this.grace]);
-      const run = (link: string, purpose: Purpose): Promise<Report> => {
-        signal.throwIfAborted();
-        return this.run(link, text, purpose);
-      };
-      signal.throwIfAborted();
-      const estimate = run(link, "estimate");
-      const timeUp = new Promise((resolve) => setTimeout(resolve, ESTIMATE_GRACE_MS));
-      this.grace = Promise.race([estimate.catch(() => {}), timeUp]);
-      await estimate;
-      await Promise.all([run(link, "settled"), this.redraw()]);
-      await this.redraw();
-      for (const point of curve.points) {
-        if (!this.reports.value.has(point.link)) await run(point.link, "curve");
-      }
-    } catch (error) {
-      if (signal.aborted || isCancellation(error)) return;
-      this.work.cancel();
-      this.worker.stop();
-      batch(() => {
-        this.failure.value = messageOf(error);
-        this.shown.value = this.pictures.value = undefined;
-        this.reading.value = null;
-      });
-    }
+  constructor() {
+    super(new SettingsState("reservoir"));
+    this.work.follow(this.settings.link, this.input.isMissing);
   }
 
   type(text: string): void {
@@ -110,37 +53,76 @@ export class Session {
     this.read().catch(() => {});
   }
 
+  protected override resultWithCurves(): Report | undefined {
+    const [report, curve] = [this.result.value, this.curve.value];
+    return report && curve && withCurve(report, curve, this.reports.value);
+  }
+
+  private async measure(signal: AbortSignal): Promise<void> {
+    const link = this.settings.link.value;
+    const curve = curveAlong(this.draggedRow(), this.settings);
+    this.curve.value = curve;
+    if (this.input.isMissing.value) this.discard();
+    const text = await sourceOf(this.input);
+    if (!text) return;
+    if (this.held !== link) {
+      await this.estimates.run(signal, (lenient) => this.run(lenient, link, text, "estimate"));
+      await Promise.all([this.run(signal, link, text, "settled"), this.redraw(link)]);
+      await this.redraw(link);
+    }
+    for (const [done, point] of curve.points.entries()) {
+      signal.throwIfAborted();
+      this.work.progress.value = done / curve.points.length;
+      if (!this.reports.value.has(point.link)) await this.run(signal, point.link, text, "curve");
+    }
+  }
+
   private draggedRow(): Setting {
     const { rows, touched } = this.settings;
     const slider = rows.find(({ name, stops }) => name === touched.value && stops.length > 0);
     return slider ?? this.curve.value?.row ?? this.settings.row("quadratic-gain");
   }
 
-  private async run(link: string, text: TextSource, purpose: Purpose): Promise<Report> {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = ({ data }: MessageEvent<number>) => {
-      if (purpose === "settled") this.progress.value = Math.max(data, this.progress.value);
+  private async run(
+    signal: AbortSignal,
+    link: string,
+    text: TextSource,
+    purpose: Purpose,
+  ): Promise<void> {
+    if (purpose !== "curve") this.held = undefined;
+    const { progress } = this.work;
+    const hear = (share: number): void => {
+      if (purpose !== "settled" || signal.aborted) return;
+      progress.value = Math.max(share, progress.value ?? 0);
     };
-    const report = await this.worker
-      .call((api) => api.run(link, text, purpose, Comlink.transfer(port2, [port2])))
-      .finally(() => port1.close());
+    const report = await listening(hear, (port) =>
+      this.worker.run(signal, (api) => api.run(link, text, purpose, port)),
+    );
+    if (purpose === "settled") this.held = link;
     batch(() => {
-      if (purpose !== "curve") this.shown.value = { report, link, purpose };
-      if (purpose !== "estimate") {
-        this.reports.value = new Map(
-          [...this.reports.value, [link, report] as const].slice(-MAX_KEPT_REPORTS),
-        );
-      }
+      const isEstimate = purpose === "estimate";
+      if (purpose !== "curve" && this.lacksFigures())
+        this.shown.value = { report, link, isEstimate };
+      if (isEstimate) return;
+      this.reports.value = new Map(
+        [...this.reports.value, [link, report] as const].slice(-MAX_KEPT_REPORTS),
+      );
     });
-    return report;
   }
 
-  private async redraw(): Promise<void> {
+  private async redraw(link: string): Promise<void> {
+    if (this.shown.value?.link !== link) return;
     this.pictures.value = await this.worker.call((api) => api.pictures());
     await this.read();
   }
 
   private async read(): Promise<void> {
     this.reading.value = await this.worker.call((api) => api.read(this.typed.value));
+  }
+
+  private discard(): void {
+    this.worker.release();
+    this.held = this.shown.value = this.pictures.value = undefined;
+    this.reading.value = null;
   }
 }

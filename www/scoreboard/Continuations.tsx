@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Writing } from "../../pkg/phiscope";
-import type { Session } from "./session";
+import type { ScoreboardSession } from "./session";
 import { bySize, type Standing, statusOf } from "./standing";
 
 /** The darkest shade is for a chance of 1 in 256 or less. */
@@ -12,9 +12,15 @@ const FEATURED_FENCES = ["add_alpha_3", "kneser_ney_7", "retrieval"];
 type Request = [prompt: string, temperature: number, seed: number];
 
 /** The user's prompt as each model reads it, and how each goes on. */
-export function Continuations({ session, seed }: { session: Session; seed: number }): JSX.Element {
-  const { prompt, temperature } = session;
-  const [draws, showsAll, hovered] = [useSignal(0), useSignal(false), useSignal("")];
+export function Continuations({
+  session,
+  seed,
+}: {
+  session: ScoreboardSession;
+  seed: number;
+}): JSX.Element {
+  const { prompt, temperature, draws, showsAll } = session;
+  const hovered = useSignal("");
   const standings = session.standings.value;
   const featured = [
     ...standings.filter(({ entry }) => FEATURED_FENCES.includes(entry.id)),
@@ -86,27 +92,36 @@ export function Continuations({ session, seed }: { session: Session; seed: numbe
   );
 }
 
-function Row(props: { session: Session; standing: Standing; request: Request }): JSX.Element {
+function Row(props: {
+  session: ScoreboardSession;
+  standing: Standing;
+  request: Request;
+}): JSX.Element {
   const { session, standing, request } = props;
-  const writing = useSignal<Writing | undefined>(undefined);
+  const written = useSignal<{ by: Standing; writing: Writing | undefined } | undefined>(undefined);
   // One question at a time, and only the newest waits, so that typing builds up no queue.
   const asked = useRef<Promise<unknown>>(Promise.resolve());
   useEffect(() => {
     let isWanted = true;
     asked.current = asked.current.then(async () => {
-      if (isWanted) writing.value = await session.write(standing, ...request);
+      if (!isWanted) return;
+      written.value = { by: standing, writing: await session.write(standing, ...request) };
     });
     return () => {
       isWanted = false;
     };
   }, [standing.report, ...request]);
 
-  const shown = standing.report && writing.value;
+  // What an earlier model in this place wrote is not this one's.
+  const shown = written.value?.by.report === standing.report && written.value?.writing;
+  const waiting = session.work.state.value === "stopped" ? "stopped" : "still learning…";
   return (
     <div data-model={standing.entry.id}>
       <dt>
         {standing.entry.label}
-        <small>{shown?.prompt_bpc != null && `${shown.prompt_bpc.toFixed(2)} bits a letter`}</small>
+        <small>
+          {shown && shown.prompt_bpc !== null && `${shown.prompt_bpc.toFixed(2)} bits a letter`}
+        </small>
       </dt>
       {shown ? (
         <dd>
@@ -124,7 +139,7 @@ function Row(props: { session: Session; standing: Standing; request: Request }):
           <samp>{shown.continuation}</samp>
         </dd>
       ) : (
-        <dd class="help">{statusOf(standing) ?? "still learning…"}</dd>
+        <dd class="help">{statusOf(standing) ?? waiting}</dd>
       )}
     </div>
   );

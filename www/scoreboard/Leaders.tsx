@@ -6,10 +6,12 @@ import { anyReport, bpcOf, bySize, LEARNERS, type Standing } from "./standing";
 interface Props {
   standings: Standing[];
   pinned: Report | undefined;
+  /** The word for a model that is not yet trained. */
+  unfinished: string;
 }
 
 /** The figure of each family's largest model. */
-export function Leaders({ standings, pinned }: Props): JSX.Element {
+export function Leaders({ standings, pinned, unfinished }: Props): JSX.Element {
   const blank = anyReport(standings);
   const figures = bySize(standings)
     .at(-1)
@@ -31,7 +33,7 @@ export function Leaders({ standings, pinned }: Props): JSX.Element {
           key={family}
           headline={headline}
           report={standing.report ?? soFar}
-          caveat={standing.report ? undefined : "learning"}
+          caveat={standing.report ? undefined : unfinished}
           pinned={pinned && { ...pinned, metrics: { [metric]: before } }}
         />
       );

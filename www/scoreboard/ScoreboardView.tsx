@@ -1,34 +1,32 @@
-import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo } from "preact/hooks";
-import type { Report, ScoreboardSettings } from "../../pkg/phiscope";
+import type { Input } from "../session/input";
+import { lasting } from "../session/lasting";
 import { Controls } from "../settings/Controls";
-import { useSettings } from "../settings/state";
 import { TextPicker } from "../text/TextPicker";
 import { Layout } from "../ui/Layout";
-import { Notes, Problems } from "../ui/Notes";
-import { Status } from "../ui/Status";
-import { Toolbar } from "../ui/Toolbar";
+import { Notes } from "../ui/Notes";
 import { Continuations } from "./Continuations";
 import { Curves } from "./Curves";
 import { Leaders } from "./Leaders";
 import { SizeChart } from "./SizeChart";
-import { Session } from "./session";
-import { anyReport, shareDone } from "./standing";
+import { ScoreboardSession } from "./session";
 import { Table } from "./Table";
+import "../styles/scoreboard.css";
 
-const NATIVE = {
+const theSession = lasting(() => new ScoreboardSession());
+
+const AT_PAPERS_BUDGET = {
   flags: "--preset paper",
   about:
-    "The same contest at the papers' budget: up to 2,048 units and 30,000 steps, on 2 million " +
-    "characters of text8. It takes about half an hour on two cores.",
+    "This one runs it at the papers' budget instead: up to 2,048 units and 30,000 steps, on 2 " +
+    "million characters of text8 in place of this text. It takes about half an hour on two cores.",
 };
 
-const GUIDE = [
+const guideFor = (input: Input): JSX.Element[] => [
   <>Watch the curves fall. Lower is better, and a model under a grey fence has beaten it.</>,
   <>
-    Give the transformers <a href="#scoreboard?steps=6000">four times the steps</a>. They gain from
-    time, and a ridge readout cannot.
+    Give the transformers <a href={input.linkTo({ steps: 6000 })}>four times the steps</a>. They
+    gain from time, and a ridge readout cannot.
   </>,
   <>
     Type a prompt. The ridge readout babbles, while retrieval, which looks up the same reservoir's
@@ -37,15 +35,13 @@ const GUIDE = [
 ];
 
 export function ScoreboardView(): JSX.Element {
-  const settings = useSettings<ScoreboardSettings>("scoreboard");
-  const session = useMemo(() => new Session(settings), [settings]);
-  const pinned = useSignal<Report | undefined>(undefined);
-  useLayoutEffect(() => session.start(), [session]);
-
-  const [standings, report] = [session.standings.value, session.report.value];
-  const failure = session.failure.value;
+  const session = theSession();
+  const { settings, input } = session;
+  const [standings, pinned] = [session.standings.value, session.pinned.value?.report];
+  const unfinished = session.work.state.value === "stopped" ? "stopped" : "learning";
   return (
     <Layout
+      session={session}
       title="What is a reservoir worth?"
       lead={
         <>
@@ -53,31 +49,19 @@ export function ScoreboardView(): JSX.Element {
           now. See who predicts it best, then <b>type a prompt</b> and let each go on with it.
         </>
       }
-      guide={GUIDE}
+      guide={guideFor(input)}
       controls={
         <Controls settings={settings}>
-          <TextPicker settings={settings} />
+          <TextPicker input={input} />
         </Controls>
       }
-      tools={
-        <>
-          <Toolbar settings={settings} report={report} pinned={pinned} native={NATIVE} />
-          <Status
-            report={report ?? anyReport(standings)}
-            progress={report || failure ? undefined : shareDone(standings, settings.values.value)}
-          />
-          <Problems messages={settings.problems.value} />
-          <Problems messages={failure ? [failure] : []} retry={() => session.restart()} />
-        </>
-      }
+      commands={{ others: [AT_PAPERS_BUDGET] }}
     >
       {standings.length > 0 && (
         <>
-          <Leaders standings={standings} pinned={pinned.value} />
-          <div class="notes">
-            <Notes report={report} topics={["text", "logistic", "transformer"]} />
-          </div>
-          <SizeChart standings={standings} pinned={pinned.value} />
+          <Leaders standings={standings} unfinished={unfinished} pinned={pinned} />
+          <Notes report={session.shown.value?.report} />
+          <SizeChart standings={standings} pinned={pinned} />
           <Curves standings={standings} settings={settings.values.value} />
           <Continuations session={session} seed={settings.values.value.seed} />
           <Table standings={standings} />

@@ -43,7 +43,7 @@ export function SizeChart({ standings, pinned }: Props): JSX.Element {
   const lines = LEARNERS.flatMap(({ family, name, colour }): Line[] => [
     { label: name, colour, values: along(marks, family) },
     ...(pinned
-      ? [{ label: "pinned", colour, style: "dashed", values: along(kept, family) } as Line]
+      ? [{ label: `pinned ${name}`, colour, style: "dashed", values: along(kept, family) } as Line]
       : []),
   ]);
 

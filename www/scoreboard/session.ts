@@ -1,5 +1,4 @@
-import { batch, computed, effect, signal } from "@preact/signals";
-import * as Comlink from "comlink";
+import { computed, signal } from "@preact/signals";
 import {
   type Point,
   type Report,
@@ -7,80 +6,54 @@ import {
   scoreboardEntries,
   type Writing,
 } from "../../pkg/phiscope";
-import { isCancellation, messageOf } from "../compute/errors";
-import { Newest } from "../compute/pause";
-import { RemoteWorker } from "../compute/remote";
-import type { SettingsState } from "../settings/state";
-import { ownTextFor, sourceFor } from "../text/library";
+import { listening, workerCount } from "../compute/remote";
+import { coreWorker } from "../compute/workers";
+import { Input } from "../session/input";
+import { Job } from "../session/job";
+import { Session, type Shown } from "../session/session";
+import { SettingsState } from "../settings/state";
 import type { TextSource } from "../text/source";
-import { bpcOf, isSlow, type Standing } from "./standing";
+import { sourceOf, TEXTS } from "../text/texts";
+import { anyReport, bpcOf, isSlow, type Standing, shareDone } from "./standing";
 
-type Trainer = RemoteWorker<"trainer">;
+type Trainer = ReturnType<typeof coreWorker<"trainer">>;
 
 /** As many as there are entries that take long. */
-const MAX_WORKERS = 6;
+const MAX_TRAINERS = 6;
 
 /** Trains the entries, one to a worker at a time. A model stays in the worker that trained it. */
-export class Session {
+export class ScoreboardSession extends Session<ScoreboardSettings> {
+  readonly input = new Input(this.settings, TEXTS);
+  readonly work = new Job(
+    (signal) => this.trainAll(signal),
+    () => this.discard(),
+  );
+  /** Always those of the present settings. */
   readonly standings = signal<Standing[]>([]);
-  readonly failure = signal<string | undefined>(undefined);
+  /** All entries' reports as one, once the last is trained. */
+  readonly result = computed(() => this.merged());
+  readonly shown = computed((): Shown | undefined => {
+    const report = this.result.value ?? anyReport(this.standings.value);
+    return report && { report, link: this.settings.link.value };
+  });
+
   readonly prompt = signal("Once upon a time there was ");
   readonly temperature = signal(0.8);
-  /** All entries' reports as one, once the last is trained. */
-  readonly report = computed(() => this.merged());
+  /** How often the user has asked the models to write again. */
+  readonly draws = signal(0);
+  readonly showsAll = signal(false);
 
   private readonly workers: Trainer[] = Array.from(
-    { length: Math.min(navigator.hardwareConcurrency, MAX_WORKERS) },
-    () => new RemoteWorker("trainer"),
+    { length: Math.min(workerCount(), MAX_TRAINERS) },
+    () => coreWorker("trainer"),
   );
   private readonly keepers = new Map<number, Trainer>();
-  private readonly work = new Newest();
   /** The link that the standings are of, and the time that its changes took to train. */
   private readonly finished = signal<{ link: string; seconds: number } | undefined>(undefined);
 
-  constructor(private readonly settings: SettingsState<ScoreboardSettings>) {}
-
-  /** Follows the settings until the returned function is called. */
-  start(): () => void {
-    const ownText = computed(() => ownTextFor(this.settings.values.value));
-    const stop = effect(() => {
-      [this.settings.link.value, ownText.value];
-      queueMicrotask(() => void this.restart());
-    });
-    return () => {
-      stop();
-      this.end();
-    };
-  }
-
-  /** Keeps the models that the settings still ask for, and trains the rest. */
-  async restart(): Promise<void> {
-    const [signal, link, start] = [this.work.begin(), this.settings.link.value, performance.now()];
-    const standings = scoreboardEntries(link).map((entry, place): Standing => {
-      const old = this.standings.value[place];
-      return old?.report && old.entry.link === entry.link ? old : { entry, place, curve: [] };
-    });
-    batch(() => {
-      this.standings.value = standings;
-      this.failure.value = this.finished.value = undefined;
-    });
-
-    // What takes a moment comes first, then the rest from the largest down.
-    const waiting = standings.filter(({ report }) => !report);
-    const queue = [...waiting.filter((one) => !isSlow(one)), ...waiting.filter(isSlow).reverse()];
-    try {
-      const text = await sourceFor(this.settings.values.value);
-      const drain = async (worker: Trainer): Promise<void> => {
-        for (let next = queue.shift(); next; next = queue.shift()) {
-          await this.train(worker, link, next.place, text, signal);
-        }
-      };
-      await Promise.all(this.workers.map(drain));
-      signal.throwIfAborted();
-      this.finished.value = { link, seconds: (performance.now() - start) / 1000 };
-    } catch (error) {
-      if (!signal.aborted) this.fail(error);
-    }
+  constructor() {
+    super(new SettingsState("scoreboard"));
+    this.work.follow(this.settings.link, this.input.isMissing);
   }
 
   /** What an entry's model makes of a prompt. There is nothing until it has one. */
@@ -93,40 +66,57 @@ export class Session {
     try {
       const writing = await keeper.call((api) => api.write(standing.place, ...request));
       if (writing) return writing;
-      if (this.standings.value.includes(standing))
-        this.fail("A worker stopped, and lost its models.");
+      throw new Error("A worker stopped, and lost its models.");
     } catch (error) {
-      if (!isCancellation(error)) this.fail(error);
+      if (this.standings.value.includes(standing)) this.work.fail(error);
+      return undefined;
     }
-    return undefined;
+  }
+
+  /** Keeps the models that the settings still ask for, and trains the rest. */
+  private async trainAll(signal: AbortSignal): Promise<void> {
+    if (this.input.isMissing.value) return this.discard();
+    const [link, start] = [this.settings.link.value, performance.now()];
+    this.finished.value = undefined;
+    this.show(
+      scoreboardEntries(link).map((entry, place): Standing => {
+        const old = this.standings.value[place];
+        return old?.report && old.entry.link === entry.link ? old : { entry, place, curve: [] };
+      }),
+    );
+
+    // What takes a moment comes first, then the rest from the largest down.
+    const waiting = this.standings.value.filter(({ report }) => !report);
+    const queue = [...waiting.filter((one) => !isSlow(one)), ...waiting.filter(isSlow).reverse()];
+    const text = await sourceOf(this.input);
+    if (!text) return;
+    const drain = async (worker: Trainer): Promise<void> => {
+      for (let next = queue.shift(); next; next = queue.shift()) {
+        await this.train(worker, link, next, text, signal);
+      }
+    };
+    await Promise.all(this.workers.map(drain));
+    signal.throwIfAborted();
+    this.finished.value = { link, seconds: (performance.now() - start) / 1000 };
   }
 
   private async train(
     worker: Trainer,
     link: string,
-    place: number,
+    { place, entry }: Standing,
     text: TextSource,
     signal: AbortSignal,
   ): Promise<void> {
-    signal.throwIfAborted();
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = ({ data }: MessageEvent<Point>) => {
-      const earlier = this.standings.value[place]?.curve.filter(({ step }) => step < data.step);
-      if (!signal.aborted) this.update(place, { curve: [...(earlier ?? []), data] });
+    const hear = (point: Point): void => {
+      const earlier = this.standings.value[place]?.curve.filter(({ step }) => step < point.step);
+      if (!signal.aborted) this.update(place, { curve: [...(earlier ?? []), point] });
     };
-    const cancel = (): void => void worker.call((api) => api.cancel()).catch(() => {});
-    signal.addEventListener("abort", cancel);
-    const report = await worker
-      .call((api) => api.train(link, place, text, Comlink.transfer(port2, [port2])))
-      .finally(() => {
-        port1.close();
-        signal.removeEventListener("abort", cancel);
-      });
-    signal.throwIfAborted();
+    const report = await listening(hear, (port) =>
+      worker.run(signal, (api) => api.train(link, place, text, port)),
+    );
     this.keepers.set(place, worker);
     // The port's last points may be behind the report, which has them all.
-    const series = (name: string): number[] =>
-      report.series[`${this.standings.value[place]?.entry.id}_${name}`] ?? [];
+    const series = (name: string): number[] => report.series[`${entry.id}_${name}`] ?? [];
     const curve = series("step").map((step, at) => ({
       step,
       train_bpc: series("train_bpc")[at] as number,
@@ -136,9 +126,14 @@ export class Session {
   }
 
   private update(place: number, changes: Partial<Standing>): void {
-    this.standings.value = this.standings.value.map((standing) =>
-      standing.place === place ? { ...standing, ...changes } : standing,
+    this.show(
+      this.standings.value.map((one) => (one.place === place ? { ...one, ...changes } : one)),
     );
+  }
+
+  private show(standings: Standing[]): void {
+    this.standings.value = standings;
+    this.work.progress.value = shareDone(standings, this.settings.values.value);
   }
 
   private merged(): Report | undefined {
@@ -160,17 +155,9 @@ export class Session {
     };
   }
 
-  private fail(error: unknown): void {
-    this.end();
-    batch(() => {
-      this.failure.value = messageOf(error);
-      this.standings.value = [];
-      this.finished.value = undefined;
-    });
-  }
-
-  private end(): void {
-    this.work.cancel();
-    for (const worker of this.workers) worker.stop();
+  private discard(): void {
+    for (const worker of this.workers) worker.release();
+    this.standings.value = [];
+    this.finished.value = undefined;
   }
 }

@@ -1,8 +1,8 @@
 import { type Point, type Report, runTask, ScoreboardLab } from "../../pkg/phiscope";
-import { Newest, pause } from "../compute/pause";
+import { pause } from "../compute/pause";
+import { work } from "../compute/serve";
 import { corpusOf, type TextSource } from "../text/source";
 
-const work = new Newest();
 let kept: ScoreboardLab | undefined;
 
 export const trainer = {
@@ -19,7 +19,6 @@ export const trainer = {
       validated: (point: Point) => port.postMessage(point),
     });
   },
-  cancel: (): void => work.cancel(),
   write: (place: number, prompt: string, temperature: number, seed: number) =>
     kept?.write(place, prompt, temperature, seed) ?? null,
 };

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Setting } from "../../pkg/phiscope";
 import { changesOf, type SettingsState } from "./state";
 
@@ -66,7 +66,13 @@ export function Presets({ settings }: Props): JSX.Element {
   );
 }
 
-export function Control({ settings, row }: Props & { row: Setting }): JSX.Element {
+interface ControlProps extends Props {
+  row: Setting;
+  /** A setting that is used instead of this one, unless it has its default. */
+  overruledBy?: Setting | undefined;
+}
+
+export function Control({ settings, row, overruledBy }: ControlProps): JSX.Element {
   const id = useId();
   const value = settings.values.value[row.name] ?? "";
   const set = (next: string | number): void => settings.set(row.name, next);
@@ -76,6 +82,10 @@ export function Control({ settings, row }: Props & { row: Setting }): JSX.Elemen
     </p>
   );
   const described = { "aria-describedby": `${id}-help` };
+
+  if (overruledBy && String(settings.values.value[overruledBy.name]) !== overruledBy.default) {
+    return <Overruled settings={settings} row={row} by={overruledBy} />;
+  }
 
   if (row.kind.type === "some-of") {
     const chosen = value as string[];
@@ -115,34 +125,66 @@ export function Control({ settings, row }: Props & { row: Setting }): JSX.Elemen
           ))}
         </select>
       ) : (
-        <input
-          id={id}
-          class={row.kind.type === "text" ? undefined : "field"}
-          inputMode={row.kind.type === "text" ? "text" : "decimal"}
-          spellcheck={false}
-          // Uncontrolled, so that a figure arriving does not overwrite what is being typed.
-          ref={(field) => {
-            if (field && field !== document.activeElement) field.value = String(value);
-          }}
-          onChange={({ currentTarget }) => {
-            set(currentTarget.value);
-            currentTarget.value = String(settings.values.peek()[row.name]);
-          }}
-          {...described}
-        />
+        <Field id={id} settings={settings} row={row} />
       )}
       {row.stops.length > 0 && (
         <input
           type="range"
           max={row.stops.length - 1}
           value={nearestStop(row.stops, Number(value))}
-          onInput={(e) => set(row.stops[e.currentTarget.valueAsNumber] ?? "")}
+          onInput={({ currentTarget }) => {
+            settings.slide(row, row.stops[currentTarget.valueAsNumber] ?? Number(value));
+            // The thumb must not rest on a stop that was refused.
+            const taken = Number(settings.values.peek()[row.name]);
+            currentTarget.valueAsNumber = nearestStop(row.stops, taken);
+          }}
           aria-label={row.label}
           aria-valuetext={String(value)}
           {...described}
         />
       )}
       {help}
+    </div>
+  );
+}
+
+/** Uncontrolled, so that a figure arriving does not overwrite what is being typed. */
+function Field({ id, settings, row }: ControlProps & { id: string }): JSX.Element {
+  const field = useRef<HTMLInputElement>(null);
+  const showValue = (): void => {
+    if (field.current) field.current.value = String(settings.values.peek()[row.name]);
+  };
+  useLayoutEffect(showValue, [settings.link.value]);
+  const isText = row.kind.type === "text";
+  return (
+    <input
+      id={id}
+      ref={field}
+      class={isText ? undefined : "field"}
+      inputMode={isText ? "text" : "decimal"}
+      spellcheck={false}
+      onChange={({ currentTarget }) => {
+        settings.set(row.name, currentTarget.value);
+        showValue();
+      }}
+      aria-describedby={`${id}-help`}
+    />
+  );
+}
+
+/** It shows no value of its own, since that is not the one in use. */
+function Overruled({ settings, row, by }: ControlProps & { by: Setting }): JSX.Element {
+  const id = useId();
+  return (
+    <div class="control overruled" data-setting={row.name}>
+      <label for={id}>{row.label}</label>
+      <input id={id} class="field" value="overruled" disabled />
+      <p class="note">
+        This is not used, because “{by.label}” is set to {String(settings.values.value[by.name])}.{" "}
+        <button type="button" onClick={() => settings.set(by.name, by.default)}>
+          Clear that
+        </button>
+      </p>
     </div>
   );
 }

@@ -1,38 +1,53 @@
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { useEffect, useMemo } from "preact/hooks";
 import { type Preset, type Resolved, type Setting, SettingsTable } from "../../pkg/phiscope";
-import { recordInHistory, rememberLink, command as visitedCommand } from "./address";
+import { amend, followVisits, record } from "./address";
 
 export type Changes = Record<string, string | number>;
 
-/** One experiment's settings. The core parses and checks every value; a link is the only state. */
+/** Something that the user should know, and perhaps a button that deals with it. */
+export interface Message {
+  text: string;
+  action?: { label: string; run: () => unknown };
+}
+
+/** One experiment's settings, in step with the address. The core parses and checks every value. */
 export class SettingsState<Values = unknown> {
   readonly rows: Setting[];
   readonly presets: Preset[];
+  /** What an address with no settings stands for, and what Reset goes back to. */
+  readonly homeLink: string;
   readonly link: ReadonlySignal<string> = computed(() => this.current.value.link);
   readonly values = computed(() => this.current.value.values as Values & Resolved["values"]);
-  /** What was wrong with the last link or change. */
-  readonly problems = signal<string[]>([]);
+  /** What was wrong with the last link, change or file. The next one clears it. */
+  readonly problems = signal<Message[]>([]);
   /** The setting that the user changed last. */
   readonly touched = signal<string | undefined>(undefined);
 
   private readonly table: SettingsTable;
   private readonly current: Signal<Resolved>;
 
-  constructor(readonly command: string) {
+  /** Without a `homePreset`, home is the defaults. */
+  constructor(
+    readonly command: string,
+    homePreset?: string,
+  ) {
     this.table = new SettingsTable(command);
     ({ rows: this.rows, presets: this.presets } = this.table.describe());
-    this.current = signal(this.table.resolve(""));
+    const home = this.presets.find(({ name }) => name === homePreset);
+    this.current = signal(this.table.resolve(`#${command}?${home?.changes ?? ""}`));
+    this.homeLink = this.current.peek().link;
+    followVisits(command, (link) =>
+      this.show(this.table.resolve(link.includes("?") ? link : this.homeLink)),
+    );
   }
 
   row(name: string): Setting {
     return this.rows.find((row) => row.name === name) as Setting;
   }
 
-  /** The present settings with some changed, without taking them on. */
-  with(changes: Changes): Resolved {
-    const pairs = Object.entries(changes).map(([name, value]) => [name, String(value)]);
-    return this.table.resolve(`${this.link.peek()}&${new URLSearchParams(pairs)}`);
+  /** The present settings, or those of `link`, with some changed, without taking them on. */
+  with(changes: Changes, link = this.link.peek()): Resolved {
+    return this.table.resolve(`${link}&${queryOf(changes)}`);
   }
 
   /** Changes one setting. A value that is refused leaves everything as it was. */
@@ -40,54 +55,64 @@ export class SettingsState<Values = unknown> {
     const next = this.with({ [name]: value });
     batch(() => {
       this.touched.value = name;
-      if (next.problems.length > 0 && String(next.values[name]) !== String(value)) {
-        this.problems.value = next.problems;
-      } else this.take(next);
+      if (refuses(next, name, value)) this.refuse(messagesOf(next));
+      else this.take(next, name);
     });
+  }
+
+  /** Moves a slider to the allowed stop nearest `wanted`. With none that way, it says why. */
+  slide({ name, stops }: Setting, wanted: number): void {
+    const present = Number(this.values.peek()[name]);
+    const allowed = stops
+      .filter((stop) => Math.sign(stop - present) === Math.sign(wanted - present))
+      .sort((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted))
+      .find((stop) => !refuses(this.with({ [name]: stop }), name, stop));
+    this.set(name, allowed ?? wanted);
   }
 
   change(changes: Changes): void {
-    this.take(this.with(changes));
+    this.take(this.with(changes), Object.keys(changes).join());
   }
 
-  reset(): void {
-    this.take(this.table.resolve(""));
+  /** Goes home, but for the settings that are `kept`. */
+  reset(kept: Changes = {}): void {
+    this.take(this.with(kept, this.homeLink), "reset");
   }
 
-  /** Takes on a link that is already in the address bar. */
-  open(link: string): void {
-    const resolved = this.table.resolve(link);
-    rememberLink(this.command, resolved.link);
+  /** Says why nothing has changed, in place of what was said before. */
+  refuse(problems: Message[]): void {
+    // The address may hold a refused value, which only the earlier message owned up to.
+    if (this.problems.peek().length > 0) amend(this.link.peek());
+    this.problems.value = problems;
+  }
+
+  private take(next: Resolved, kind: string): void {
+    record(next.link, kind);
+    this.show(next);
+  }
+
+  private show(next: Resolved): void {
     batch(() => {
-      this.current.value = resolved;
-      this.problems.value = resolved.problems;
+      if (next.link !== this.link.peek()) this.current.value = next;
+      this.problems.value = messagesOf(next);
     });
   }
+}
 
-  private take(next: Resolved): void {
-    this.open(next.link);
-    this.problems.value = next.problems;
-    recordInHistory(next.link);
-  }
+/** A value may also be taken with a problem: that another setting had to give way to it. */
+function refuses({ problems, values }: Resolved, name: string, value: string | number): boolean {
+  return problems.length > 0 && String(values[name]) !== String(value);
+}
+
+function messagesOf({ problems }: Resolved): Message[] {
+  return problems.map((text) => ({ text }));
+}
+
+export function queryOf(changes: Changes): string {
+  const pairs = Object.entries(changes).map(([name, value]) => [name, String(value)]);
+  return new URLSearchParams(pairs).toString();
 }
 
 export function changesOf(preset: Preset): Changes {
   return Object.fromEntries(new URLSearchParams(preset.changes));
-}
-
-/** A view's settings, kept in step with the address bar. */
-export function useSettings<Values>(command: string): SettingsState<Values> {
-  const settings = useMemo(() => {
-    const state = new SettingsState<Values>(command);
-    state.open(location.hash);
-    return state;
-  }, [command]);
-  useEffect(() => {
-    const follow = (): void => {
-      if ([command, ""].includes(visitedCommand.peek())) settings.open(location.hash);
-    };
-    addEventListener("hashchange", follow);
-    return () => removeEventListener("hashchange", follow);
-  }, [settings, command]);
-  return settings;
 }

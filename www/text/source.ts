@@ -8,7 +8,7 @@ export interface TextSource {
   files: Blob[];
 }
 
-let last: { key: string; corpus: Promise<Corpus> } | undefined;
+let last: { name: string; key: string; corpus: Promise<Corpus> } | undefined;
 
 /**
  * A handle for the caller to use up or free. For workers only: cleaning a long text takes seconds.
@@ -25,13 +25,13 @@ export async function corpusOf({ name, key, files }: TextSource): Promise<Corpus
       buffers.map((buffer) => new Uint8Array(buffer)),
     );
   };
-  if (last?.key !== key) {
+  if (last?.key !== key || last.name !== name) {
     // Runs that are under way share the text, and it goes with the last of them.
     last?.corpus.then(
       (corpus) => corpus.free(),
       () => {},
     );
-    last = { key, corpus: read() };
+    last = { name, key, corpus: read() };
   }
   return (await last.corpus).share();
 }

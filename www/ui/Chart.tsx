@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import uPlot from "uplot";
 import { type Colour, colour, isDark } from "./theme";
+import { uPlot } from "./uplot";
 
 export interface Line {
   label: string;

@@ -18,6 +18,8 @@ interface Props {
   /** Why the figure is not final, in a word. */
   caveat?: string | undefined;
   pinned?: Report | undefined;
+  /** Why the pinned run has no figure to compare with this one. */
+  unlikePinned?: string | undefined;
   children?: ComponentChildren;
 }
 
@@ -27,14 +29,23 @@ export function numberIn(report: Report | undefined, metric: string): number | u
 }
 
 /** A card with one large figure, its unit and a sentence on what it means. */
-export function Figure({ headline, report, caveat, pinned, children }: Props): JSX.Element {
+export function Figure({
+  headline,
+  report,
+  caveat,
+  pinned,
+  unlikePinned,
+  children,
+}: Props): JSX.Element {
   const { metric, status, title, unit, digits, meaning } = headline;
   const [value, before] = [numberIn(report, metric), numberIn(pinned, metric)];
   // A status is a few words, perhaps followed by a colon and the reason.
   const [, words = "", reason] =
     /^([^:]*):? ?(.*)$/.exec(String(report?.metrics[status] ?? "not measured")) ?? [];
-  const change = (difference: number): string =>
-    `${difference < 0 ? "−" : "+"}${Math.abs(difference).toFixed(digits)}`;
+  const change = (difference: number): string => {
+    const size = Math.abs(difference).toFixed(digits);
+    return Number(size) === 0 ? "same as pinned" : `${difference < 0 ? "−" : "+"}${size} on pinned`;
+  };
   return (
     <section class="card figure" data-metric={metric} data-value={value} data-caveat={caveat}>
       <h2>
@@ -46,10 +57,13 @@ export function Figure({ headline, report, caveat, pinned, children }: Props): J
         ) : (
           <>
             <strong>{value.toFixed(digits)}</strong> {unit}{" "}
-            {before !== undefined && <span class="change">{change(value - before)} on pinned</span>}
+            {before !== undefined && !unlikePinned && (
+              <span class="change">{change(value - before)}</span>
+            )}
           </>
         )}
       </p>
+      {unlikePinned && <p class="help unlike">{unlikePinned}</p>}
       <p class="help">{report && value === undefined && reason ? `Why: ${reason}.` : meaning}</p>
       {children}
     </section>

@@ -1,30 +1,24 @@
-import { type Signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Report } from "../../pkg/phiscope";
+import type { Work } from "../session/job";
+import type { Session } from "../session/session";
 import { absolute } from "../settings/address";
-import type { SettingsState } from "../settings/state";
-import { saveCsv, saveJson, savePng } from "./download";
-
-interface Props {
-  settings: SettingsState;
-  /** The finished result of the present settings, once there is one. */
-  report: Report | undefined;
-  pinned: Signal<Report | undefined>;
-  /** What to add to `phiscope run LINK`, and a sentence on what that command does. */
-  native: { flags: string; about: string };
-}
+import { differencesFromPin } from "../settings/words";
+import { CommandLine, type CommandLineProps } from "./CommandLine";
+import { CopyButton } from "./CopyButton";
+import { saveCsv, saveJson, savePng } from "./save";
 
 /** What every view keeps at hand. */
-export function Toolbar({ settings, report, pinned, native }: Props): JSX.Element {
+export function Toolbar(props: CommandLineProps): JSX.Element {
+  const { session } = props;
+  const { settings } = session;
   const showsCommand = useSignal(false);
-  const link = settings.link.value;
-  // A link is percent-encoded, so it has no quote to end this one.
-  const command = `phiscope run "${link}" ${native.flags}`.trim();
-  const saver = (label: string, save: (report: Report) => unknown): JSX.Element => (
+  const [result, pinned] = [session.result.value, session.pinned.value];
+  const saver = (label: string, save: (session: Session) => Promise<void>): JSX.Element => (
     <button
       type="button"
-      disabled={!report}
-      onClick={() => report && save(report)}
+      disabled={!result}
+      onClick={() => save(session).catch((error) => settings.refuse([{ text: error.message }]))}
       aria-label={`Download ${label}`}
     >
       ↓ {label}
@@ -33,24 +27,19 @@ export function Toolbar({ settings, report, pinned, native }: Props): JSX.Elemen
   return (
     <div class="toolbar">
       <div class="buttons">
-        <CopyButton label="Copy link" text={absolute(link)} primary />
+        <CopyButton label="Copy link" text={absolute(settings.link.value)} primary />
+        <StopButton work={session.work} labels={["Stop", "Continue"]} />
         <button
           type="button"
           onClick={() => settings.change({ seed: Math.floor(Math.random() * 1e6) })}
         >
           New seed
         </button>
-        <button type="button" onClick={() => settings.reset()}>
+        <button type="button" onClick={() => session.reset()}>
           Reset
         </button>
-        <button
-          type="button"
-          disabled={!report && !pinned.value}
-          onClick={() => {
-            pinned.value = pinned.value ? undefined : report;
-          }}
-        >
-          {pinned.value ? "Unpin" : "Pin this run"}
+        <button type="button" disabled={!result && !pinned} onClick={() => session.togglePin()}>
+          {pinned ? "Unpin" : "Pin this run"}
         </button>
         <span class="joined">
           {saver("JSON", saveJson)}
@@ -67,48 +56,24 @@ export function Toolbar({ settings, report, pinned, native }: Props): JSX.Elemen
           Command line
         </button>
       </div>
-      {showsCommand.value && (
-        <div class="card command">
-          <p class="help">{native.about}</p>
-          <code>{command}</code>
-          <CopyButton label="Copy command" text={command} />
-        </div>
-      )}
-      {pinned.value && <p class="help">Pinned: {differences(settings, pinned.value)}.</p>}
+      {showsCommand.value && <CommandLine {...props} />}
+      {pinned && <p class="help pinned">{differencesFromPin(settings, pinned.values)}</p>}
     </div>
   );
 }
 
-function differences(settings: SettingsState, pinned: Report): string {
-  const changed = settings.rows
-    .filter(({ name }) => !name.endsWith("-hash"))
-    .filter(({ name }) => String(pinned.settings[name]) !== String(settings.values.value[name]))
-    .map(({ name }) => `${name} ${pinned.settings[name]}`);
-  return changed.join(", ") || "these settings. Change one to compare";
-}
-
-function CopyButton(props: { label: string; text: string; primary?: boolean }): JSX.Element {
-  const copied = useSignal(false);
-  const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(props.text);
-      copied.value = true;
-      setTimeout(() => {
-        copied.value = false;
-      }, 1500);
-    } catch {
-      // Plain HTTP has no clipboard.
-      prompt("Copy this:", props.text);
-    }
-  };
+/** Stops work that is running, and takes up work that was stopped. */
+export function StopButton(props: { work: Work; labels: [string, string] }): JSX.Element {
+  const { work, labels } = props;
+  const state = work.state.value;
   return (
     <button
       type="button"
-      class={props.primary ? "primary" : undefined}
-      onClick={copy}
-      aria-live="polite"
+      class="stop"
+      disabled={state !== "running" && state !== "stopped"}
+      onClick={() => (state === "stopped" ? work.resume() : work.stop())}
     >
-      {copied.value ? "Copied ✓" : props.label}
+      {labels[state === "stopped" ? 1 : 0]}
     </button>
   );
 }

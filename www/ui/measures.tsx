@@ -53,6 +53,13 @@ export function metricOf({ name }: Measure): string {
   return `${name.replaceAll("-", "_")}_bits`;
 }
 
+/** Why a run's Φ cannot be compared with the pinned run's, if it cannot. */
+export function unlikePhi(report?: Report, pinned?: Report): string | undefined {
+  const measure = MEASURES.find(({ name }) => name === pinned?.settings["phi-measure"]);
+  if (!report || !measure || report.settings["phi-measure"] === measure.name) return undefined;
+  return `The pinned run has another measure, ${measure.title}, so the two are not compared.`;
+}
+
 export function bits(value: number | null | undefined): string {
   return (
     value
@@ -81,6 +88,13 @@ export function AllMeasures({ report }: { report: Report }): JSX.Element {
           />
         </p>
       ))}
+      {report.metrics.phi_estimator !== "plug-in" && (
+        <p class="help">
+          These five are fitted and scored on the same characters, which is called a plug-in
+          estimate, and tends to be a little high. The Φ above is the Φ paper's estimate of
+          stochastic interaction, which leaves that excess out. So the two values differ.
+        </p>
+      )}
     </section>
   );
 }

@@ -1,0 +1,29 @@
+// The page's workers. Each wasm has a script, which serves the roles that need that wasm.
+import laterUrl from "../../pkg/later_bg.wasm?url";
+import coreUrl from "../../pkg/phiscope_bg.wasm?url";
+import type { CoreRoles } from "./core.worker";
+import { wasmAt } from "./downloads";
+import type { LaterRoles } from "./later.worker";
+import { RemoteWorker } from "./remote";
+
+/** The main thread uses it too, for settings alone. */
+export const coreWasm = wasmAt(coreUrl, "its program");
+const laterWasm = wasmAt(laterUrl, "this view's program");
+
+export function coreWorker<Role extends keyof CoreRoles>(
+  name: Role,
+): RemoteWorker<CoreRoles[Role]> {
+  return new RemoteWorker(
+    () => new Worker(new URL("./core.worker.ts", import.meta.url), { type: "module", name }),
+    coreWasm,
+  );
+}
+
+export function laterWorker<Role extends keyof LaterRoles>(
+  name: Role,
+): RemoteWorker<LaterRoles[Role]> {
+  return new RemoteWorker(
+    () => new Worker(new URL("./later.worker.ts", import.meta.url), { type: "module", name }),
+    laterWasm,
+  );
+}

@@ -1,0 +1,27 @@
+import { signal } from "@preact/signals";
+import { laterWorker } from "../compute/workers";
+import type { InputKind } from "../session/input";
+
+const hasher = laterWorker("data");
+
+export const TABLES: InputKind = {
+  noun: "table",
+  setting: "data",
+  builtIns: [
+    {
+      name: "pair",
+      label: "Two simulated nodes",
+      about: "Or open a CSV, TSV or .npy file, which never leaves this browser.",
+      paths: [],
+    },
+  ],
+  hashesBuiltIns: false,
+  perFile: [
+    ...["columns", "time-column", "trial-column", "condition-column", "partition", "header"],
+    ...["skip-rows", "decimal", "gaps", "lag-time", "time-step", "window", "window-step"],
+  ],
+  files: signal([]),
+  inspect: (_, file) => hasher.call((api) => api.inspect(file)).finally(() => hasher.release()),
+  request: (name) =>
+    `${name} cannot be measured: it is not here, since a link never carries data. Open that file.`,
+};
