@@ -63,6 +63,7 @@ test("many seeds go on training in another view, and outlast it and Back", async
   expect(before.series.seed).toHaveLength(50);
 
   await button(page, "New seed").click();
+  await page.waitForURL(/seed=[1-9]/);
   await page.goBack();
   await expect(field(page, "seed")).toHaveValue("0");
   expect(await result(page)).toEqual(before);

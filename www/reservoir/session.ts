@@ -1,15 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
-import type {
-  Reading,
-  Report,
-  ReservoirSettings,
-  Setting,
-  Trace,
-  Wiring,
-} from "../../pkg/phiscope";
+import type { Reading, Report, ReservoirSettings, Trace, Wiring } from "../../pkg/phiscope";
 import { listening } from "../compute/remote";
 import { coreWorker } from "../compute/workers";
-import { Grace } from "../session/grace";
+import { Grace, sleep } from "../session/grace";
 import { Input } from "../session/input";
 import { Job } from "../session/job";
 import { Session, type Shown } from "../session/session";
@@ -60,8 +53,8 @@ export class ReservoirSession extends Session<ReservoirSettings> {
 
   private async measure(signal: AbortSignal): Promise<void> {
     const link = this.settings.link.value;
-    const curve = curveAlong(this.draggedRow(), this.settings);
-    this.curve.value = curve;
+    // Checking a curve's links takes some milliseconds, which the estimate need not wait for.
+    const planned = sleep(0).then(() => this.planCurve());
     if (this.input.isMissing.value) this.discard();
     const text = await sourceOf(this.input);
     if (!text) return;
@@ -70,17 +63,21 @@ export class ReservoirSession extends Session<ReservoirSettings> {
       await Promise.all([this.run(signal, link, text, "settled"), this.redraw(link)]);
       await this.redraw(link);
     }
-    for (const [done, point] of curve.points.entries()) {
+    const { points } = await planned;
+    for (const [done, point] of points.entries()) {
       signal.throwIfAborted();
-      this.work.progress.value = done / curve.points.length;
+      this.work.progress.value = done / points.length;
       if (!this.reports.value.has(point.link)) await this.run(signal, point.link, text, "curve");
     }
   }
 
-  private draggedRow(): Setting {
+  /** The curve runs along the slider that was moved last. */
+  private planCurve(): Curve {
     const { rows, touched } = this.settings;
     const slider = rows.find(({ name, stops }) => name === touched.value && stops.length > 0);
-    return slider ?? this.curve.value?.row ?? this.settings.row("quadratic-gain");
+    const row = slider ?? this.curve.value?.row ?? this.settings.row("quadratic-gain");
+    this.curve.value = curveAlong(row, this.settings);
+    return this.curve.value;
   }
 
   private async run(

@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 
-/** Changes of one kind that come closer together than this are one drag. */
+/** Changes of one kind that come closer together than this are one gesture. */
 const REST_MS = 300;
 /** The view of an address that names none. */
 const HOME = "reservoir";
@@ -15,18 +15,25 @@ const visit = signal({ link: location.hash });
 export const command = computed(() => commandOf(visit.value.link));
 
 const lastLinks = signal<Record<string, string>>({ [command.peek()]: location.hash });
-let drag: { kind: string; link: string; rest: ReturnType<typeof setTimeout> } | undefined;
+
+/** A gesture makes one entry in the history, since browsers refuse many in a short time. */
+let gesture: { kind: string; link: string; hasEntry: boolean } | undefined;
+let rest: ReturnType<typeof setTimeout> | undefined;
 
 addEventListener("hashchange", () => {
-  clearTimeout(drag?.rest);
-  drag = undefined;
+  gesture = undefined;
   batch(() => {
     remember(location.hash);
     visit.value = { link: location.hash };
   });
 });
 // A link or button that is pressed just after a drag must find the drag's end in the history.
-addEventListener("click", endDrag, { capture: true });
+addEventListener("click", endGesture, { capture: true });
+
+/** Calls `open` with each link to a view that the user goes to, beginning with the present one. */
+export function followVisits(view: string, open: (link: string) => void): void {
+  visit.subscribe(({ link }) => commandOf(link) === view && open(link));
+}
 
 /** Where a view's tab leads: back to how it was left. */
 export function lastLinkTo(command: string): string {
@@ -34,50 +41,41 @@ export function lastLinkTo(command: string): string {
 }
 
 /**
- * Puts a link in the address bar, as a new entry in the history. A drag makes one entry, since
- * browsers refuse many in a short time: it is a quick run of changes of the same `kind`.
+ * Puts a link in the address bar, as a new entry in the history. With `atRest` that waits for the
+ * gesture's end, since making an entry takes the processor from a figure that is due at once.
  */
-export function record(link: string, kind: string): void {
+export function record(link: string, kind: string, { atRest = false } = {}): void {
+  if (gesture?.kind !== kind) endGesture();
+  const hasEntry = gesture?.hasEntry || (!atRest && write(link, "pushState"));
+  gesture = { kind, link, hasEntry };
   remember(link);
-  if (!isOfThisView(link)) return;
-  if (drag?.kind !== kind) {
-    endDrag();
-    if (link === location.hash) return;
-    history.pushState(null, "", link);
-  }
-  clearTimeout(drag?.rest);
-  drag = { kind, link, rest: setTimeout(endDrag, REST_MS) };
+  clearTimeout(rest);
+  rest = setTimeout(endGesture, REST_MS);
 }
 
 /** Puts a link in the address bar, in place of the present entry of the history. */
 export function amend(link: string): void {
+  endGesture();
   remember(link);
-  if (drag?.link === link) endDrag();
-  else if (isOfThisView(link) && link !== location.hash) history.replaceState(null, "", link);
-}
-
-function endDrag(): void {
-  if (!drag) return;
-  const { link, rest } = drag;
-  clearTimeout(rest);
-  drag = undefined;
-  amend(link);
-}
-
-/** A file may finish opening when the user has gone to another view. */
-function isOfThisView(link: string): boolean {
-  return commandOf(link) === commandOf(location.hash);
-}
-
-function remember(link: string): void {
-  lastLinks.value = { ...lastLinks.peek(), [commandOf(link)]: link };
+  write(link, "replaceState");
 }
 
 export function absolute(link: string): string {
   return new URL(link, location.href).href;
 }
 
-/** Calls `open` with each link to a view that the user goes to, beginning with the present one. */
-export function followVisits(view: string, open: (link: string) => void): void {
-  visit.subscribe(({ link }) => commandOf(link) === view && open(link));
+function endGesture(): void {
+  if (gesture) write(gesture.link, gesture.hasEntry ? "replaceState" : "pushState");
+  gesture = undefined;
+}
+
+/** Tells whether it did. A file may finish opening when the user has gone to another view. */
+function write(link: string, how: "pushState" | "replaceState"): boolean {
+  const isDue = link !== location.hash && commandOf(link) === commandOf(location.hash);
+  if (isDue) history[how](null, "", link);
+  return isDue;
+}
+
+function remember(link: string): void {
+  lastLinks.value = { ...lastLinks.peek(), [commandOf(link)]: link };
 }

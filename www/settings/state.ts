@@ -51,12 +51,12 @@ export class SettingsState<Values = unknown> {
   }
 
   /** Changes one setting. A value that is refused leaves everything as it was. */
-  set(name: string, value: string | number): void {
+  set(name: string, value: string | number, { atRest = false } = {}): void {
     const next = this.with({ [name]: value });
     batch(() => {
       this.touched.value = name;
       if (refuses(next, name, value)) this.refuse(messagesOf(next));
-      else this.take(next, name);
+      else this.take(next, name, { atRest });
     });
   }
 
@@ -67,11 +67,15 @@ export class SettingsState<Values = unknown> {
       .filter((stop) => Math.sign(stop - present) === Math.sign(wanted - present))
       .sort((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted))
       .find((stop) => !refuses(this.with({ [name]: stop }), name, stop));
-    this.set(name, allowed ?? wanted);
+    this.set(name, allowed ?? wanted, { atRest: true });
   }
 
   change(changes: Changes): void {
     this.take(this.with(changes), Object.keys(changes).join());
+  }
+
+  newSeed(): void {
+    this.take(this.with({ seed: Math.floor(Math.random() * 1e6) }), "seed", { atRest: true });
   }
 
   /** Goes home, but for the settings that are `kept`. */
@@ -86,8 +90,8 @@ export class SettingsState<Values = unknown> {
     this.problems.value = problems;
   }
 
-  private take(next: Resolved, kind: string): void {
-    record(next.link, kind);
+  private take(next: Resolved, kind: string, { atRest = false } = {}): void {
+    record(next.link, kind, { atRest });
     this.show(next);
   }
 

@@ -29,10 +29,7 @@ export function Toolbar(props: CommandLineProps): JSX.Element {
       <div class="buttons">
         <CopyButton label="Copy link" text={absolute(settings.link.value)} primary />
         <StopButton work={session.work} labels={["Stop", "Continue"]} />
-        <button
-          type="button"
-          onClick={() => settings.change({ seed: Math.floor(Math.random() * 1e6) })}
-        >
+        <button type="button" onClick={() => settings.newSeed()}>
           New seed
         </button>
         <button type="button" onClick={() => session.reset()}>
