@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::{
-    network::{self, Inside},
+    cells,
+    network::Inside,
     policy::{Deed, Deeds, Policy},
     run::{Change, Episode, Run},
     schedule::{Moment, Schedule},
-    world::{GOAL, MOST_STEPS, MOVES, PLACES, Place, START, WORLDS, World},
+    world::{GOAL, MAX_STEPS, MOVES, PLACES, Place, START, WORLDS, World},
 };
 use crate::{
     Result,
@@ -16,7 +17,7 @@ use crate::{
     settings::{Actuator, AgentSettings, Cell, Event, Settings},
 };
 
-const LARGEST_GRADIENT_NORM: f64 = 1.0;
+const MAX_GRADIENT_NORM: f64 = 1.0;
 
 /// One agent learning in eight worlds.
 ///
@@ -41,7 +42,7 @@ pub struct Trainer {
     choices: Stream,
     /// The episode's random numbers, `[step][world]`. They are drawn in full however soon it ends,
     /// so that every kind of agent meets the same ones.
-    draws: [[f64; WORLDS]; MOST_STEPS],
+    draws: [[f64; WORLDS]; MAX_STEPS],
     world: World,
     schedule: Schedule,
     walkers: [Walker; WORLDS],
@@ -55,6 +56,7 @@ pub struct Trainer {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Walker {
+    /// Where it is.
     pub place: Place,
     /// Where it was before each of this episode's moves.
     pub trail: Vec<Place>,
@@ -70,11 +72,13 @@ pub struct Walker {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Snapshot {
+    /// One in each world.
     pub walkers: Vec<Walker>,
-    /// As the next step will find them.
+    /// The broken actuators, as the next step will find them.
     pub broken: Vec<Actuator>,
     /// The length of the shortest route to the goal without them, if there is one.
     pub route: Option<u32>,
+    /// Its layers.
     pub inside: Inside,
 }
 
@@ -83,14 +87,14 @@ impl Trainer {
     pub fn new(settings: &AgentSettings, cell: Cell, seed: u32) -> Result<Self> {
         settings.validate()?;
         let mut parameters = Parameters::new(Stream::new(seed, "agent weights"));
-        let policy = Policy::new(network::build(&mut parameters, settings, cell), &mut parameters);
+        let policy = Policy::new(cells::build(&mut parameters, settings, cell), &mut parameters);
         let adam = Adam::new(parameters.len(), settings.learning_rate);
         let walker =
             Walker { place: START, trail: vec![], tried: None, policy: Default::default() };
         Ok(Self {
             settings: settings.clone(),
             gradients: parameters.zeros(),
-            adam: adam.with_clipping(LARGEST_GRADIENT_NORM),
+            adam: adam.with_clipping(MAX_GRADIENT_NORM),
             policy,
             choices: Stream::new(seed, "agent choices"),
             draws: Default::default(),
@@ -109,7 +113,7 @@ impl Trainer {
         &self.run
     }
 
-    pub fn now(&self) -> Moment {
+    pub(crate) fn now(&self) -> Moment {
         let after = (self.run.episodes.len() as u32, self.deeds.len() as u32);
         Moment { after, steps: self.steps }
     }
@@ -119,6 +123,7 @@ impl Trainer {
         self.schedule.add(event);
     }
 
+    /// What there is to see of it now.
     pub fn snapshot(&self) -> Snapshot {
         let world = self.schedule.applied(self.world, self.now());
         let is_broken = |&actuator: &Actuator| world.broken[actuator as usize];
@@ -150,7 +155,7 @@ impl Trainer {
         self.deeds.push(std::array::from_fn(|index| {
             self.walkers[index].act(&self.world, policies[index], draws[index])
         }));
-        if self.deeds.len() == MOST_STEPS || self.walkers.iter().all(|w| w.place == GOAL) {
+        if self.deeds.len() == MAX_STEPS || self.walkers.iter().all(|w| w.place == GOAL) {
             self.learn();
         }
     }
@@ -172,7 +177,8 @@ impl Trainer {
             let breaks = world.broken[actuator as usize];
             if breaks != self.world.broken[actuator as usize] {
                 let (episodes, steps, route) = (now.after.0, now.steps, world.shortest_route());
-                self.run.changes.push(Change { breaks, actuator, episodes, steps, route });
+                let missed = world.missed_moves();
+                self.run.changes.push(Change { breaks, actuator, episodes, steps, route, missed });
             }
         }
         self.world = world;

@@ -1,13 +1,14 @@
 //! The global workspace: the layers' mean broadcast, with only its strongest features let through.
 
 use crate::{
-    math::order::rising,
+    math::statistics::argsort,
     nn::{Buffer, Real, add_to},
 };
 
 /// `[feature][sample]`, like the broadcasts it is made of.
 #[derive(Debug, Clone)]
 pub struct Workspace<T> {
+    /// The mean broadcast, with 0 for each feature that was not let through.
     pub values: Buffer<T>,
     /// The slope of each value in any one layer's broadcast: 1 / layers where kept, else 0.
     shares: Buffer<T>,
@@ -23,7 +24,7 @@ impl<T: Real> Workspace<T> {
         broadcasts.iter().for_each(|broadcast| add_to(&mut values, broadcast));
         for sample in 0..samples {
             let own = values.iter().skip(sample).step_by(samples);
-            let ranking = rising(&Vec::from_iter(own.map(|value| -value.to_f64().abs())));
+            let ranking = argsort(&Vec::from_iter(own.map(|value| -value.to_f64().abs())));
             for feature in ranking.into_iter().take(kept) {
                 shares[feature * samples + sample] = T::of(1.0 / broadcasts.len() as f64);
             }

@@ -17,10 +17,10 @@ const STEPS: f64 = 256.0;
 /// standard deviations, which is 22 standard errors more than it should be.
 const RUN: usize = 64;
 /// The integer that stands for a lane's largest input.
-const LARGEST: f32 = i16::MAX as f32;
+const MAX_MAGNITUDE: f32 = i16::MAX as f32;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct GridMatrix {
+pub(crate) struct GridMatrix {
     rows: usize,
     columns: usize,
     step: f32,
@@ -30,7 +30,12 @@ pub struct GridMatrix {
 
 impl GridMatrix {
     /// Normal entries, drawn row by row.
-    pub fn gaussian(stream: &mut Stream, rows: usize, columns: usize, deviation: f64) -> Self {
+    pub(crate) fn gaussian(
+        stream: &mut Stream,
+        rows: usize,
+        columns: usize,
+        deviation: f64,
+    ) -> Self {
         let width = columns.div_ceil(2);
         let mut panels = vec![Pairs::default(); rows.div_ceil(LANES) * width];
         for row in 0..rows {
@@ -43,15 +48,15 @@ impl GridMatrix {
         Self { rows, columns, step: (deviation / STEPS) as f32, panels }
     }
 
-    pub fn rows(&self) -> usize {
+    pub(crate) fn rows(&self) -> usize {
         self.rows
     }
 
-    pub fn columns(&self) -> usize {
+    pub(crate) fn columns(&self) -> usize {
         self.columns
     }
 
-    pub fn to_dense(&self) -> Dense {
+    pub(crate) fn to_dense(&self) -> Dense {
         Dense::from_fn(self.rows, self.columns, |row, column| {
             let pairs = &self.panels[row / LANES * self.columns.div_ceil(2) + column / 2];
             f64::from((pairs.0[row % LANES] >> (column % 2 * 16)) as i16) * f64::from(self.step)
@@ -61,7 +66,7 @@ impl GridMatrix {
     /// `output = self · input`, in each lane. In fixed precision the input is rounded to 16 bits.
     /// Otherwise a second product takes what that left over, and the result is as good as in f32.
     #[inline(always)]
-    pub fn apply<S: Simd>(
+    pub(crate) fn apply<S: Simd>(
         &self,
         simd: S,
         input: &[Lanes],
@@ -74,7 +79,7 @@ impl GridMatrix {
         for value in input {
             largest = largest.max(value.load(simd).abs());
         }
-        let scale = f32x16::splat(simd, LARGEST) / largest;
+        let scale = f32x16::splat(simd, MAX_MAGNITUDE) / largest;
         let mut unit = f32x16::splat(simd, self.step) / scale;
 
         output.fill(Lanes::default());
@@ -85,14 +90,14 @@ impl GridMatrix {
                 for (half, value) in halves.iter_mut().zip(pair) {
                     let mut scaled = value.load(simd) * scale;
                     if pass == 1 {
-                        scaled = (scaled - scaled.round_ties_even()) * LARGEST;
+                        scaled = (scaled - scaled.round_ties_even()) * MAX_MAGNITUDE;
                     }
                     *half = pairs::round(scaled);
                 }
                 scratch.push(Pairs(pairs::join::<S, _>(halves[0], halves[1]).into()));
             }
             self.add_product(simd, scratch, unit, output);
-            unit /= LARGEST;
+            unit /= MAX_MAGNITUDE;
         }
     }
 
