@@ -101,3 +101,41 @@ test("bad links and divergence get messages, and a dead worker a second try", as
   await button(page, "Try again").click();
   expect((await result(page)).settings.rank).toBe(4);
 });
+
+test("a repair by hand is never credited to the agent", async ({ page }) => {
+  await openAfresh(page, "#agent?world=corner&episodes=70&events=repair-right-52.0&cell=all");
+  const { metrics } = await finish(page);
+  expect(metrics.riiu_return_final).toBeGreaterThan(0.8);
+  for (const place of [
+    figure(page, "repair_episodes").locator(".value"),
+    page.locator(".repairs li"),
+    page.locator("td[data-heading='Repair, episodes']").first(),
+    page.getByRole("row", { name: "Repair, RIIU" }).first(),
+  ]) {
+    await expect(place).toContainText("repaired by hand");
+  }
+});
+
+test("each damage is judged on its own, with its own reason", async ({ page }) => {
+  await openAfresh(page, "#agent?seed=16&events=break-down-40,repair-down-42");
+  const { metrics } = await finish(page);
+  await expect(page.locator(".repairs li")).toHaveText([
+    /^“down” broke.*repaired by hand.*"down" was repaired by hand 2 episodes after/,
+    new RegExp(`^“right” broke.*Latency${metrics.repair_episodes} episodes`),
+  ]);
+  const latency = figure(page, "repair_episodes");
+  await expect(latency).toHaveAttribute("data-value", String(metrics.repair_episodes));
+  await expect(latency).not.toContainText("had not learned");
+});
+
+test("a median counts only the seeds that are in it", async ({ page }) => {
+  await openAfresh(page, "#agent?seeds=8&episodes=45&damage-at=38");
+  const { metrics } = await result(page);
+  const counted = 8 - metrics.seeds_undefined;
+  expect(counted).toBeGreaterThan(1);
+  expect(counted).toBeLessThan(8);
+  await expect(page.getByRole("row", { name: "Repair, RIIU" }).first()).toContainText(
+    `median of ${counted} seeds`,
+  );
+  await expect(page.locator(".paper-claims thead")).not.toContainText("8");
+});

@@ -1,5 +1,5 @@
 // A pin compares like with like, and a download says all that the screen does.
-import { novel, saved } from "./files.js";
+import { novel, recording, saved } from "./files.js";
 import {
   button,
   choose,
@@ -63,7 +63,7 @@ test("two values of one measure come with their reason", async ({ page }) => {
   await expect(page.locator(".measures")).not.toContainText("differ");
 });
 
-test("the JSON has the curves and the pinned run", async ({ page }) => {
+test("the JSON and the CSV have the curves and the pinned run", async ({ page }) => {
   await page.goto("#reservoir?units=32");
   await result(page);
   await expect(button(page, "Stop")).toBeDisabled();
@@ -77,6 +77,10 @@ test("the JSON has the curves and the pinned run", async ({ page }) => {
   expect(pinned.series.curve_phi_bits[0]).toBe(pinned.metrics.phi_bits);
   expect(report.series.curve_rho.length).toBeGreaterThan(5);
   expect(report.series.curve_decode_depth).toHaveLength(report.series.curve_rho.length);
+
+  const csv = String(await download(page, "CSV"));
+  expect(csv).toContain(`\nseries,curve_phi_bits,2,${report.series.curve_phi_bits[1]}`);
+  expect(csv).toContain(`\npinned metric,phi_bits,,${pinned.metrics.phi_bits}`);
 });
 
 test("a PNG has a caption with its input and settings", async ({ page }) => {
@@ -98,4 +102,24 @@ test("a PNG has a caption with its input and settings", async ({ page }) => {
   const PNG_HEIGHT_AT = 20;
   expect(Math.abs(png.readUInt32BE(PNG_HEIGHT_AT) / 2 - height)).toBeLessThan(2);
   await expect(page.locator(".caption")).toHaveCount(0);
+});
+
+test("the CSV keeps the conditions' cuts apart, and has the notes", async ({ page }) => {
+  await page.goto("#phi");
+  await choose(page, recording(1));
+  const { metrics, notes } = await result(page);
+  const csv = String(await download(page, "CSV"));
+  const [, cuts] = /^metric,condition_partitions,,"(.*)"$/m.exec(csv);
+  expect(JSON.parse(cuts.replaceAll('""', '"'))).toEqual(metrics.condition_partitions);
+  expect(notes.length).toBeGreaterThan(0);
+  for (const { text } of notes) expect(csv).toContain(text.replaceAll('"', '""'));
+});
+
+test("every note of a report is on the page", async ({ page }) => {
+  await page.goto("#reservoir?units=32&rho=0.1&blocks=4&measure=ridge,depth,phi,retrieval");
+  await choose(page, saved("again.txt", novel(500).repeat(80)));
+  await expect(button(page, "Stop")).toBeDisabled();
+  const { notes } = await result(page);
+  expect(new Set(notes.map(({ topic }) => topic)).size).toBeGreaterThan(2);
+  for (const { text } of notes) await expect(page.getByText(text)).toBeVisible();
 });

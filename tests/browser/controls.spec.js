@@ -77,3 +77,24 @@ test("a refused value leaves the address when its message is dismissed", async (
   await expect(page.getByRole("alert")).toHaveCount(0);
   await expect(page).toHaveURL(/rho=0.95&units=32/);
 });
+
+test("a decimal comma is taken", async ({ page }) => {
+  await page.goto("#reservoir?units=32");
+  await type(page, "rho", "0,5");
+  await expect(field(page, "rho")).toHaveValue("0.5");
+  expect((await result(page)).settings.rho).toBe(0.5);
+});
+
+test("options show their labels, in the controls and in a pin", async ({ page }) => {
+  for (const link of ["#agent", "#reservoir?units=32", "#phi"]) {
+    await page.goto(link);
+    await field(page, link === "#agent" ? "cell" : "phi-measure").waitFor();
+    const options = await page.locator("[data-setting] option, .check").allTextContents();
+    expect(options.length).toBeGreaterThan(4);
+    expect(options.filter((label) => /^[a-z\d-]+$/.test(label))).toEqual([]);
+  }
+  await result(page);
+  await button(page, "Pin this run").click();
+  await field(page, "phi-measure").selectOption({ label: "Stochastic interaction" });
+  await expect(page.locator(".pinned")).toContainText("Φ measure: Geometric Φ");
+});

@@ -32,7 +32,7 @@ test("with a null adapter the CPU runs, and the badge says why", async ({ page }
 });
 
 test("with no WebGPU at all the CPU runs", async ({ page, context }) => {
-  await context.route(/worker/, async (route) => {
+  await context.route(/\.worker/, async (route) => {
     const response = await route.fetch();
     const body = `delete WorkerNavigator.prototype.gpu;${await response.text()}`;
     await route.fulfill({ response, body });
@@ -97,7 +97,7 @@ test("a file as Windows saves it gives the figures of the pasted text", async ({
   await page.waitForURL(/onerror/);
   const { corpus, metrics } = await result(page);
   expect([corpus.hash, metrics]).toEqual([pasted.corpus.hash, pasted.metrics]);
-  expect(String(await download(page, "CSV"))).toContain(`"'=1+1 <img`);
+  expect(String(await download(page, "CSV"))).toContain(`,'=1+1 <img`);
   await expect(page.locator("img")).toHaveCount(0);
 });
 

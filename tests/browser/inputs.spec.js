@@ -165,3 +165,15 @@ test("the first command is for what is on screen, and gives its figures", async 
   await page.getByLabel("Text", { exact: true }).selectOption("moby-dick");
   await expect(first.locator("code")).toHaveText(/" --corpus moby-dick.txt$/);
 });
+
+test("the paste box says how much text Φ needs, and that much will do", async ({ page }) => {
+  await page.goto(SMALL);
+  await button(page, "Paste text…").click();
+  const [needed] = /[\d,]+/.exec(await page.locator(".paste .help").textContent());
+  const length = Number(needed.replaceAll(",", ""));
+  const letters = novel(2 * length).replace(/[^a-z]/g, "");
+  await paste(page, letters.slice(0, length));
+  expect((await result(page)).metrics.phi_bits).toBeGreaterThan(0);
+  await paste(page, letters.slice(0, 0.9 * length));
+  expect((await result(page)).metrics.phi_bits).toBeNull();
+});

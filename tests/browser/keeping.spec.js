@@ -72,10 +72,11 @@ test("many seeds go on training in another view, and outlast it and Back", async
 for (const [link, setting, short] of [
   ["#reservoir?units=2048&corpus=moby-dick", "units", 32],
   [SCOREBOARD.replace("steps=20", "steps=10000000"), "steps", 20],
+  ["#phi?samples=1000000&lags=200&window=2000&window-step=100", "samples", 5000],
 ]) {
   test(`Stop ends ${link}, and its workers live to take the next run`, async ({ page }) => {
     await page.goto(link);
-    await page.locator("[data-value]").first().waitFor();
+    await page.locator("progress[value]").waitFor();
     const areAlive = watchWorkers(page);
     await button(page, "Stop").click();
     await expect(page.locator(".status")).toContainText("Stopped. The figures are not final.");

@@ -101,3 +101,16 @@ test("the key draws the paper as the plot does, and no verdict is broken", async
     expect(await page.locator("summary .undecided").first().evaluate(lines)).toBe(1);
   }
 });
+
+for (const name of ["phi-gains", "fragmentation", "transformer", "riiu"]) {
+  test(`${name} names its paper, and gives its evidence in words`, async ({ page }) => {
+    const { source, claims } = JSON.parse(readFileSync(`studies/${name}.json`));
+    await page.goto(`#papers?study=${name}`);
+    await expect(page.locator(".source cite")).toHaveText(source);
+    const evidence = await page
+      .locator("div.comparison > p:first-child > :first-child")
+      .allTextContents();
+    expect(evidence).toHaveLength(claims.flatMap(({ comparisons }) => comparisons).length);
+    expect(evidence.filter((words) => words.includes("_"))).toEqual([]);
+  });
+}

@@ -111,7 +111,7 @@ test("a run can be pinned, downloaded and taken to the command line", async ({ p
     `−${(pinned - phi_bits).toFixed(1)} on pinned`,
   );
 
-  expect(String(await download(page, "CSV"))).toContain(`metric,phi_bits,,${phi_bits}\r\n`);
+  expect(String(await download(page, "CSV"))).toContain(`metric,phi_bits,,${phi_bits}\n`);
   expect((await download(page, "PNG")).toString("latin1", 1, 4)).toBe("PNG");
   await page.getByRole("button", { name: "Command line" }).click();
   await expect(page.locator(".command code")).toHaveText([

@@ -5,7 +5,12 @@ import { readFileSync } from "node:fs";
 import { beforeEach, vi } from "vitest";
 import { calls, fakeWorker } from "./workers";
 
-vi.mock("../../www/compute/workers", () => ({ coreWorker: fakeWorker, laterWorker: fakeWorker }));
+vi.mock("../../www/compute/workers", () => ({
+  coreWorker: fakeWorker,
+  laterWorker: fakeWorker,
+  trainerWorker: fakeWorker,
+  reportsWorker: fakeWorker(),
+}));
 
 const wasm = await WebAssembly.compile(readFileSync("pkg/phiscope_bg.wasm"));
 

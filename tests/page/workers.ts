@@ -70,7 +70,10 @@ export async function answer(method: string, value: unknown): Promise<Call> {
 }
 
 export function reportOf(metrics: Report["metrics"]): Report {
-  return { metrics, series: {}, notes: [], settings: {} } as unknown as Report;
+  const figures = Object.fromEntries(
+    Object.entries(metrics).map(([name, number]) => [name, { value: { kind: "number", number } }]),
+  );
+  return { metrics, figures, series: {}, notes: [], settings: {} } as unknown as Report;
 }
 
 export function goTo(link: string): void {

@@ -33,11 +33,7 @@ export function Claims({ settings, summary }: Props): JSX.Element {
         )}
       </h2>
       <Table
-        headings={[
-          "Figure",
-          "The RIIU paper",
-          seeds > 1 ? `Here, median of ${seeds} seeds` : "This run",
-        ]}
+        headings={["Figure", "The RIIU paper", seeds > 1 ? "Here" : "This run"]}
         rows={(summary.value?.claims ?? []).map(({ what, paper, measured }) => [
           what,
           paper,

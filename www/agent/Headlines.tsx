@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { Repair, Report, Tally } from "../../pkg/later";
-import { Figure, type Headline } from "../ui/Figure";
+import type { Repair, Tally, Value } from "../../pkg/later";
+import { Figure, type Headline, reasonOf, said } from "../ui/Figure";
 import { Notes } from "../ui/Notes";
 import { Curves } from "./Curves";
 import { Standings } from "./Standings";
@@ -9,7 +9,6 @@ import { showReturn } from "./words";
 
 const RETURN: Headline = {
   metric: "return_final",
-  status: "return_status",
   title: "Return",
   unit: "over the last 10 episodes",
   digits: 2,
@@ -18,36 +17,21 @@ const RETURN: Headline = {
 };
 const LATENCY: Headline = {
   metric: "repair_episodes",
-  status: "repair_status",
   title: "Repair latency",
   unit: "episodes",
   digits: 0,
-  meaning:
-    "From the first damage until five episodes in a row average 90 % of the return before it.",
+  meaning: "From the damage until five episodes in a row average 90 % of the return before it.",
 };
 const PHI: Headline = {
   metric: "auto_phi_percent",
-  status: "auto_phi_status",
   title: "Auto-Φ",
   unit: "% on average",
   digits: 2,
   meaning: "The share of a layer's recent activity that lies outside its few main directions.",
 };
 
-/** One agent's figures under the headlines' names, whatever else has been run. */
-function figuresOf(tally: Tally, report: Report): Report {
-  const { last, episodes, phi, status, reason, has_phi } = tally;
-  const outcome =
-    status === "pending" ? (tally.repairs.length ? "not yet" : "no damage yet") : status;
-  const metrics = {
-    return_final: last.value,
-    return_status: "…",
-    repair_episodes: episodes.value,
-    repair_status: `${outcome}: ${reason ?? ""}`,
-    auto_phi_percent: phi.value === null ? null : 100 * phi.value,
-    auto_phi_status: has_phi ? "…" : "none: only an RIIU keeps a window of its own states",
-  };
-  return { ...report, metrics };
+function inPercent({ phi: { value } }: Tally): Value {
+  return value.kind === "number" ? { ...value, number: 100 * value.number } : value;
 }
 
 /** The watched run's three figures, with their curves. */
@@ -58,24 +42,28 @@ export function Headlines({ session }: { session: AgentSession }): JSX.Element |
   const { tallies, report } = summary;
   const pinned = counterpartOf(tally, session.pinnedTallies.value.watched);
   const isRace = tallies.length > 1;
-  const figure = (headline: Headline) => ({
+  const figure = (headline: Headline, of: (tally: Tally) => Value) => ({
     headline: isRace ? { ...headline, title: `${headline.title}: ${tally.label}` } : headline,
-    report: figuresOf(tally, report),
+    value: of(tally),
     caveat: session.caveat.value,
     // The pinned run had ended, so this one must have too.
-    pinned: pinned && player.result.value && figuresOf(pinned, report),
+    pinned: pinned && player.result.value && of(pinned),
   });
   const curves = { episodes: Number(report.settings.episodes), tallies, marked: tally, pinned };
   return (
     <>
       <Notes report={report} />
-      <Figure {...figure(RETURN)}>
+      <Figure {...figure(RETURN, ({ last }) => last.value)}>
         <Curves of="return" {...curves} />
       </Figure>
-      <Figure {...figure(LATENCY)}>
+      <Figure {...figure(LATENCY, ({ episodes }) => episodes.value)}>
         <ol class="repairs">
           {tally.repairs.map((repair, index) => (
-            <RepairStory key={index} repair={repair} explains={index > 0 || !!repair.episodes} />
+            <RepairStory
+              key={index}
+              repair={repair}
+              explains={repair.reason !== reasonOf(tally.episodes.value)}
+            />
           ))}
         </ol>
       </Figure>
@@ -85,7 +73,7 @@ export function Headlines({ session }: { session: AgentSession }): JSX.Element |
           <Standings tallies={tallies} />
         </section>
       )}
-      <Figure {...figure(PHI)}>
+      <Figure {...figure(PHI, inPercent)}>
         {tallies.some(({ has_phi }) => has_phi) && <Curves of="phi" {...curves} />}
       </Figure>
     </>
@@ -94,7 +82,7 @@ export function Headlines({ session }: { session: AgentSession }): JSX.Element |
 
 /** `explains` is false where the headline already gives the reason. */
 function RepairStory({ repair, explains }: { repair: Repair; explains: boolean }): JSX.Element {
-  const { damage, before, after, line, status, episodes, steps, reason } = repair;
+  const { damage, before, after, line, episodes, steps, reason } = repair;
   return (
     <li>
       <b>
@@ -108,7 +96,9 @@ function RepairStory({ repair, explains }: { repair: Repair; explains: boolean }
         <dt>90 % line</dt>
         <dd>{showReturn(line)}</dd>
         <dt>Latency</dt>
-        <dd>{episodes === null ? status : `${episodes} episodes, ${steps} steps`}</dd>
+        <dd>
+          {said(episodes.value, (count) => `${count} episodes, ${said(steps.value, String)} steps`)}
+        </dd>
       </dl>
       {explains && reason && <p class="help">Note: {reason}.</p>}
     </li>

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Median, Tally } from "../../pkg/later";
+import type { Figure, Tally } from "../../pkg/later";
+import { said } from "../ui/Figure";
 import { Table } from "../ui/Table";
 import { COLOURS, showPhi, showReturn } from "./words";
 
@@ -10,16 +11,13 @@ export function Standings({ tallies }: { tallies: Tally[] }): JSX.Element {
     <>
       <i class="agent" style={{ "--agent": `var(--${COLOURS[tally.cell]})` }} /> {tally.label}
     </>,
-    tally.episodes.value === null ? (
-      <>
-        {tally.status} <small>{tally.reason}</small>
-      </>
-    ) : (
-      entry(tally.episodes, (value) => String(value ?? "not recovered"))
-    ),
+    <>
+      {entry(tally.episodes, String)}
+      <small>{tally.reason}</small>
+    </>,
     ...(overSeeds ? [seedsOf(tally)] : []),
-    ...[tally.before, tally.after, tally.last].map((median) => entry(median, showReturn)),
-    entry(tally.phi, showPhi),
+    ...[tally.before, tally.after, tally.last].map((figure) => entry(figure, showReturn)),
+    tally.has_phi ? entry(tally.phi, showPhi) : "–",
     tally.parameters.toLocaleString("en"),
   ];
   const headings = [
@@ -30,24 +28,32 @@ export function Standings({ tallies }: { tallies: Tally[] }): JSX.Element {
 }
 
 function seedsOf(tally: Tally): JSX.Element {
+  const others = Object.entries({
+    "did not": tally.not_recovered,
+    "repaired by hand or interrupted": tally.cut_short,
+    "undefined, and in no median of the repair": tally.undefined,
+  });
   return (
     <>
       {tally.recovered} of {tally.seeds} recovered
-      <small>
-        {tally.not_recovered} did not, {tally.undefined} undefined
-      </small>
+      {others.map(
+        ([words, count]) =>
+          count > 0 && (
+            <small key={words}>
+              {count} {words}
+            </small>
+          ),
+      )}
     </>
   );
 }
 
-function entry(median: Median, show: (value: number | null) => string): JSX.Element {
+function entry({ value, interval }: Figure, show: (number: number) => string): JSX.Element {
   return (
     <>
-      {show(median.value)}
-      {median.low !== null && (
-        <small>
-          {show(median.low)} to {show(median.high)}
-        </small>
+      {said(value, show)}
+      {interval && (
+        <small class="range">{interval.map((end) => said(end, show)).join(" to ")}</small>
       )}
     </>
   );

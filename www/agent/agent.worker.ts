@@ -1,4 +1,5 @@
 import { type Actuator, AgentRace, AgentSeeds, type Frame, type Summary } from "../../pkg/later";
+import { beginWork } from "../compute/serve";
 
 /** About one frame of the screen. */
 const SLICE_MS = 16;
@@ -37,11 +38,14 @@ export const agent = {
   advance,
   intervene: (actuator: Actuator, breaks: boolean): string => race.intervene(actuator, breaks),
 
-  train: (link: string, job: number): Uint8Array => AgentSeeds.train(link, job),
+  train: (link: string, job: number): Promise<Uint8Array> =>
+    AgentSeeds.train(link, job, beginWork()),
 
   /** Returns the number of jobs. */
   gather(link: string): number {
-    seeds = new AgentSeeds(link);
+    const begun = new AgentSeeds(link);
+    seeds?.free();
+    seeds = begun;
     return seeds.jobs();
   },
   add: (job: number, run: Uint8Array): Summary => seeds.add(job, run),

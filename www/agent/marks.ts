@@ -1,4 +1,5 @@
 import type { Change, Repair } from "../../pkg/later";
+import { numberOf } from "../ui/Figure";
 import { type Colour, colour } from "../ui/theme";
 import { uPlot } from "../ui/uplot";
 
@@ -37,8 +38,9 @@ export class Marks {
   }
 
   /** Shades the time from a damage to the recovery from it. */
-  latency({ damage, episodes }: Repair, hue: Colour): void {
-    if (episodes === null) return;
+  latency({ damage, episodes: latency }: Repair, hue: Colour): void {
+    const episodes = numberOf(latency.value);
+    if (episodes === undefined) return;
     const { ctx, bbox } = this.plot;
     const place = (after: number): number => this.plot.valToPos(damage.episodes + after, "x", true);
     ctx.save();

@@ -1,12 +1,11 @@
 // The roles that need the first wasm share this script, so that its bindings are downloaded once.
 import init from "../../pkg/phiscope";
 import { lab } from "../reservoir/lab.worker";
-import { trainer } from "../scoreboard/trainer.worker";
 import { hash } from "../text/hash.worker";
 import { serve } from "./serve";
 import { task } from "./task.worker";
 
-const ROLES = { hash, lab, task, trainer };
+const ROLES = { hash, lab, task };
 export type CoreRoles = typeof ROLES;
 
 serve(ROLES, init);

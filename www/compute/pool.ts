@@ -1,6 +1,5 @@
 import * as Comlink from "comlink";
 import type { Host } from "../../pkg/phiscope";
-import { pause } from "./pause";
 import { RemoteWorker, workerCount } from "./remote";
 import { servedWasm } from "./serve";
 import type { task } from "./task.worker";
@@ -21,15 +20,9 @@ export class Pool {
   private readonly idle = Array.from({ length: this.size }, taskWorker);
   private readonly queue: ((worker: TaskWorker) => void)[] = [];
 
-  /** What the core needs to run one experiment here, until `signal` cancels it. */
-  host(signal: AbortSignal, progress: Host["progress"]): Host {
-    return {
-      threads: this.size,
-      spawn: (task) => this.spawn(task, signal),
-      pause: () => pause(signal),
-      progress,
-      validated: () => {},
-    };
+  /** The pool as the core uses it for one experiment, until `signal` cancels that. */
+  until(signal: AbortSignal): Host["pool"] {
+    return { size: this.size, spawn: (task) => this.spawn(task, signal) };
   }
 
   private async spawn(task: Uint8Array, signal: AbortSignal): Promise<Uint8Array> {

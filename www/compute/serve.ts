@@ -1,5 +1,7 @@
 import * as Comlink from "comlink";
+import type { Control } from "../../pkg/phiscope";
 import { Newest } from "./newest";
+import { pause } from "./pause";
 
 /** What every worker has beside its role's methods. */
 export interface Served {
@@ -8,8 +10,13 @@ export interface Served {
   cancel(): Promise<void>;
 }
 
-/** This worker's one long piece of work. A role begins it, and any caller can cancel it. */
-export const work = new Newest();
+const work = new Newest();
+
+/** Begins this worker's one long piece of work, in place of any earlier. Progress goes to `port`. */
+export function beginWork(port?: MessagePort): Control & { signal: AbortSignal } {
+  const signal = work.begin();
+  return { signal, pause: () => pause(signal), progress: (_, share) => port?.postMessage(share) };
+}
 
 let served: WebAssembly.Module;
 

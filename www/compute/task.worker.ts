@@ -1,12 +1,10 @@
 import * as Comlink from "comlink";
 import { runTask } from "../../pkg/phiscope";
-import { pause } from "./pause";
-import { work } from "./serve";
+import { beginWork } from "./serve";
 
 export const task = {
   async run(task: Uint8Array): Promise<Uint8Array> {
-    const signal = work.begin();
-    const sums = await runTask(task, { pause: () => pause(signal) });
+    const sums = await runTask(task, beginWork());
     return Comlink.transfer(sums, [sums.buffer]);
   },
 };

@@ -1,14 +1,20 @@
 // The page's workers. Each wasm has a script, which serves the roles that need that wasm.
 import laterUrl from "../../pkg/later_bg.wasm?url";
 import coreUrl from "../../pkg/phiscope_bg.wasm?url";
+import reportsUrl from "../../pkg/reports_bg.wasm?url";
+import scoreboardUrl from "../../pkg/scoreboard_bg.wasm?url";
+import type { trainer } from "../scoreboard/trainer.worker";
 import type { CoreRoles } from "./core.worker";
 import { wasmAt } from "./downloads";
 import type { LaterRoles } from "./later.worker";
 import { RemoteWorker } from "./remote";
+import type { reports } from "./reports.worker";
 
 /** The main thread uses it too, for settings alone. */
 export const coreWasm = wasmAt(coreUrl, "its program");
 const laterWasm = wasmAt(laterUrl, "this view's program");
+const scoreboardWasm = wasmAt(scoreboardUrl, "the Scoreboard's program");
+const reportsWasm = wasmAt(reportsUrl, "the program that writes reports");
 
 export function coreWorker<Role extends keyof CoreRoles>(
   name: Role,
@@ -27,3 +33,20 @@ export function laterWorker<Role extends keyof LaterRoles>(
     laterWasm,
   );
 }
+
+export function trainerWorker(): RemoteWorker<typeof trainer> {
+  const name = "trainer";
+  return new RemoteWorker(
+    () => new Worker(new URL("./scoreboard.worker.ts", import.meta.url), { type: "module", name }),
+    scoreboardWasm,
+  );
+}
+
+export const reportsWorker = new RemoteWorker<typeof reports>(
+  () =>
+    new Worker(new URL("./reports.worker.ts", import.meta.url), {
+      type: "module",
+      name: "reports",
+    }),
+  reportsWasm,
+);

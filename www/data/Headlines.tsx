@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Report } from "../../pkg/phiscope";
-import { Figure, numberIn } from "../ui/Figure";
+import { Figure, numberIn, valueIn } from "../ui/Figure";
 import { AllMeasures, bits, unlikePhi } from "../ui/measures";
 import { chosenIn, colourOfPart } from "./measures";
 
@@ -13,7 +13,7 @@ interface Props {
 /** The chosen Φ, the others beside it, and the cut that all are taken across. */
 export function Headlines({ report, caveat, pinned }: Props): JSX.Element {
   const { title, meaning } = chosenIn(report);
-  const headline = { metric: "phi_bits", status: "", unit: "bits", digits: 3, title, meaning };
+  const headline = { metric: "phi_bits", unit: "bits", digits: 3, title, meaning };
   const [low, high, bias, surrogate, p] = [
     ...["low", "high", "bias", "surrogate"].map((name) => numberIn(report, `phi_${name}_bits`)),
     numberIn(report, "phi_p_value"),
@@ -22,9 +22,9 @@ export function Headlines({ report, caveat, pinned }: Props): JSX.Element {
     <>
       <Figure
         headline={headline}
-        report={report}
+        value={valueIn(report, "phi_bits")}
         caveat={caveat}
-        pinned={pinned}
+        pinned={valueIn(pinned, "phi_bits")}
         unlikePinned={unlikePhi(report, pinned)}
       >
         {p !== undefined && (

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Report } from "../../pkg/phiscope";
 import { Chart } from "../ui/Chart";
-import { numberIn } from "../ui/Figure";
+import { numberIn, reasonOf, said } from "../ui/Figure";
 import { bits, metricOf } from "../ui/measures";
 import { Table } from "../ui/Table";
 import { chosenIn, linesAlong } from "./measures";
@@ -87,12 +87,17 @@ export function Conditions({ report }: Props): JSX.Element | null {
   const names = report.metrics.conditions as string[] | undefined;
   if (!names) return null;
   const cuts = report.metrics.condition_partitions as (string[][] | null)[];
-  const figure = (place: number, centre: string, prefix: string): string => {
-    const [value, low, high] = [centre, `${prefix}low`, `${prefix}high`].map(
-      (name) => report.series[`condition_${name}_bits`]?.[place] ?? undefined,
+  const figure = (series: string, place: number): JSX.Element | string => {
+    const full = report.figures[`${series}[${place + 1}]`];
+    if (!full) return bits(report.series[series]?.[place]);
+    const ends = full.interval?.map((end) => said(end, bits)).join(" to ");
+    return (
+      <>
+        {said(full.value, bits)}
+        {ends && <small class="range">{ends}</small>}
+        <small>{reasonOf(full.value)}</small>
+      </>
     );
-    const interval = low === undefined ? "" : ` (${bits(low)} to ${bits(high)})`;
-    return value === undefined ? "–" : bits(value) + interval;
   };
   return (
     <section class="card wide conditions">
@@ -101,13 +106,14 @@ export function Conditions({ report }: Props): JSX.Element | null {
         headings={["Condition", "Φ, bits", "Less the first", "Its cut"]}
         rows={names.map((name, place) => [
           name,
-          figure(place, "phi", ""),
-          figure(place, "difference", "difference_"),
+          figure("condition_phi_bits", place),
+          place === 0 ? "–" : figure("condition_difference_bits", place),
           cuts[place]?.map((part) => part.join(", ")).join(" | ") ?? "–",
         ])}
       />
       <p class="help">
-        The 95 % intervals and the differences have each condition's bias taken off.
+        The ranges are 95 % intervals. They and the differences have each condition's bias taken
+        off.
       </p>
     </section>
   );

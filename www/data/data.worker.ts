@@ -1,4 +1,5 @@
 import { DataLab, type Measurement } from "../../pkg/later";
+import { beginWork } from "../compute/serve";
 
 let lab: DataLab | undefined;
 
@@ -16,10 +17,11 @@ export const data = {
   columns: async (link: string, file: Blob): Promise<string[]> =>
     DataLab.columns(link, await bytesOf(file.slice(0, 4e6))),
 
-  /** With no file, it measures the simulated pair. */
-  async measure(link: string, file: Blob | undefined): Promise<Measurement> {
+  /** With no file, it measures the simulated pair. Progress goes to the port. */
+  async measure(link: string, file: Blob | undefined, port: MessagePort): Promise<Measurement> {
+    const control = beginWork(port);
     lab ??= new DataLab();
-    if (!lab.holds(link)) lab.read(link, file && (await bytesOf(file)));
-    return lab.measure(link);
+    if (!lab.holds(link)) await lab.read(link, file && (await bytesOf(file)), control);
+    return lab.measure(link, control);
   },
 };

@@ -1,11 +1,10 @@
 import type { JSX } from "preact";
-import { useEffect, useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { lasting } from "../session/lasting";
 import { chooseFile, FileIntake } from "../ui/files";
 import { Guide } from "../ui/Guide";
 import { Messages } from "../ui/Messages";
-import { SingleRun } from "./SingleRun";
-import { StudyReport } from "./StudyReport";
+import { Answers } from "./Answers";
 import { PapersSession, STUDIES } from "./session";
 import "../styles/study.css";
 import "../styles/papers.css";
@@ -60,7 +59,7 @@ export function PapersView(): JSX.Element {
 }
 
 /** The result on show, whose open claims are those that the address names. */
-function Result({ session }: { session: PapersSession }): JSX.Element {
+function Result({ session }: { session: PapersSession }): JSX.Element | null {
   const frame = useRef<HTMLDivElement>(null);
   const [shown, openClaims] = [session.shown.value, session.openClaims.value];
   const claims = (): HTMLDetailsElement[] => [
@@ -74,22 +73,26 @@ function Result({ session }: { session: PapersSession }): JSX.Element {
     const last = claims().find((claim) => idOf(claim) === openClaims.at(-1));
     last?.scrollIntoView({ block: "center" });
   }, []);
-  const [error] = useErrorBoundary();
-  if (error) return <Messages messages={[{ text: "That file cannot be shown: it is damaged." }]} />;
+  if (!shown) return null;
+  const study = session.study.value;
   return (
     <div
       ref={frame}
+      class="result"
       onToggleCapture={({ target }) => {
         const claim = target as HTMLDetailsElement;
         if (claims().includes(claim)) session.setClaim(idOf(claim), claim.open);
       }}
     >
-      {shown &&
-        ("claims" in shown ? (
-          <StudyReport study={shown} name={session.study.value} />
-        ) : (
-          <SingleRun report={shown} />
-        ))}
+      {/* The core escapes every text in it. */}
+      <div dangerouslySetInnerHTML={{ __html: shown.html }} />
+      {study === "phi-anatomy" && <Answers />}
+      {study && (
+        <p class="help">
+          To rerun it: <code>phiscope reproduce {study}</code>
+        </p>
+      )}
+      {shown.link && <a href={shown.link}>Run its settings here</a>}
     </div>
   );
 }

@@ -1,11 +1,10 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Report, Study } from "../../pkg/phiscope";
 import { download, fetchOk } from "../compute/downloads";
 import { messageOf, quoted } from "../compute/errors";
+import { reportsWorker } from "../compute/workers";
 import { amend, followVisits, record } from "../settings/address";
-import type { Message } from "../settings/state";
+import { type Message, queryOf } from "../settings/state";
 
-const FORMAT = 1;
 const MAX_BYTES = 100e6;
 const RESULTS = import.meta.glob<string>("../../studies/*.json", {
   query: "?url&no-inline",
@@ -22,7 +21,15 @@ export const STUDIES = {
   "phi-anatomy": "Past the papers",
 };
 
-type Result = Study | Report;
+/** The experiments that have a view. */
+const RUNNABLE = ["reservoir", "agent", "scoreboard", "phi"];
+
+interface Result {
+  /** From the core, which escapes every text in it. */
+  html: string;
+  /** To the same settings in a view, for a single run. */
+  link: string | undefined;
+}
 
 /** Which result is on show and which of its claims are open. The address holds both. */
 export class PapersSession {
@@ -61,7 +68,7 @@ export class PapersSession {
         this.problems.value = [];
       });
     } catch (error) {
-      this.problems.value = [{ text: `${quoted(file.name)} cannot be shown: ${messageOf(error)}` }];
+      this.problems.value = [{ text: refusal(file.name, error) }];
     }
   }
 
@@ -92,7 +99,7 @@ export class PapersSession {
         );
       } catch (error) {
         const action = { label: "Try again", run: () => this.load() };
-        if (key === this.key.value) this.problems.value = [{ text: messageOf(error), action }];
+        if (key === this.key.value) this.problems.value = [{ text: refusal(study, error), action }];
       }
     }
   }
@@ -102,14 +109,15 @@ export class PapersSession {
   }
 }
 
+function refusal(name: string, error: unknown): string {
+  return `${quoted(name)} cannot be shown: ${messageOf(error)}`;
+}
+
 async function read(file: Blob): Promise<Result> {
   if (file.size > MAX_BYTES) throw new Error(`it is over ${MAX_BYTES / 1e6} MB.`);
-  const result = await new Response(file).json().catch(() => undefined);
-  if (typeof result?.format !== "number" || !("claims" in result || "metrics" in result)) {
-    throw new Error("it is not a sweep's result.json, nor the JSON result of one run.");
-  }
-  if (result.format !== FORMAT) {
-    throw new Error(`its format is version ${result.format}, and this page reads ${FORMAT}.`);
-  }
-  return result;
+  const json = await file.text();
+  const html = await reportsWorker.call((api) => api.renderResult(json));
+  const { command, settings } = JSON.parse(json);
+  const isRunnable = RUNNABLE.includes(command) && settings;
+  return { html, link: isRunnable ? `#${command}?${queryOf(settings)}` : undefined };
 }

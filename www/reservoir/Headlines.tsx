@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Report } from "../../pkg/phiscope";
 import { Chart, type Line } from "../ui/Chart";
-import { Figure, type Headline, numberIn } from "../ui/Figure";
+import { Figure, type Headline, numberIn, valueIn } from "../ui/Figure";
 import { AllMeasures, MEASURES, unlikePhi } from "../ui/measures";
 import { Notes } from "../ui/Notes";
 import type { Colour } from "../ui/theme";
@@ -13,7 +13,6 @@ type Plotted = Headline & { axis: string; colour: Colour };
 const HEADLINES: Plotted[] = [
   {
     metric: "phi_bits",
-    status: "phi_status",
     title: "Integration, Φ",
     unit: "bits",
     digits: 1,
@@ -23,7 +22,6 @@ const HEADLINES: Plotted[] = [
   },
   {
     metric: "ridge_valid_bpc",
-    status: "ridge_status",
     title: "Prediction",
     unit: "bits per character",
     digits: 3,
@@ -33,7 +31,6 @@ const HEADLINES: Plotted[] = [
   },
   {
     metric: "decode_depth",
-    status: "decode_depth_status",
     title: "Memory",
     unit: "characters",
     digits: 2,
@@ -47,7 +44,6 @@ const HEADLINES: Plotted[] = [
 const OPTIONAL: Plotted[] = [
   {
     metric: "logistic_valid_bpc",
-    status: "logistic_status",
     title: "Prediction, trained readout",
     unit: "bits per character",
     digits: 3,
@@ -57,7 +53,6 @@ const OPTIONAL: Plotted[] = [
   },
   {
     metric: "retrieval_valid_bpc",
-    status: "retrieval_status",
     title: "Prediction, with retrieval",
     unit: "bits per character",
     digits: 3,
@@ -93,7 +88,7 @@ export function Headlines({ session, pinned }: Props): JSX.Element {
   const caveat = session.caveat.value;
   const headlines = [
     ...HEADLINES.map((headline) => asMeasured(headline, report)),
-    ...OPTIONAL.filter(({ metric }) => metric in (report?.metrics ?? {})),
+    ...OPTIONAL.filter(({ metric }) => metric in (report?.figures ?? {})),
   ];
   const unlike = ({ metric }: Plotted): string | undefined =>
     metric === "phi_bits" ? unlikePhi(report, pinned) : undefined;
@@ -103,9 +98,9 @@ export function Headlines({ session, pinned }: Props): JSX.Element {
         <Figure
           key={headline.metric}
           headline={headline}
-          report={report}
+          value={valueIn(report, headline.metric)}
           caveat={caveat}
-          pinned={pinned}
+          pinned={valueIn(pinned, headline.metric)}
           unlikePinned={unlike(headline)}
         >
           <CurveChart
@@ -115,7 +110,7 @@ export function Headlines({ session, pinned }: Props): JSX.Element {
           />
         </Figure>
       ))}
-      {report && "geometric_bits" in report.metrics && <AllMeasures report={report} />}
+      {report && "geometric_bits" in report.figures && <AllMeasures report={report} />}
       <Notes report={report} />
     </>
   );

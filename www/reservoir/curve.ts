@@ -43,7 +43,7 @@ export function withCurve(
   reports: ReadonlyMap<string, Report>,
 ): Report {
   const done = points.filter(({ link }) => reports.has(link));
-  const figures = PLOTTED.filter((metric) => metric in report.metrics).map((metric) => [
+  const figures = PLOTTED.filter((metric) => metric in report.figures).map((metric) => [
     `curve_${metric}`,
     done.map(({ link }) => reports.get(link)?.metrics[metric] ?? null),
   ]);

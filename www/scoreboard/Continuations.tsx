@@ -81,7 +81,7 @@ export function Continuations({
         }}
       >
         {(showsAll.value ? standings : featured).map((standing) => (
-          <Row key={standing.place} session={session} standing={standing} request={request} />
+          <Row key={standing.entry.id} session={session} standing={standing} request={request} />
         ))}
       </dl>
       <p class="scale">
@@ -110,10 +110,10 @@ function Row(props: {
     return () => {
       isWanted = false;
     };
-  }, [standing.report, ...request]);
+  }, [standing.trained, ...request]);
 
-  // What an earlier model in this place wrote is not this one's.
-  const shown = written.value?.by.report === standing.report && written.value?.writing;
+  // What an earlier model of this name wrote is not this one's.
+  const shown = written.value?.by.trained === standing.trained && written.value?.writing;
   const waiting = session.work.state.value === "stopped" ? "stopped" : "still learning…";
   return (
     <div data-model={standing.entry.id}>

@@ -2,17 +2,18 @@ import type { JSX } from "preact";
 import type { ScoreboardSettings } from "../../pkg/phiscope";
 import { Chart, type Line } from "../ui/Chart";
 import { rangeOf } from "./SizeChart";
-import { anyReport, bpcOf, bySize, grouped, LEARNERS, type Standing, statusOf } from "./standing";
+import { bpcOf, bySize, grouped, LEARNERS, type Standing, statusOf } from "./standing";
 
 interface Props {
   standings: Standing[];
   settings: ScoreboardSettings;
+  /** Of the training text, once it has been read. */
+  characters: number | undefined;
 }
 
 /** A card for each size, with its models' validation figures as they learn. */
-export function Curves({ standings, settings }: Props): JSX.Element {
+export function Curves({ standings, settings, characters }: Props): JSX.Element {
   const { steps, batch, context, epochs } = settings;
-  const characters = anyReport(standings)?.corpus?.train_chars;
   const passesAStep = (batch * context) / (characters ?? Number.POSITIVE_INFINITY);
   // A readout is validated after each pass, and a ridge fit is one pass.
   const trail = (standing: Standing): [passes: number, bpc: number | undefined][] => {
@@ -27,7 +28,7 @@ export function Curves({ standings, settings }: Props): JSX.Element {
   const sizes = bySize(standings);
   const yRange = rangeOf(sizes.flat().flatMap((one) => trail(one).map(([, bpc]) => bpc)));
 
-  const card = (size: Standing[]): JSX.Element => {
+  const card = (size: Standing[], place: number): JSX.Element => {
     const trails = size.map((standing) => new Map(trail(standing)));
     const passes = [0, epochs, steps * passesAStep, ...trails.flatMap((one) => [...one.keys()])];
     const x = [...new Set(passes)].sort((a, b) => a - b);
@@ -41,13 +42,13 @@ export function Curves({ standings, settings }: Props): JSX.Element {
     const title = `Learning at about ${grouped(size[0]?.entry.parameters)} parameters`;
     return (
       <section
-        key={size[0]?.place}
+        key={place}
         class="card learning"
         data-points={size.flatMap((one) => one.curve).length}
       >
         <h2>{title}</h2>
         {size.filter(statusOf).map((standing) => (
-          <p key={standing.place} class="note">
+          <p key={standing.entry.id} class="note">
             {standing.entry.label}: {statusOf(standing)}.
           </p>
         ))}

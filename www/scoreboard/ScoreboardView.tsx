@@ -37,7 +37,8 @@ const guideFor = (input: Input): JSX.Element[] => [
 export function ScoreboardView(): JSX.Element {
   const session = theSession();
   const { settings, input } = session;
-  const [standings, pinned] = [session.standings.value, session.pinned.value?.report];
+  const [standings, pinned] = [session.standings.value, session.pinnedStandings.value];
+  const report = session.shown.value?.report;
   const unfinished = session.work.state.value === "stopped" ? "stopped" : "learning";
   return (
     <Layout
@@ -60,9 +61,13 @@ export function ScoreboardView(): JSX.Element {
       {standings.length > 0 && (
         <>
           <Leaders standings={standings} unfinished={unfinished} pinned={pinned} />
-          <Notes report={session.shown.value?.report} />
+          <Notes report={report} />
           <SizeChart standings={standings} pinned={pinned} />
-          <Curves standings={standings} settings={settings.values.value} />
+          <Curves
+            standings={standings}
+            settings={settings.values.value}
+            characters={report?.corpus?.train_chars}
+          />
           <Continuations session={session} seed={settings.values.value.seed} />
           <Table standings={standings} />
         </>

@@ -1,8 +1,6 @@
 import type { JSX } from "preact";
 import type uPlot from "uplot";
-import type { Report } from "../../pkg/phiscope";
 import { Chart, type Line } from "../ui/Chart";
-import { numberIn } from "../ui/Figure";
 import { colour } from "../ui/theme";
 import { bpcOf, LEARNERS, type Standing } from "./standing";
 
@@ -14,7 +12,7 @@ const LABEL_HEIGHT = 14;
 
 interface Props {
   standings: Standing[];
-  pinned: Report | undefined;
+  pinned: Standing[];
 }
 
 interface Mark {
@@ -26,13 +24,9 @@ interface Mark {
 /** Bits per character against trainable parameters, with the n-grams as fences to get under. */
 export function SizeChart({ standings, pinned }: Props): JSX.Element {
   const fences = standings.filter(
-    (one) => !one.entry.parameters && bpcOf(one) !== undefined && one.report,
+    (one) => !one.entry.parameters && bpcOf(one) !== undefined && one.trained,
   );
-  const marks = standings.flatMap((standing): Mark[] => {
-    const { family, parameters: size } = standing.entry;
-    return size ? [{ family, size, bpc: bpcOf(standing) }] : [];
-  });
-  const kept = pinned ? marksIn(pinned) : [];
+  const [marks, kept] = [marksOf(standings), marksOf(pinned)];
 
   const sizes = [...new Set([...marks, ...kept].map(({ size }) => size))].sort((a, b) => a - b);
   // The ticks double from the first x, and are round only if that is a power of two.
@@ -42,7 +36,7 @@ export function SizeChart({ standings, pinned }: Props): JSX.Element {
     x.map((size) => marks.find((mark) => mark.family === family && mark.size === size)?.bpc);
   const lines = LEARNERS.flatMap(({ family, name, colour }): Line[] => [
     { label: name, colour, values: along(marks, family) },
-    ...(pinned
+    ...(kept.length > 0
       ? [{ label: `pinned ${name}`, colour, style: "dashed", values: along(kept, family) } as Line]
       : []),
   ]);
@@ -71,11 +65,10 @@ export function SizeChart({ standings, pinned }: Props): JSX.Element {
   );
 }
 
-function marksIn(report: Report): Mark[] {
-  return Object.keys(report.metrics).flatMap((name) => {
-    const [, id, family = ""] = /^((\w+)_\d+)_parameters$/.exec(name) ?? [];
-    const size = numberIn(report, name);
-    return id && size ? [{ family, size, bpc: numberIn(report, `${id}_valid_bpc`) }] : [];
+function marksOf(standings: Standing[]): Mark[] {
+  return standings.flatMap((standing) => {
+    const { family, parameters: size } = standing.entry;
+    return size ? [{ family, size, bpc: bpcOf(standing) }] : [];
   });
 }
 

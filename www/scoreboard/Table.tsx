@@ -1,19 +1,23 @@
 import type { JSX } from "preact";
-import { numberIn } from "../ui/Figure";
-import { bpcOf, grouped, type Standing, statusOf } from "./standing";
+import { numberOf, said } from "../ui/Figure";
+import { bpcOf, grouped, type Standing } from "./standing";
 
 /** Every figure, the best first. */
 export function Table({ standings }: { standings: Standing[] }): JSX.Element {
   const rank = (standing: Standing): number => bpcOf(standing) ?? Number.MAX_VALUE;
   const row = (standing: Standing): JSX.Element => {
-    const { entry, report } = standing;
+    const { entry, trained } = standing;
     return (
-      <tr key={standing.place} class={report ? undefined : "help"}>
+      <tr key={entry.id} class={trained ? undefined : "help"}>
         <th scope="row">{entry.label}</th>
         <td>{grouped(entry.parameters) || (entry.family === "ngram" ? "counts" : "states")}</td>
-        <td>{bpcOf(standing)?.toFixed(3) ?? statusOf(standing)?.split(":")[0] ?? "…"}</td>
-        <td>{numberIn(report, `${entry.id}_test_bpc`)?.toFixed(3)}</td>
-        <td>{report?.seconds.toFixed(2)}</td>
+        <td>
+          {trained
+            ? said(trained.scores.valid.value, (bpc) => bpc.toFixed(3))
+            : (bpcOf(standing)?.toFixed(3) ?? "…")}
+        </td>
+        <td>{numberOf(trained?.scores.test?.value)?.toFixed(3)}</td>
+        <td>{trained?.seconds.toFixed(2)}</td>
       </tr>
     );
   };

@@ -1,22 +1,21 @@
 import { computed, signal } from "@preact/signals";
 import {
   type Point,
-  type Report,
   type ScoreboardSettings,
   scoreboardEntries,
   type Writing,
 } from "../../pkg/phiscope";
 import { listening, workerCount } from "../compute/remote";
-import { coreWorker } from "../compute/workers";
+import { trainerWorker } from "../compute/workers";
 import { Input } from "../session/input";
 import { Job } from "../session/job";
 import { Session, type Shown } from "../session/session";
 import { SettingsState } from "../settings/state";
 import type { TextSource } from "../text/source";
 import { sourceOf, TEXTS } from "../text/texts";
-import { anyReport, bpcOf, isSlow, type Standing, shareDone } from "./standing";
+import { bpcOf, isSlow, type Standing, shareDone } from "./standing";
 
-type Trainer = ReturnType<typeof coreWorker<"trainer">>;
+type Trainer = ReturnType<typeof trainerWorker>;
 
 /** As many as there are entries that take long. */
 const MAX_TRAINERS = 6;
@@ -30,12 +29,14 @@ export class ScoreboardSession extends Session<ScoreboardSettings> {
   );
   /** Always those of the present settings. */
   readonly standings = signal<Standing[]>([]);
-  /** All entries' reports as one, once the last is trained. */
-  readonly result = computed(() => this.merged());
-  readonly shown = computed((): Shown | undefined => {
-    const report = this.result.value ?? anyReport(this.standings.value);
-    return report && { report, link: this.settings.link.value };
+  readonly pinnedStandings = signal<Standing[]>([]);
+  readonly shown = computed(() => {
+    const reported = this.reported.value;
+    return reported?.link === this.settings.link.value ? reported : undefined;
   });
+  readonly result = computed(() =>
+    this.shown.value?.isFinal ? this.shown.value.report : undefined,
+  );
 
   readonly prompt = signal("Once upon a time there was ");
   readonly temperature = signal(0.8);
@@ -45,15 +46,20 @@ export class ScoreboardSession extends Session<ScoreboardSettings> {
 
   private readonly workers: Trainer[] = Array.from(
     { length: Math.min(workerCount(), MAX_TRAINERS) },
-    () => coreWorker("trainer"),
+    trainerWorker,
   );
-  private readonly keepers = new Map<number, Trainer>();
-  /** The link that the standings are of, and the time that its changes took to train. */
-  private readonly finished = signal<{ link: string; seconds: number } | undefined>(undefined);
+  private readonly keepers = new Map<string, Trainer>();
+  /** Until the last entry is trained, the report tells only of the text. */
+  private readonly reported = signal<(Shown & { isFinal: boolean }) | undefined>(undefined);
 
   constructor() {
     super(new SettingsState("scoreboard"));
     this.work.follow(this.settings.link, this.input.isMissing);
+  }
+
+  override togglePin(): void {
+    super.togglePin();
+    this.pinnedStandings.value = this.pinned.value ? this.standings.value : [];
   }
 
   /** What an entry's model makes of a prompt. There is nothing until it has one. */
@@ -61,10 +67,10 @@ export class ScoreboardSession extends Session<ScoreboardSettings> {
     standing: Standing,
     ...request: [prompt: string, temperature: number, seed: number]
   ): Promise<Writing | undefined> {
-    const keeper = this.keepers.get(standing.place);
-    if (!keeper || !standing.report || bpcOf(standing) === undefined) return undefined;
+    const keeper = this.keepers.get(standing.entry.id);
+    if (!keeper || !standing.trained || bpcOf(standing) === undefined) return undefined;
     try {
-      const writing = await keeper.call((api) => api.write(standing.place, ...request));
+      const writing = await keeper.call((api) => api.write(standing.entry.id, ...request));
       if (writing) return writing;
       throw new Error("A worker stopped, and lost its models.");
     } catch (error) {
@@ -77,57 +83,59 @@ export class ScoreboardSession extends Session<ScoreboardSettings> {
   private async trainAll(signal: AbortSignal): Promise<void> {
     if (this.input.isMissing.value) return this.discard();
     const [link, start] = [this.settings.link.value, performance.now()];
-    this.finished.value = undefined;
+    this.reported.value = undefined;
     this.show(
-      scoreboardEntries(link).map((entry, place): Standing => {
-        const old = this.standings.value[place];
-        return old?.report && old.entry.link === entry.link ? old : { entry, place, curve: [] };
+      scoreboardEntries(link).map((entry): Standing => {
+        const old = this.standings.value.find((old) => old.entry.id === entry.id);
+        return old?.trained && old.entry.link === entry.link ? old : { entry, curve: [] };
       }),
     );
 
     // What takes a moment comes first, then the rest from the largest down.
-    const waiting = this.standings.value.filter(({ report }) => !report);
+    const waiting = this.standings.value.filter(({ trained }) => !trained);
     const queue = [...waiting.filter((one) => !isSlow(one)), ...waiting.filter(isSlow).reverse()];
     const text = await sourceOf(this.input);
     if (!text) return;
     const drain = async (worker: Trainer): Promise<void> => {
       for (let next = queue.shift(); next; next = queue.shift()) {
-        await this.train(worker, link, next, text, signal);
+        await this.train(worker, link, next.entry.id, text, signal);
       }
     };
-    await Promise.all(this.workers.map(drain));
-    signal.throwIfAborted();
-    this.finished.value = { link, seconds: (performance.now() - start) / 1000 };
+    const report = async (isFinal: boolean): Promise<void> => {
+      const all = isFinal ? this.standings.value.flatMap(({ trained }) => trained ?? []) : [];
+      const seconds = (performance.now() - start) / 1000;
+      const reporter = this.workers[0] as Trainer;
+      const report = await reporter.run(signal, (api) => api.report(link, text, all, seconds));
+      this.reported.value = { report, link, isFinal };
+    };
+    await Promise.all([report(false), ...this.workers.map(drain)]);
+    await report(true);
   }
 
   private async train(
     worker: Trainer,
     link: string,
-    { place, entry }: Standing,
+    id: string,
     text: TextSource,
     signal: AbortSignal,
   ): Promise<void> {
     const hear = (point: Point): void => {
-      const earlier = this.standings.value[place]?.curve.filter(({ step }) => step < point.step);
-      if (!signal.aborted) this.update(place, { curve: [...(earlier ?? []), point] });
+      if (signal.aborted) return;
+      this.update(id, ({ curve }) => ({
+        curve: [...curve.filter(({ step }) => step < point.step), point],
+      }));
     };
-    const report = await listening(hear, (port) =>
-      worker.run(signal, (api) => api.train(link, place, text, port)),
+    const trained = await listening(hear, (port) =>
+      worker.run(signal, (api) => api.train(link, id, text, port)),
     );
-    this.keepers.set(place, worker);
-    // The port's last points may be behind the report, which has them all.
-    const series = (name: string): number[] => report.series[`${entry.id}_${name}`] ?? [];
-    const curve = series("step").map((step, at) => ({
-      step,
-      train_bpc: series("train_bpc")[at] as number,
-      valid_bpc: series("valid_bpc")[at] as number,
-    }));
-    this.update(place, { report, curve });
+    this.keepers.set(id, worker);
+    // The port's last points may be behind the result, which has them all.
+    this.update(id, () => ({ trained, curve: trained.curve }));
   }
 
-  private update(place: number, changes: Partial<Standing>): void {
+  private update(id: string, changes: (old: Standing) => Partial<Standing>): void {
     this.show(
-      this.standings.value.map((one) => (one.place === place ? { ...one, ...changes } : one)),
+      this.standings.value.map((one) => (one.entry.id === id ? { ...one, ...changes(one) } : one)),
     );
   }
 
@@ -136,28 +144,9 @@ export class ScoreboardSession extends Session<ScoreboardSettings> {
     this.work.progress.value = shareDone(standings, this.settings.values.value);
   }
 
-  private merged(): Report | undefined {
-    const finished = this.finished.value;
-    const parts = this.standings.value.flatMap(({ report }) => report ?? []);
-    if (finished?.link !== this.settings.link.value || !parts[0]) return undefined;
-    const notes = new Map(parts.flatMap(({ notes }) => notes).map((note) => [note.text, note]));
-    return {
-      ...parts[0],
-      // A part may be from before the last change of settings, but never of the text.
-      settings: {
-        ...this.settings.values.value,
-        "corpus-hash": parts[0].settings["corpus-hash"] ?? "",
-      },
-      seconds: finished.seconds,
-      metrics: Object.assign({}, ...parts.map(({ metrics }) => metrics)),
-      series: Object.assign({}, ...parts.map(({ series }) => series)),
-      notes: [...notes.values()],
-    };
-  }
-
   private discard(): void {
     for (const worker of this.workers) worker.release();
     this.standings.value = [];
-    this.finished.value = undefined;
+    this.reported.value = undefined;
   }
 }

@@ -1,15 +1,18 @@
-import type { Entry, Family, Point, Report, ScoreboardSettings } from "../../pkg/phiscope";
-import { numberIn } from "../ui/Figure";
+import type {
+  Entry,
+  Family,
+  Point,
+  ScoreboardSettings,
+  Standing as Trained,
+} from "../../pkg/scoreboard";
+import { numberOf } from "../ui/Figure";
 import type { Colour } from "../ui/theme";
 
 /** An entry, and how far it has come. */
 export interface Standing {
   entry: Entry;
-  /** Its place among the entries, by which the core knows it. */
-  place: number;
   curve: Point[];
-  /** Once it is trained. */
-  report?: Report;
+  trained?: Trained;
 }
 
 export type Learner = Exclude<Family, "ngram" | "retrieval">;
@@ -36,19 +39,16 @@ export const LEARNERS: { family: Learner; name: string; colour: Colour; about: s
 ];
 
 /** The validation figure, or the best so far of an entry that is still learning. */
-export function bpcOf({ entry, curve, report }: Standing): number | undefined {
-  if (report) return numberIn(report, `${entry.id}_valid_bpc`);
+export function bpcOf({ curve, trained }: Standing): number | undefined {
+  if (trained) return numberOf(trained.scores.valid.value);
   return curve.length > 0 ? Math.min(...curve.map((point) => point.valid_bpc)) : undefined;
 }
 
 /** Why a finished entry has no figure. */
-export function statusOf({ entry, report }: Standing): string | undefined {
-  return report?.metrics[`${entry.id}_status`]?.toString();
-}
-
-/** Each says the same of the text. */
-export function anyReport(standings: Standing[]): Report | undefined {
-  return standings.find(({ report }) => report)?.report;
+export function statusOf({ trained }: Standing): string | undefined {
+  const value = trained?.scores.valid.value;
+  if (!value || value.kind === "number") return undefined;
+  return value.reason ? `${value.words}: ${value.reason}` : value.words;
 }
 
 /** Whether it learns by steps. The others take a moment. */
@@ -57,8 +57,8 @@ export function isSlow({ entry }: Standing): boolean {
 }
 
 export function shareDone(standings: Standing[], { steps, epochs }: ScoreboardSettings): number {
-  const share = ({ entry, curve, report }: Standing): number => {
-    if (report) return 1;
+  const share = ({ entry, curve, trained }: Standing): number => {
+    if (trained) return 1;
     return entry.family === "logistic" ? curve.length / epochs : (curve.at(-1)?.step ?? 0) / steps;
   };
   return standings.filter(isSlow).reduce((sum, one, _, all) => sum + share(one) / all.length, 0);

@@ -25,7 +25,7 @@ export interface BuiltIn {
 /** Texts, or tables. */
 export interface InputKind {
   noun: string;
-  /** The setting that names the input. Its hash is the same with `-hash`. */
+  /** The setting that names the input. */
   setting: string;
   builtIns: BuiltIn[];
   /** Whether a link may give the hash of a built-in input, for the core to check. */
@@ -57,9 +57,7 @@ export class Input {
   /** The name of a file that is being checked. */
   readonly opening = signal<string | undefined>(undefined);
 
-  private readonly hash = computed(() =>
-    String(this.settings.values.value[`${this.kind.setting}-hash`]),
-  );
+  private readonly hash = computed(() => String(this.settings.values.value[this.hashSetting]));
   /** By name, so that a file that is mended and opened again is read as before. */
   private readonly perFile = new Map<string, Changes>();
   private readonly newest = new Newest();
@@ -134,7 +132,11 @@ export class Input {
     return this.hash.value !== "" && key.startsWith(this.hash.value.slice(0, KEY_DIGITS));
   }
 
+  private get hashSetting(): string {
+    return this.settings.row(this.kind.setting).pinned_by as string;
+  }
+
   private naming(name: string, hash: string): Changes {
-    return { [this.kind.setting]: name, [`${this.kind.setting}-hash`]: hash };
+    return { [this.kind.setting]: name, [this.hashSetting]: hash };
   }
 }

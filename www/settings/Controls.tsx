@@ -94,15 +94,15 @@ export function Control({ settings, row, overruledBy }: ControlProps): JSX.Eleme
     return (
       <fieldset class="control" {...described}>
         <legend>{row.label}</legend>
-        {row.kind.options.map((option) => (
-          <label key={option} class="check">
+        {row.kind.options.map(({ name, label }) => (
+          <label key={name} class="check">
             <input
               type="checkbox"
-              checked={chosen.includes(option)}
-              disabled={toggled(option).length === 0}
-              onChange={() => set(toggled(option).join(","))}
+              checked={chosen.includes(name)}
+              disabled={toggled(name).length === 0}
+              onChange={() => set(toggled(name).join(","))}
             />
-            {option}
+            {label}
           </label>
         ))}
         {help}
@@ -120,8 +120,10 @@ export function Control({ settings, row, overruledBy }: ControlProps): JSX.Eleme
           onChange={(e) => set(e.currentTarget.value)}
           {...described}
         >
-          {row.kind.options.map((option) => (
-            <option key={option}>{option}</option>
+          {row.kind.options.map(({ name, label }) => (
+            <option key={name} value={name}>
+              {label}
+            </option>
           ))}
         </select>
       ) : (

@@ -1,5 +1,11 @@
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { type Preset, type Resolved, type Setting, SettingsTable } from "../../pkg/phiscope";
+import {
+  freshSeed,
+  type Preset,
+  type Resolved,
+  type Setting,
+  SettingsTable,
+} from "../../pkg/phiscope";
 import { amend, followVisits, record } from "./address";
 
 export type Changes = Record<string, string | number>;
@@ -75,7 +81,7 @@ export class SettingsState<Values = unknown> {
   }
 
   newSeed(): void {
-    this.take(this.with({ seed: Math.floor(Math.random() * 1e6) }), "seed", { atRest: true });
+    this.take(this.with({ seed: freshSeed() }), "seed", { atRest: true });
   }
 
   /** Goes home, but for the settings that are `kept`. */

@@ -1,5 +1,3 @@
-import { Corpus } from "../../pkg/phiscope";
-
 /** A text as it goes to a worker: no files for the sample, one, or the three splits. */
 export interface TextSource {
   name: string;
@@ -8,30 +6,35 @@ export interface TextSource {
   files: Blob[];
 }
 
-let last: { name: string; key: string; corpus: Promise<Corpus> } | undefined;
+/** Each wasm that reads a text has a class of its own for it. */
+interface CorpusClass<Corpus> {
+  new (name: string, files: Uint8Array[]): Corpus;
+  checkSize(name: string, bytes: number): void;
+}
 
 /**
- * A handle for the caller to use up or free. For workers only: cleaning a long text takes seconds.
+ * Makes a function that gives a handle on a text, for its caller to use up or free. It keeps the
+ * last text. For workers only: cleaning a long text takes seconds.
  */
-export async function corpusOf({ name, key, files }: TextSource): Promise<Corpus> {
-  const read = async (): Promise<Corpus> => {
-    Corpus.checkSize(
-      name,
-      files.reduce((bytes, file) => bytes + file.size, 0),
-    );
-    const buffers = await Promise.all(files.map((file) => file.arrayBuffer()));
-    return new Corpus(
-      name,
-      buffers.map((buffer) => new Uint8Array(buffer)),
-    );
+export function corpusReader<Corpus extends { share(): Corpus; free(): void }>(
+  Class: CorpusClass<Corpus>,
+): (source: TextSource) => Promise<Corpus> {
+  let last: { name: string; key: string; corpus: Promise<Corpus> } | undefined;
+  const read = async (name: string, files: Blob[]): Promise<Corpus> => {
+    const size = files.reduce((bytes, file) => bytes + file.size, 0);
+    Class.checkSize(name, size);
+    const contents = files.map(async (file) => new Uint8Array(await file.arrayBuffer()));
+    return new Class(name, await Promise.all(contents));
   };
-  if (last?.key !== key || last.name !== name) {
-    // Runs that are under way share the text, and it goes with the last of them.
-    last?.corpus.then(
-      (corpus) => corpus.free(),
-      () => {},
-    );
-    last = { name, key, corpus: read() };
-  }
-  return (await last.corpus).share();
+  return async ({ name, key, files }) => {
+    if (last?.key !== key || last.name !== name) {
+      // Runs that are under way share the text, and it goes with the last of them.
+      last?.corpus.then(
+        (corpus) => corpus.free(),
+        () => {},
+      );
+      last = { name, key, corpus: read(name, files) };
+    }
+    return (await last.corpus).share();
+  };
 }

@@ -1,11 +1,10 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Report } from "../../pkg/phiscope";
+import type { Report, Value } from "../../pkg/phiscope";
 
-/** How to find a figure in a report, and how to say it. */
+/** How to say a figure. */
 export interface Headline {
+  /** Its name in a report. */
   metric: string;
-  /** The metric that says why there is no number. */
-  status: string;
   title: string;
   unit: string;
   digits: number;
@@ -14,13 +13,24 @@ export interface Headline {
 
 interface Props {
   headline: Headline;
-  report: Report | undefined;
+  /** None while it is awaited. */
+  value: Value | undefined;
   /** Why the figure is not final, in a word. */
   caveat?: string | undefined;
-  pinned?: Report | undefined;
+  pinned?: Value | undefined;
   /** Why the pinned run has no figure to compare with this one. */
   unlikePinned?: string | undefined;
   children?: ComponentChildren;
+}
+
+const NOT_MEASURED: Value = { kind: "undefined", words: "not measured", reason: "" };
+
+export function valueIn(report: Report | undefined, metric: string): Value | undefined {
+  return report && (report.figures[metric]?.value ?? NOT_MEASURED);
+}
+
+export function numberOf(value: Value | undefined): number | undefined {
+  return value?.kind === "number" ? value.number : undefined;
 }
 
 export function numberIn(report: Report | undefined, metric: string): number | undefined {
@@ -28,43 +38,53 @@ export function numberIn(report: Report | undefined, metric: string): number | u
   return typeof value === "number" ? value : undefined;
 }
 
+/** A number as `show` writes it, or the words that stand in its place. */
+export function said(value: Value, show: (number: number) => string): string {
+  return value.kind === "number" ? show(value.number) : value.words;
+}
+
+/** Why there is no number, if the core says. */
+export function reasonOf(value: Value | undefined): string | undefined {
+  return (value?.kind !== "number" && value?.reason) || undefined;
+}
+
 /** A card with one large figure, its unit and a sentence on what it means. */
 export function Figure({
   headline,
-  report,
+  value,
   caveat,
   pinned,
   unlikePinned,
   children,
 }: Props): JSX.Element {
-  const { metric, status, title, unit, digits, meaning } = headline;
-  const [value, before] = [numberIn(report, metric), numberIn(pinned, metric)];
-  // A status is a few words, perhaps followed by a colon and the reason.
-  const [, words = "", reason] =
-    /^([^:]*):? ?(.*)$/.exec(String(report?.metrics[status] ?? "not measured")) ?? [];
+  const { metric, title, unit, digits, meaning } = headline;
+  const [before, reason] = [unlikePinned ? undefined : numberOf(pinned), reasonOf(value)];
   const change = (difference: number): string => {
     const size = Math.abs(difference).toFixed(digits);
     return Number(size) === 0 ? "same as pinned" : `${difference < 0 ? "−" : "+"}${size} on pinned`;
   };
   return (
-    <section class="card figure" data-metric={metric} data-value={value} data-caveat={caveat}>
+    <section
+      class="card figure"
+      data-metric={metric}
+      data-value={numberOf(value)}
+      data-caveat={caveat}
+    >
       <h2>
-        {title} {report && caveat && <span class="tag">{caveat}</span>}
+        {title} {caveat && <span class="tag">{caveat}</span>}
       </h2>
       <p class="value">
-        {value === undefined ? (
-          <strong class="words">{report ? words : "…"}</strong>
-        ) : (
+        {value?.kind === "number" ? (
           <>
-            <strong>{value.toFixed(digits)}</strong> {unit}{" "}
-            {before !== undefined && !unlikePinned && (
-              <span class="change">{change(value - before)}</span>
-            )}
+            <strong>{value.number.toFixed(digits).replace("-", "−")}</strong> {unit}{" "}
+            {before !== undefined && <span class="change">{change(value.number - before)}</span>}
           </>
+        ) : (
+          <strong class="words">{value?.words ?? "…"}</strong>
         )}
       </p>
-      {unlikePinned && <p class="help unlike">{unlikePinned}</p>}
-      <p class="help">{report && value === undefined && reason ? `Why: ${reason}.` : meaning}</p>
+      {unlikePinned && <p class="help">{unlikePinned}</p>}
+      <p class="help">{reason ? `Why: ${reason}.` : meaning}</p>
       {children}
     </section>
   );

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { PhiMeasure, Report } from "../../pkg/phiscope";
-import { numberIn } from "./Figure";
+import type { PhiMeasure, Report, Value } from "../../pkg/phiscope";
+import { numberIn, said, valueIn } from "./Figure";
 import type { Colour } from "./theme";
 
 export interface Measure {
@@ -49,7 +49,7 @@ export const MEASURES: Measure[] = [
   },
 ];
 
-export function metricOf({ name }: Measure): string {
+export function metricOf({ name }: Pick<Measure, "name">): string {
   return `${name.replaceAll("-", "_")}_bits`;
 }
 
@@ -78,7 +78,7 @@ export function AllMeasures({ report }: { report: Report }): JSX.Element {
       {MEASURES.map(({ name, title, meaning, colour }, place) => (
         <p key={name} class="bar" title={meaning}>
           <span>{title}</span>
-          <b>{bits(values[place])}</b>
+          <b>{said(valueIn(report, metricOf({ name })) as Value, bits)}</b>
           <i
             class={(values[place] ?? 0) < 0 ? "negative" : undefined}
             style={{

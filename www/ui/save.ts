@@ -1,5 +1,5 @@
-import type { Report } from "../../pkg/phiscope";
 import { download } from "../compute/downloads";
+import { reportsWorker } from "../compute/workers";
 import type { Session } from "../session/session";
 import { differencesFromPin, settingsInWords } from "../settings/words";
 import { colour } from "./theme";
@@ -9,29 +9,9 @@ export async function saveJson(session: Session): Promise<void> {
   save(session, "json", new Blob([json], { type: "application/json" }));
 }
 
-/** One value a row: the settings, the metrics, then each series point by point. */
 export async function saveCsv(session: Session): Promise<void> {
-  const report = session.exported() as Report;
-  const { default: Papa } = await import("papaparse");
-  const single = (kind: string, values: object): unknown[][] =>
-    Object.entries(values).map(([name, value]) => [
-      kind,
-      name,
-      null,
-      Array.isArray(value) ? value.join(value.some(Array.isArray) ? ";" : ",") : value,
-    ]);
-  const data = [
-    ...single("setting", report.settings),
-    ...single("metric", report.metrics),
-    ...Object.entries(report.series).flatMap(([name, values]) =>
-      values.map((value, index) => ["series", name, index + 1, value]),
-    ),
-  ];
-  // A file's name must not run as a formula in a spreadsheet.
-  const csv = Papa.unparse(
-    { fields: ["kind", "name", "position", "value"], data },
-    { escapeFormulae: true },
-  );
+  const json = JSON.stringify(session.exported());
+  const csv = await reportsWorker.call((api) => api.reportCsv(json));
   save(session, "csv", new Blob([csv], { type: "text/csv" }));
 }
 
