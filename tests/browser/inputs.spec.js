@@ -177,3 +177,11 @@ test("the paste box says how much text Φ needs, and that much will do", async (
   await paste(page, letters.slice(0, 0.9 * length));
   expect((await result(page)).metrics.phi_bits).toBeNull();
 });
+
+test("a built-in text does not stand in for a file of its name", async ({ page }) => {
+  for (const view of [SMALL, "#scoreboard?units=128&steps=2&epochs=1"]) {
+    await page.goto(`${view}&corpus=sample&corpus-hash=0123456789abcdef`);
+    await expect(page.getByRole("alert")).toContainText("is not the text");
+    await expect(page.locator("[data-value]")).toHaveCount(0);
+  }
+});

@@ -15,5 +15,5 @@ export function showReturn(value: number | null): string {
 }
 
 export function showPhi(value: number | null): string {
-  return value === null ? "–" : `${(100 * value).toFixed(2)} %`;
+  return value === null ? "–" : `${(100 * value).toFixed(2)}\u00a0%`;
 }

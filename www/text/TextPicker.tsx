@@ -26,8 +26,8 @@ export function TextPicker({ input }: { input: Input }): JSX.Element {
       <div class="paste" hidden={!pasting.value}>
         <textarea ref={pasted} rows={5} aria-label="Your text" aria-describedby={helpId} />
         <p class="help" id={helpId}>
-          It takes at least {minCharacters().toLocaleString("en")} characters to measure Φ. Only
-          letters count, and one space between words.
+          It takes at least {minCharacters().toLocaleString("en")} characters to measure Φ, not
+          counting punctuation.
         </p>
         <button type="button" onClick={takePasted}>
           Use this text
