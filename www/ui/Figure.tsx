@@ -84,7 +84,8 @@ export function Figure({
         )}
       </p>
       {unlikePinned && <p class="help">{unlikePinned}</p>}
-      <p class="help">{reason ? `Why: ${reason}.` : meaning}</p>
+      {reason && <p class="help">Why: {reason}.</p>}
+      <p class="help">{meaning}</p>
       {children}
     </section>
   );
