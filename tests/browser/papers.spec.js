@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, phiscope, result, test } from "./support.js";
+import { button, expect, phiscope, result, test } from "./support.js";
 
 const committed = JSON.parse(readFileSync("studies/phi-gains.json"));
 
@@ -58,7 +58,8 @@ test("Try it opens a view at its top, and Back finds the claim open and in sight
   const claim = page.locator(".claim", { hasText: "Try it" }).last();
   await claim.locator("summary").click();
   await claim.getByRole("link", { name: "Try it" }).click();
-  await result(page);
+  // A click would scroll by itself.
+  await expect(button(page, "Download JSON")).toBeEnabled();
   expect(await page.evaluate("scrollY")).toBe(0);
   await page.goBack();
   await expect(page.locator(".claim[open]")).toHaveCount(1);
