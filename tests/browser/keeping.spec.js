@@ -22,9 +22,9 @@ async function lookAtPapers(page, backTo) {
 }
 
 /** Gives a function that tells whether the workers of now are all still alive. */
-function watchWorkers(page) {
+async function watchWorkers(page) {
+  await expect.poll(() => page.workers().length).toBeGreaterThan(0);
   const workers = page.workers();
-  expect(workers.length).toBeGreaterThan(0);
   return () => workers.every((worker) => page.workers().includes(worker));
 }
 
@@ -76,8 +76,8 @@ for (const [link, setting, short] of [
 ]) {
   test(`Stop ends ${link}, and its workers live to take the next run`, async ({ page }) => {
     await page.goto(link);
-    await page.locator("progress[value]").waitFor();
-    const areAlive = watchWorkers(page);
+    await page.locator("progress[value]:not([value='0'])").waitFor();
+    const areAlive = await watchWorkers(page);
     await button(page, "Stop").click();
     await expect(page.locator(".status")).toContainText("Stopped. The figures are not final.");
     await expect(page.getByRole("progressbar")).toHaveCount(0);
