@@ -1,19 +1,18 @@
 import type { JSX } from "preact";
 import type { Report } from "../../pkg/phiscope";
 import { Chart, type Line } from "../ui/Chart";
-import { Figure, type Headline, numberIn } from "../ui/Figure";
-import { AllMeasures, MEASURES } from "../ui/measures";
+import { Figure, type Headline, numberIn, valueIn } from "../ui/Figure";
+import { AllMeasures, MEASURES, unlikePhi } from "../ui/measures";
 import { Notes } from "../ui/Notes";
 import type { Colour } from "../ui/theme";
 import { isLogarithmic } from "./curve";
-import type { Session } from "./session";
+import type { ReservoirSession } from "./session";
 
 type Plotted = Headline & { axis: string; colour: Colour };
 
 const HEADLINES: Plotted[] = [
   {
     metric: "phi_bits",
-    status: "phi_status",
     title: "Integration, Φ",
     unit: "bits",
     digits: 1,
@@ -23,7 +22,6 @@ const HEADLINES: Plotted[] = [
   },
   {
     metric: "ridge_valid_bpc",
-    status: "ridge_status",
     title: "Prediction",
     unit: "bits per character",
     digits: 3,
@@ -33,7 +31,6 @@ const HEADLINES: Plotted[] = [
   },
   {
     metric: "decode_depth",
-    status: "decode_depth_status",
     title: "Memory",
     unit: "characters",
     digits: 2,
@@ -47,7 +44,6 @@ const HEADLINES: Plotted[] = [
 const OPTIONAL: Plotted[] = [
   {
     metric: "logistic_valid_bpc",
-    status: "logistic_status",
     title: "Prediction, trained readout",
     unit: "bits per character",
     digits: 3,
@@ -57,7 +53,6 @@ const OPTIONAL: Plotted[] = [
   },
   {
     metric: "retrieval_valid_bpc",
-    status: "retrieval_status",
     title: "Prediction, with retrieval",
     unit: "bits per character",
     digits: 3,
@@ -83,36 +78,40 @@ function asMeasured(headline: Plotted, report: Report | undefined): Plotted {
 }
 
 interface Props {
-  session: Session;
+  session: ReservoirSession;
   pinned: Report | undefined;
 }
 
 /** The figures, each with its curve against the setting last dragged. */
-export function Headlines(props: Props): JSX.Element {
-  const { session, pinned } = props;
+export function Headlines({ session, pinned }: Props): JSX.Element {
   const report = session.shown.value?.report;
-  const caveat = session.settled.value ? undefined : "estimate";
+  const caveat = session.caveat.value;
   const headlines = [
     ...HEADLINES.map((headline) => asMeasured(headline, report)),
-    ...OPTIONAL.filter(({ metric }) => metric in (report?.metrics ?? {})),
+    ...OPTIONAL.filter(({ metric }) => metric in (report?.figures ?? {})),
   ];
+  const unlike = ({ metric }: Plotted): string | undefined =>
+    metric === "phi_bits" ? unlikePhi(report, pinned) : undefined;
   return (
     <>
       {headlines.map((headline) => (
         <Figure
           key={headline.metric}
           headline={headline}
-          report={report}
+          value={valueIn(report, headline.metric)}
           caveat={caveat}
-          pinned={pinned}
+          pinned={valueIn(pinned, headline.metric)}
+          unlikePinned={unlike(headline)}
         >
-          <CurveChart {...props} headline={headline} />
+          <CurveChart
+            session={session}
+            pinned={unlike(headline) ? undefined : pinned}
+            headline={headline}
+          />
         </Figure>
       ))}
-      {report && "geometric_bits" in report.metrics && <AllMeasures report={report} />}
-      <div class="notes">
-        <Notes report={report} topics={["phi", "ridge", "logistic", "reservoir", "text"]} />
-      </div>
+      {report && "geometric_bits" in report.figures && <AllMeasures report={report} />}
+      <Notes report={report} />
     </>
   );
 }
@@ -131,7 +130,7 @@ function CurveChart({
   const x = [...new Set([...points.map((point) => point.x), here])].sort((a, b) => a - b);
 
   const settledAt = (at: number): Report | undefined =>
-    (at === here ? session.settled.value : undefined) ??
+    (at === here ? session.result.value : undefined) ??
     session.reports.value.get(points.find((point) => point.x === at)?.link ?? "");
   // A run whose figure is undefined leaves a gap; one that is yet to come is bridged.
   const along = (metric: string): Line["values"] =>

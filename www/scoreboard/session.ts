@@ -1,86 +1,65 @@
-import { batch, computed, effect, signal } from "@preact/signals";
-import * as Comlink from "comlink";
+import { computed, signal } from "@preact/signals";
 import {
   type Point,
-  type Report,
   type ScoreboardSettings,
   scoreboardEntries,
   type Writing,
 } from "../../pkg/phiscope";
-import { isCancellation, messageOf } from "../compute/errors";
-import { Newest } from "../compute/pause";
-import { RemoteWorker } from "../compute/remote";
-import type { SettingsState } from "../settings/state";
-import { ownTextFor, sourceFor } from "../text/library";
+import { listening, workerCount } from "../compute/remote";
+import { trainerWorker } from "../compute/workers";
+import { Input } from "../session/input";
+import { Job } from "../session/job";
+import { Session, type Shown } from "../session/session";
+import { SettingsState } from "../settings/state";
 import type { TextSource } from "../text/source";
-import { bpcOf, isSlow, type Standing } from "./standing";
+import { sourceOf, TEXTS } from "../text/texts";
+import { bpcOf, isSlow, type Standing, shareDone } from "./standing";
 
-type Trainer = RemoteWorker<"trainer">;
+type Trainer = ReturnType<typeof trainerWorker>;
 
 /** As many as there are entries that take long. */
-const MOST_WORKERS = 6;
+const MAX_TRAINERS = 6;
 
 /** Trains the entries, one to a worker at a time. A model stays in the worker that trained it. */
-export class Session {
+export class ScoreboardSession extends Session<ScoreboardSettings> {
+  readonly input = new Input(this.settings, TEXTS);
+  readonly work = new Job(
+    (signal) => this.trainAll(signal),
+    () => this.discard(),
+  );
+  /** Always those of the present settings. */
   readonly standings = signal<Standing[]>([]);
-  readonly failure = signal<string | undefined>(undefined);
+  readonly pinnedStandings = signal<Standing[]>([]);
+  readonly shown = computed(() => {
+    const reported = this.reported.value;
+    return reported?.link === this.settings.link.value ? reported : undefined;
+  });
+  readonly result = computed(() =>
+    this.shown.value?.isFinal ? this.shown.value.report : undefined,
+  );
+
   readonly prompt = signal("Once upon a time there was ");
   readonly temperature = signal(0.8);
-  /** All entries' reports as one, once the last is trained. */
-  readonly report = computed(() => this.merged());
+  /** How often the user has asked the models to write again. */
+  readonly draws = signal(0);
+  readonly showsAll = signal(false);
 
   private readonly workers: Trainer[] = Array.from(
-    { length: Math.min(navigator.hardwareConcurrency, MOST_WORKERS) },
-    () => new RemoteWorker("trainer"),
+    { length: Math.min(workerCount(), MAX_TRAINERS) },
+    trainerWorker,
   );
-  private readonly keepers = new Map<number, Trainer>();
-  private readonly work = new Newest();
-  /** The link that the standings are of, and the time that its changes took to train. */
-  private readonly finished = signal<{ link: string; seconds: number } | undefined>(undefined);
+  private readonly keepers = new Map<string, Trainer>();
+  /** Until the last entry is trained, the report tells only of the text. */
+  private readonly reported = signal<(Shown & { isFinal: boolean }) | undefined>(undefined);
 
-  constructor(private readonly settings: SettingsState<ScoreboardSettings>) {}
-
-  /** Follows the settings until the returned function is called. */
-  start(): () => void {
-    const ownText = computed(() => ownTextFor(this.settings.values.value));
-    const stop = effect(() => {
-      [this.settings.link.value, ownText.value];
-      queueMicrotask(() => void this.restart());
-    });
-    return () => {
-      stop();
-      this.end();
-    };
+  constructor() {
+    super(new SettingsState("scoreboard"));
+    this.work.follow(this.settings.link, this.input.isMissing);
   }
 
-  /** Keeps the models that the settings still ask for, and trains the rest. */
-  async restart(): Promise<void> {
-    const [signal, link, start] = [this.work.begin(), this.settings.link.value, performance.now()];
-    const standings = scoreboardEntries(link).map((entry, place): Standing => {
-      const old = this.standings.value[place];
-      return old?.report && old.entry.link === entry.link ? old : { entry, place, curve: [] };
-    });
-    batch(() => {
-      this.standings.value = standings;
-      this.failure.value = this.finished.value = undefined;
-    });
-
-    // What takes a moment comes first, then the rest from the largest down.
-    const waiting = standings.filter(({ report }) => !report);
-    const queue = [...waiting.filter((one) => !isSlow(one)), ...waiting.filter(isSlow).reverse()];
-    try {
-      const text = await sourceFor(this.settings.values.value);
-      const drain = async (worker: Trainer): Promise<void> => {
-        for (let next = queue.shift(); next; next = queue.shift()) {
-          await this.train(worker, link, next.place, text, signal);
-        }
-      };
-      await Promise.all(this.workers.map(drain));
-      signal.throwIfAborted();
-      this.finished.value = { link, seconds: (performance.now() - start) / 1000 };
-    } catch (error) {
-      if (!signal.aborted) this.fail(error);
-    }
+  override togglePin(): void {
+    super.togglePin();
+    this.pinnedStandings.value = this.pinned.value ? this.standings.value : [];
   }
 
   /** What an entry's model makes of a prompt. There is nothing until it has one. */
@@ -88,89 +67,86 @@ export class Session {
     standing: Standing,
     ...request: [prompt: string, temperature: number, seed: number]
   ): Promise<Writing | undefined> {
-    const keeper = this.keepers.get(standing.place);
-    if (!keeper || !standing.report || bpcOf(standing) === undefined) return undefined;
+    const keeper = this.keepers.get(standing.entry.id);
+    if (!keeper || !standing.trained || bpcOf(standing) === undefined) return undefined;
     try {
-      const writing = await keeper.call((api) => api.write(standing.place, ...request));
+      const writing = await keeper.call((api) => api.write(standing.entry.id, ...request));
       if (writing) return writing;
-      if (this.standings.value.includes(standing))
-        this.fail("A worker stopped, and lost its models.");
+      throw new Error("A worker stopped, and lost its models.");
     } catch (error) {
-      if (!isCancellation(error)) this.fail(error);
+      if (this.standings.value.includes(standing)) this.work.fail(error);
+      return undefined;
     }
-    return undefined;
+  }
+
+  /** Keeps the models that the settings still ask for, and trains the rest. */
+  private async trainAll(signal: AbortSignal): Promise<void> {
+    if (this.input.isMissing.value) return this.discard();
+    const [link, start] = [this.settings.link.value, performance.now()];
+    this.reported.value = undefined;
+    this.show(
+      scoreboardEntries(link).map((entry): Standing => {
+        const old = this.standings.value.find((old) => old.entry.id === entry.id);
+        return old?.trained && old.entry.link === entry.link ? old : { entry, curve: [] };
+      }),
+    );
+
+    // What takes a moment comes first, then the rest from the largest down.
+    const waiting = this.standings.value.filter(({ trained }) => !trained);
+    const queue = [...waiting.filter((one) => !isSlow(one)), ...waiting.filter(isSlow).reverse()];
+    const text = await sourceOf(this.input);
+    if (!text) return;
+    const drain = async (worker: Trainer): Promise<void> => {
+      for (let next = queue.shift(); next; next = queue.shift()) {
+        await this.train(worker, link, next.entry.id, text, signal);
+      }
+    };
+    const report = async (isFinal: boolean): Promise<void> => {
+      const all = isFinal ? this.standings.value.flatMap(({ trained }) => trained ?? []) : [];
+      const seconds = (performance.now() - start) / 1000;
+      const reporter = this.workers[0] as Trainer;
+      const report = await reporter.run(signal, (api) => api.report(link, text, all, seconds));
+      this.reported.value = { report, link, isFinal };
+    };
+    await Promise.all([report(false), ...this.workers.map(drain)]);
+    await report(true);
   }
 
   private async train(
     worker: Trainer,
     link: string,
-    place: number,
+    id: string,
     text: TextSource,
     signal: AbortSignal,
   ): Promise<void> {
-    signal.throwIfAborted();
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = ({ data }: MessageEvent<Point>) => {
-      const earlier = this.standings.value[place]?.curve.filter(({ step }) => step < data.step);
-      if (!signal.aborted) this.update(place, { curve: [...(earlier ?? []), data] });
+    const hear = (point: Point): void => {
+      if (signal.aborted) return;
+      this.update(id, ({ curve }) => ({
+        curve: [...curve.filter(({ step }) => step < point.step), point],
+      }));
     };
-    const cancel = (): void => void worker.call((api) => api.cancel()).catch(() => {});
-    signal.addEventListener("abort", cancel);
-    const report = await worker
-      .call((api) => api.train(link, place, text, Comlink.transfer(port2, [port2])))
-      .finally(() => {
-        port1.close();
-        signal.removeEventListener("abort", cancel);
-      });
-    signal.throwIfAborted();
-    this.keepers.set(place, worker);
-    // The port's last points may be behind the report, which has them all.
-    const series = (name: string): number[] =>
-      report.series[`${this.standings.value[place]?.entry.id}_${name}`] ?? [];
-    const curve = series("step").map((step, at) => ({
-      step,
-      train_bpc: series("train_bpc")[at] as number,
-      valid_bpc: series("valid_bpc")[at] as number,
-    }));
-    this.update(place, { report, curve });
+    const trained = await listening(hear, (port) =>
+      worker.run(signal, (api) => api.train(link, id, text, port)),
+    );
+    this.keepers.set(id, worker);
+    // The port's last points may be behind the result, which has them all.
+    this.update(id, () => ({ trained, curve: trained.curve }));
   }
 
-  private update(place: number, changes: Partial<Standing>): void {
-    this.standings.value = this.standings.value.map((standing) =>
-      standing.place === place ? { ...standing, ...changes } : standing,
+  private update(id: string, changes: (old: Standing) => Partial<Standing>): void {
+    this.show(
+      this.standings.value.map((one) => (one.entry.id === id ? { ...one, ...changes(one) } : one)),
     );
   }
 
-  private merged(): Report | undefined {
-    const finished = this.finished.value;
-    const parts = this.standings.value.flatMap(({ report }) => report ?? []);
-    if (finished?.link !== this.settings.link.value || !parts[0]) return undefined;
-    const notes = new Map(parts.flatMap(({ notes }) => notes).map((note) => [note.text, note]));
-    return {
-      ...parts[0],
-      // A part may be from before the last change of settings, but never of the text.
-      settings: {
-        ...this.settings.values.value,
-        "corpus-hash": parts[0].settings["corpus-hash"] ?? "",
-      },
-      seconds: finished.seconds,
-      metrics: Object.assign({}, ...parts.map(({ metrics }) => metrics)),
-      series: Object.assign({}, ...parts.map(({ series }) => series)),
-      notes: [...notes.values()],
-    };
+  private show(standings: Standing[]): void {
+    this.standings.value = standings;
+    this.work.progress.value = shareDone(standings, this.settings.values.value);
   }
 
-  private fail(error: unknown): void {
-    this.end();
-    batch(() => {
-      this.failure.value = messageOf(error);
-      this.standings.value = [];
-      this.finished.value = undefined;
-    });
-  }
-
-  private end(): void {
-    this.work.cancel();
-    for (const worker of this.workers) worker.stop();
+  private discard(): void {
+    for (const worker of this.workers) worker.release();
+    this.standings.value = [];
+    this.reported.value = undefined;
   }
 }

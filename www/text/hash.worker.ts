@@ -1,6 +1,10 @@
-import { corpusOf, type TextSource } from "./source";
+import { Corpus } from "../../pkg/phiscope";
+import { corpusReader } from "./source";
 
 export const hash = {
   /** Fails with the reason if the text cannot be used. */
-  hash: async (source: TextSource): Promise<string> => (await corpusOf(source)).hash(),
+  async inspect(name: string, file: Blob): Promise<{ hash: string; copy: Blob }> {
+    const corpus = await corpusReader(Corpus)({ name, key: "", files: [file] });
+    return { hash: corpus.hash(), copy: new Blob([await file.arrayBuffer()]) };
+  },
 };

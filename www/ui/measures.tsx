@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { PhiMeasure, Report } from "../../pkg/phiscope";
-import { numberIn } from "./Figure";
+import type { PhiMeasure, Report, Value } from "../../pkg/phiscope";
+import { numberIn, said, valueIn } from "./Figure";
 import type { Colour } from "./theme";
 
 export interface Measure {
@@ -49,8 +49,15 @@ export const MEASURES: Measure[] = [
   },
 ];
 
-export function metricOf({ name }: Measure): string {
+export function metricOf({ name }: Pick<Measure, "name">): string {
   return `${name.replaceAll("-", "_")}_bits`;
+}
+
+/** Why a run's Φ cannot be compared with the pinned run's, if it cannot. */
+export function unlikePhi(report?: Report, pinned?: Report): string | undefined {
+  const measure = MEASURES.find(({ name }) => name === pinned?.settings["phi-measure"]);
+  if (!report || !measure || report.settings["phi-measure"] === measure.name) return undefined;
+  return `The pinned run has another measure, ${measure.title}, so the two are not compared.`;
 }
 
 export function bits(value: number | null | undefined): string {
@@ -71,7 +78,7 @@ export function AllMeasures({ report }: { report: Report }): JSX.Element {
       {MEASURES.map(({ name, title, meaning, colour }, place) => (
         <p key={name} class="bar" title={meaning}>
           <span>{title}</span>
-          <b>{bits(values[place])}</b>
+          <b>{said(valueIn(report, metricOf({ name })) as Value, bits)}</b>
           <i
             class={(values[place] ?? 0) < 0 ? "negative" : undefined}
             style={{
@@ -81,6 +88,13 @@ export function AllMeasures({ report }: { report: Report }): JSX.Element {
           />
         </p>
       ))}
+      {report.metrics.phi_estimator !== "plug-in" && (
+        <p class="help">
+          These five are fitted and scored on the same characters, which is called a plug-in
+          estimate, and tends to be a little high. The Φ above is the Φ paper's estimate of
+          stochastic interaction, which leaves that excess out. So the two values differ.
+        </p>
+      )}
     </section>
   );
 }
