@@ -78,7 +78,7 @@ impl<S: AsRef<TableSettings>> Input<S> for Series {
         let table = settings.as_ref();
         Ok(Arc::new(match table.is_pair() {
             true => pair(table)?,
-            false => Self::read_under(sources.open(&table.data)?, table, control).await?,
+            false => Self::read_under(sources.open(&table.data)?, &table.reading, control).await?,
         }))
     }
 
@@ -88,11 +88,11 @@ impl<S: AsRef<TableSettings>> Input<S> for Series {
             return Ok(String::new());
         }
         let hash = table::hash(sources.open(&table.data)?.reader)?;
-        table::check_hash(&hash, table).map(|()| hash)
+        table::check_hash(&hash, &table.data_hash).map(|()| hash)
     }
 
     fn check(&self, settings: &S) -> Result<()> {
-        table::check_hash(&self.hash, settings.as_ref())
+        table::check_hash(&self.hash, &settings.as_ref().data_hash)
     }
 
     fn describe(&self, _: &S, sheet: &mut Sheet) {

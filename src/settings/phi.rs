@@ -3,7 +3,7 @@
 use super::{
     Conflict,
     Placement::{Custom, Main},
-    Preset, Setting, Settings, Switch,
+    Preset, ReadingSettings, Setting, Settings, Switch,
 };
 
 choices! {
@@ -51,7 +51,7 @@ impl PhiMeasure {
 const MAX_ROWS: u32 = 1_000_000_000;
 
 settings! {
-    /// Which time series, and how to read it. A column is given by its name, or its number from 1.
+    /// Which time series, and how to read it.
     pub struct TableSettings {
         /// The time series: a CSV, TSV or .npy file with a column for each variable (- is standard
         /// input), or pair for two simulated nodes.
@@ -59,26 +59,6 @@ settings! {
         /// Refuse a file whose hash does not begin like this. Results and links carry it, so that
         /// they are never replayed on other data by mistake.
         data_hash: String = String::new() => Setting::text("Data hash");
-        /// The columns to measure, such as Fz,Cz,5-8. By default, all but those of time, trial and
-        /// condition.
-        columns: String = String::new() => Setting::text("Columns");
-        /// The column of times, or none. By default it is found by its name or its even steps.
-        time_column: String = String::new() => Setting::text("Time column");
-        /// A column whose value changes with each trial, or none. No transition crosses trials. By
-        /// default, one named trial or epoch.
-        trial_column: String = String::new() => Setting::text("Trial column");
-        /// A column of conditions to compare, or none. By default, one named condition.
-        condition_column: String = String::new() => Setting::text("Condition column");
-        /// Whether to refuse an empty cell or a jump in time, or take it as a break between trials.
-        gaps: Gaps = Gaps::Refuse => Setting::one_of("Gaps").placed(Custom);
-        /// Whether the first row names the columns.
-        header: Header = Header::Auto
-            => Setting::one_of("Header").placed(Custom);
-        /// Rows above the table that are not part of it. A plain title is found without this.
-        skip_rows: u32 = 0 => Setting::whole("Rows to skip", 0..=1000).placed(Custom);
-        /// The decimal mark.
-        decimal: Decimal = Decimal::Auto
-            => Setting::one_of("Decimal mark").placed(Custom);
         /// The weight of each simulated node's past in the other's present.
         coupling: f64 = 0.3
             => Setting::real("Coupling", 0.0..=0.59).twentieths(0.0..=0.55).placed(Custom);
@@ -92,6 +72,7 @@ settings! {
         /// Seed of the surrogates, the bootstrap and the pair's noise.
         seed: u32 = 0 => Setting::seed();
     }
+    include reading: ReadingSettings;
 }
 
 settings! {
@@ -130,26 +111,6 @@ choices! {
     pub enum DataCut {
         Searched = "searched": "The weakest cut",
         Halves = "halves": "Halves, in the columns' order",
-    }
-
-    /// What becomes of an empty cell or a jump in time.
-    pub enum Gaps {
-        Refuse = "refuse": "Refuse the file",
-        Break = "break": "Take each as a break",
-    }
-
-    /// Whether a table's first row names its columns.
-    pub enum Header {
-        Auto = "auto": "Find out from the file",
-        Yes = "yes": "The first row names the columns",
-        No = "no": "The first row is data",
-    }
-
-    /// A table's decimal mark.
-    pub enum Decimal {
-        Auto = "auto": "Find out from the file",
-        Point = "point": "A point, as in 0.5",
-        Comma = "comma": "A comma, as in 0,5",
     }
 }
 

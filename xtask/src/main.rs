@@ -91,6 +91,7 @@ fn test(shell: &Shell) -> Result<()> {
     // This also builds the command line, which the browser tests compare the page with.
     cmd!(shell, "cargo test --release {OVERFLOW_CHECKS}").run()?;
     cmd!(shell, "node --test tests/package/package.test.js").run()?;
+    setup::npx(shell, "vitest run")?.run()?;
     Ok(setup::npx(shell, "playwright test")?.run()?)
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Estimate, Findings, Picture, pair::exact, request::Request};
 use crate::{
-    Result,
+    Error, Result,
     experiment::{Anatomy, Context, Experiment},
     figure::Note,
     settings::PhiSettings,
@@ -19,6 +19,12 @@ impl Experiment for Phi {
     type Outcome = Findings;
     const ABOUT: &'static str = "Measure the Φ of your own time series, at its weakest cut";
     const ARGUMENT: Option<&'static str> = Some("data");
+
+    fn check(_: &PhiSettings, series: &Series, _: Context) -> Result<()> {
+        let refusal = "Φ needs 2 columns of numbers or more, and there is 1. Each variable must be \
+                       a column; the setting columns picks some";
+        (series.names.len() > 1).then_some(()).ok_or(Error::Input(refusal.into()))
+    }
 
     /// A recording is the same whatever the seed, which draws only its resamples.
     fn is_redrawn(settings: &PhiSettings) -> bool {

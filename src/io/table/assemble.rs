@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    settings::{Gaps, TableSettings},
+    settings::{Gaps, ReadingSettings},
     wording::{grouped, quoted},
 };
 
@@ -21,7 +21,7 @@ const UNEVEN: f64 = 0.5;
 
 pub(super) async fn series(
     mut source: Source<'_>,
-    settings: &TableSettings,
+    settings: &ReadingSettings,
     pause: impl AsyncFn() -> Result<()>,
 ) -> Result<Series> {
     let (mut row, mut first_rows) = (Row::default(), Vec::new());

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    settings::{Decimal, TableSettings},
+    settings::{Decimal, ReadingSettings},
     wording::quoted,
 };
 
@@ -22,7 +22,7 @@ const SAMPLE_ROWS: usize = 400;
 /// A row is held whole, at eight bytes a cell more.
 const MAX_ROW_BYTES: u64 = 4_000_000;
 
-pub(super) fn open<'a>(file: impl Read + 'a, settings: &TableSettings) -> Result<Source<'a>> {
+pub(super) fn open<'a>(file: impl Read + 'a, settings: &ReadingSettings) -> Result<Source<'a>> {
     let mut text = DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding_rs::UTF_8))
         .bom_override(true)
@@ -85,7 +85,7 @@ fn ambiguous(place: String) -> Error {
     ))
 }
 
-fn sample(start: &[u8], delimiter: u8, line_end: u8, settings: &TableSettings) -> Vec<Record> {
+fn sample(start: &[u8], delimiter: u8, line_end: u8, settings: &ReadingSettings) -> Vec<Record> {
     let (mut lines, mut records) = (Lines::new(start, delimiter, line_end), Vec::new());
     // Any fault comes up again when the rows are read.
     while records.len() < SAMPLE_ROWS && lines.advance() == Ok(true) {

@@ -16,7 +16,7 @@ use crate::{
     control::at_once,
     io::{Opened, corpus::Corpus},
     memory,
-    settings::TableSettings,
+    settings::{ReadingSettings, TableSettings},
     wording::grouped,
 };
 
@@ -24,13 +24,14 @@ impl Series {
     /// Reads a CSV, TSV or .npy file.
     pub fn read(file: impl Read, settings: &TableSettings) -> Result<Self> {
         let file = Opened { reader: Box::new(file), size: None };
-        at_once(Self::read_under(file, settings, &Unattended))
+        let series = at_once(Self::read_under(file, &settings.reading, &Unattended))?;
+        check_hash(&series.hash, &settings.data_hash).map(|()| series)
     }
 
     /// The same with progress, and a way to stop it.
     pub async fn read_under(
         Opened { reader, size }: Opened<'_>,
-        settings: &TableSettings,
+        settings: &ReadingSettings,
         control: &dyn Control,
     ) -> Result<Self> {
         Self::check_size(size.unwrap_or(0))?;
@@ -44,8 +45,7 @@ impl Series {
             control.pause().await
         };
         let series = assemble::series(open(&mut buffered, settings)?, settings, pause).await?;
-        let hash = file.finish()?;
-        check_hash(&hash, settings).map(|()| Self { hash, ..series })
+        Ok(Self { hash: file.finish()?, ..series })
     }
 
     /// Refuses a file past the limit. Call it before reading one.
@@ -62,19 +62,19 @@ pub fn hash(file: impl Read) -> Result<String> {
 }
 
 /// Refuses to stand in for the data that the settings were made with.
-pub(crate) fn check_hash(hash: &str, settings: &TableSettings) -> Result<()> {
+pub(crate) fn check_hash(hash: &str, wanted: &str) -> Result<()> {
     let refusal =
         || format!("it is not the data that these settings were made with: its hash is {hash}");
-    let is_same = hash.starts_with(&settings.data_hash.to_lowercase());
+    let is_same = hash.starts_with(&wanted.to_lowercase());
     is_same.then_some(()).ok_or_else(|| Error::Input(refusal()))
 }
 
 /// Every column's name, from the start of a file whose rows may yet be refused.
-pub fn column_names(start: &[u8], settings: &TableSettings) -> Result<Vec<String>> {
+pub fn column_names(start: &[u8], settings: &ReadingSettings) -> Result<Vec<String>> {
     Ok(roles::names(&open(start, settings)?.names))
 }
 
-fn open<'a>(mut file: impl BufRead + 'a, settings: &TableSettings) -> Result<Source<'a>> {
+fn open<'a>(mut file: impl BufRead + 'a, settings: &ReadingSettings) -> Result<Source<'a>> {
     let is_array = npy::begins(file.fill_buf().map_err(unreadable)?)?;
     let file: Box<dyn Read> = Box::new(file);
     if is_array { npy::open(file) } else { delimited::open(file, settings) }

@@ -1,7 +1,7 @@
 //! What each column is for: a variable, the time, the trial or the condition.
 
 use super::{cell::Cell, rows::Row};
-use crate::{Error, Result, settings::TableSettings, wording::quoted};
+use crate::{Error, Result, settings::ReadingSettings, wording::quoted};
 
 const MAX_VARIABLES: usize = 256;
 const TIME_WORDS: [&str; 9] =
@@ -31,7 +31,7 @@ impl Roles {
     pub(super) fn assign(
         header: &[String],
         first_rows: &[Row],
-        settings: &TableSettings,
+        settings: &ReadingSettings,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
         let names = names(header);
@@ -92,9 +92,9 @@ impl Roles {
 
     fn check_count(&self) -> Result<()> {
         match self.variables.len() {
-            2..=MAX_VARIABLES => Ok(()),
+            1..=MAX_VARIABLES => Ok(()),
             count => Err(Error::Input(format!(
-                "Φ needs from 2 to {MAX_VARIABLES} columns of numbers, and there are {count}. \
+                "it needs from 1 to {MAX_VARIABLES} columns of numbers, and there are {count}. \
                  Each variable must be a column; the setting columns picks some"
             ))),
         }

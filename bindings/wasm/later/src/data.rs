@@ -49,7 +49,7 @@ impl DataLab {
 
     /// The columns' names, from the start of a file.
     pub fn columns(link: &str, start: &[u8]) -> Result<Vec<String>> {
-        Ok(table::column_names(start, &from_link::<PhiSettings>(link)?.table)?)
+        Ok(table::column_names(start, &from_link::<PhiSettings>(link)?.table.reading)?)
     }
 
     /// Whether the kept series is the one that a link asks for.
@@ -69,7 +69,8 @@ impl DataLab {
         self.kept.take();
         let series = match file {
             Some(file) => {
-                Series::read_under(file[..].into(), &settings.table, &Paced::new(&control)).await
+                Series::read_under(file[..].into(), &settings.table.reading, &Paced::new(&control))
+                    .await
             }
             None => data::pair(&settings.table),
         }?;
