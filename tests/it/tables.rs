@@ -221,7 +221,7 @@ fn too_little_or_the_wrong_kind_of_data_is_refused_by_its_cause() {
     assert_refused(endless, "", &["after row 501", "over 4 MB"]);
     assert_refused("", "", &["no rows"]);
     assert_refused("a,b\n", "", &["no row of numbers"]);
-    assert_refused("x\n1.5\n2.5\n", "", &["there are 1"]);
+    assert_refused("x\n1.5\n2.5\n", "", &["there is 1"]);
     assert_refused(b"PK\x03\x04\0\0", "", &["save it as CSV"]);
     assert_refused(plain(), "columns=a,z", &["\"z\" is not among"]);
     assert_refused(plain(), "partition=a,b,c", &["one part"]);
