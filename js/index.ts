@@ -1,26 +1,72 @@
 // The npm package's library: phiscope's experiments as functions, in Node or a browser.
 // Each runs on the calling thread, so a page should call them from a worker.
-import type { AgentSettings, PhiSettings, Report, ReservoirSettings } from "../pkg/library.js";
+import type {
+  AgentSettings,
+  ForecastSettings,
+  PhiSettings,
+  Report,
+  ReservoirSettings,
+} from "../pkg/library.js";
 import { bytesOf, type Contents, checked } from "./arguments.js";
 import { type Options, runExperiment } from "./run.js";
 
 export type { Figure, Note, Value } from "../pkg/library.js";
-export type { AgentSettings, Contents, Options, PhiSettings, Report, ReservoirSettings };
+export type { AgentSettings, Contents, ForecastSettings, Options, PhiSettings, Report, ReservoirSettings };
 
-export interface ReservoirOptions extends Options {
+export interface WiredOptions extends Options {
+  /** Your own recurrent weights: a square matrix or a list of edges. */
+  weights?: Contents;
+}
+
+export interface ReservoirOptions extends WiredOptions {
   /** In place of the built-in sample. */
   text?: Contents;
 }
 
-/** A reservoir's Φ, prediction and memory, as from `phiscope reservoir --json`. */
+export interface ForecastOptions extends WiredOptions {
+  /** In place of a built-in signal. */
+  table?: Contents;
+  /** A model that `phiscope forecast --save` wrote. */
+  model?: Contents;
+}
+
+/** These names stand for simulated data, and never for a file. */
+const SIMULATED = ["pair", "lorenz", "mackey-glass", "narma10"];
+
+/** Runs with files. Each is listed under the setting that names it, with a word for what it is. */
+async function runWith(
+  command: string,
+  settings: object,
+  given: Record<string, [what: string, contents: Contents | undefined]>,
+  options: Options,
+): Promise<Report> {
+  const [named, files] = [new Map(Object.entries(checked("settings", settings))), new Map()];
+  for (const [setting, [what, contents]] of Object.entries(given)) {
+    if (contents === undefined) continue;
+    const own = String(named.get(setting) ?? "");
+    const name = own && !SIMULATED.includes(own) && !files.has(own) ? own : `your ${what}`;
+    named.set(setting, name);
+    files.set(name, await bytesOf(what, contents));
+  }
+  return runExperiment(command, Object.fromEntries(named), files, options);
+}
+
+/** A reservoir's integration, prediction and memory, as from `phiscope reservoir --json`. */
 export async function reservoir(
   settings: Partial<ReservoirSettings> = {},
   options: ReservoirOptions = {},
 ): Promise<Report> {
-  const { text, ...others } = checked("options", options);
-  if (text === undefined) return runExperiment("reservoir", settings, undefined, others);
-  const named = { corpus: "your text", ...checked("settings", settings) };
-  return runExperiment("reservoir", named, await bytesOf("text", text), others);
+  const { text, weights, ...others } = checked("options", options);
+  return runWith("reservoir", settings, { corpus: ["text", text], weights: ["weights", weights] }, others);
+}
+
+/** A reservoir's forecast of a signal, as from `phiscope forecast --json`. */
+export async function forecast(
+  settings: Partial<ForecastSettings> = {},
+  options: ForecastOptions = {},
+): Promise<Report> {
+  const { table, weights, model, ...others } = checked("options", options);
+  return runWith("forecast", settings, { signal: ["table", table], weights: ["weights", weights], model: ["model", model] }, others);
 }
 
 /** The Φ of a CSV, TSV or .npy file's contents, as from `phiscope phi FILE --json`. */
@@ -29,10 +75,7 @@ export async function phi(
   settings: Partial<PhiSettings> = {},
   options: Options = {},
 ): Promise<Report> {
-  const given = checked("settings", settings);
-  // The name "pair" would stand for the simulated nodes, and not for this table.
-  const data = given.data === undefined || given.data === "pair" ? "your table" : given.data;
-  return runExperiment("phi", { ...given, data }, await bytesOf("table", table), options);
+  return runWith("phi", settings, { data: ["table", await bytesOf("table", table)] }, options);
 }
 
 /** Agents' learning, damage and repair, as from `phiscope agent --json`. */
@@ -40,5 +83,5 @@ export async function agent(
   settings: Partial<AgentSettings> = {},
   options: Options = {},
 ): Promise<Report> {
-  return runExperiment("agent", settings, undefined, options);
+  return runExperiment("agent", settings, new Map(), options);
 }

@@ -10,11 +10,11 @@ export interface Options {
 
 let loaded: Promise<unknown> | undefined;
 
-/** Runs any experiment of the registry. `input` is the contents of its text or its table. */
+/** Runs any experiment of the registry. `files` has the contents of each that the settings name. */
 export async function runExperiment(
   command: string,
   settings: object,
-  input: Uint8Array | undefined,
+  files: Map<string, Uint8Array>,
   options: Options,
 ): Promise<Report> {
   const { signal, onProgress, ...unknown } = checked("options", options);
@@ -31,7 +31,7 @@ export async function runExperiment(
     if (signal?.aborted) throw new DOMException("The run was stopped.", "AbortError");
   };
   check();
-  const running = run(link, input, {
+  const running = run(link, [...files.keys()], [...files.values()], {
     async pause() {
       if (signal) await new Promise((resume) => setTimeout(resume));
       if (signal?.aborted || failure.signal.aborted) throw new DOMException("", "AbortError");

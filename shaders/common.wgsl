@@ -8,12 +8,15 @@ fn at(group: u32, rows: u32, row: u32, quad: u32) -> u32 {
     return (group * rows + row) * 4u + quad;
 }
 
-// The text, as `Segments` describes it.
-struct Text {
+// What is read, as `Segments` describes it.
+struct Tape {
     warm_up: u32,
     length: u32,
-    characters: u32,
-    // Four symbols to a word.
+    stride: u32,
+    samples: u32,
+    // The numbers in each row of a signal. For a text it is 0.
+    width: u32,
+    // An f32 in each, or four symbols.
     words: array<u32>,
 }
 

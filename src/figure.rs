@@ -82,6 +82,14 @@ pub enum Unit {
     Steps,
     /// A share of a whole, from 0 to 1. People are shown it as a percentage.
     Share,
+    /// Hundredths of a whole.
+    Percent,
+    /// How fast a small difference grows: the natural logarithm of its growth in one step.
+    NatsPerStep,
+    /// Times in which a chaotic system's small differences grow e-fold.
+    LyapunovTimes,
+    /// A size beside another, or any other plain number that may be very small.
+    Ratio,
     /// A plain number, such as a correlation.
     None,
 }
@@ -114,10 +122,15 @@ impl Figure {
         self
     }
 
+    /// The same figure with this interval, if there is one.
+    pub fn with_interval(self, ends: Option<[f64; 2]>) -> Self {
+        Self { interval: ends.map(|ends| ends.map(Value::from)), ..self }
+    }
+
     /// Its label, with its unit if it has one.
     pub fn title(&self) -> String {
         match self.unit {
-            Unit::None => self.label.clone(),
+            Unit::None | Unit::Ratio => self.label.clone(),
             Unit::Share => format!("{}, as a share", self.label),
             unit => format!("{}, in{}", self.label, unit.suffix()),
         }
@@ -223,15 +236,21 @@ impl Unit {
             Self::Characters => " characters",
             Self::Episodes => " episodes",
             Self::Steps => " steps",
-            Self::Share => " %",
-            Self::None => "",
+            Self::Share | Self::Percent => " %",
+            Self::NatsPerStep => " nats a step",
+            Self::LyapunovTimes => " Lyapunov times",
+            Self::None | Self::Ratio => "",
         }
     }
 
     fn digits(self, number: f64) -> String {
         match self {
-            Self::Bits | Self::BitsPerCharacter | Self::None => format!("{number:.4}"),
-            Self::Characters => format!("{number:.2}"),
+            Self::Ratio if number != 0.0 && number.abs() < 0.01 => format!("{number:.2e}"),
+            Self::Bits | Self::BitsPerCharacter | Self::None | Self::Ratio => {
+                format!("{number:.4}")
+            }
+            Self::NatsPerStep => format!("{number:.3}"),
+            Self::Characters | Self::Percent | Self::LyapunovTimes => format!("{number:.2}"),
             Self::Episodes | Self::Steps => number.to_string(),
             Self::Share => format!("{:.2}", 100.0 * number),
         }

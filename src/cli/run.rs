@@ -33,9 +33,10 @@ pub(super) fn parser(experiment: &Runnable) -> Command {
         table.presets.iter().map(|preset| format!("\n  {:<20}{}", preset.name, preset.label));
     let presets = String::from_iter(presets);
     let placed = |flag: Arg| match experiment.argument.and_then(|name| table.row(name)) {
-        Some(row) if *flag.get_id() == row.name => {
-            Arg::new(&row.name).required(true).value_name("FILE").help(row.help)
-        }
+        Some(row) if *flag.get_id() == row.name => Arg::new(&row.name)
+            .required(experiment.needs_argument)
+            .value_name(if experiment.needs_argument { "FILE" } else { "NAME|FILE" })
+            .help(row.help),
         _ => flag,
     };
     Command::new(table.name)
@@ -62,9 +63,12 @@ pub(super) fn common_flags() -> [Arg; 4] {
 pub(super) fn own_flags(experiment: &Runnable) -> Vec<Arg> {
     let mut all = Vec::new();
     if experiment.saves {
-        let help =
-            "Save the trained model to this safetensors file, for score, continue and export";
+        let help = "Save the trained model to this safetensors file";
         all.push(path(flag("save", help), "FILE"));
+    }
+    if experiment.predicts {
+        let help = "Write the test part's forecasts, and those past its end, to this CSV file";
+        all.push(path(flag("predictions", help), "FILE"));
     }
     if experiment.resumes {
         all.extend(CheckpointFile::flags());
@@ -116,10 +120,13 @@ fn check_destinations(
     if file(flags, "save").is_some() {
         experiment.check_saving(link)?;
     }
+    if file(flags, "predictions").is_some() {
+        experiment.check_predicting(link)?;
+    }
     let mut destinations = Destinations::default();
     destinations.protect_inputs(experiment, link);
     source.file.iter().for_each(|file| destinations.protect(file));
-    for flag in ["save", "out", "checkpoint"] {
+    for flag in ["save", "out", "predictions", "checkpoint"] {
         file(flags, flag).map_or(Ok(()), |path| destinations.claim(flag, path))?;
     }
     Ok(())
@@ -143,7 +150,7 @@ fn complete(
     }
 }
 
-/// The model, the file and the printed result are each tried whatever becomes of the others, so
+/// The model, the files and the printed result are each tried whatever becomes of the others, so
 /// that a long run is not lost.
 fn deliver(completed: &mut Completed, flags: &ArgMatches) -> Result<()> {
     let mut saved = Ok(());
@@ -156,6 +163,9 @@ fn deliver(completed: &mut Completed, flags: &ArgMatches) -> Result<()> {
                 .push(Note::new("model", "No model was saved, because training gave none.")),
         }
     }
+    let listed =
+        file(flags, "predictions").and_then(|path| Some((path, completed.outcome.predictions()?)));
+    let listed = listed.map_or(Ok(()), |(path, rows)| write::bytes(path, rows.as_bytes()));
     let Completed { report, summary, .. } = completed;
     let json = || serde_json::to_string_pretty(report).expect("a report is plain data") + "\n";
     let written = file(flags, "out").map_or(Ok(()), |out| write::bytes(out, json().as_bytes()));
@@ -166,7 +176,9 @@ fn deliver(completed: &mut Completed, flags: &ArgMatches) -> Result<()> {
     });
 
     let failures = Vec::from_iter(
-        [saved, written, printed].into_iter().filter_map(|step| Some(step.err()?.to_string())),
+        [saved, listed, written, printed]
+            .into_iter()
+            .filter_map(|step| Some(step.err()?.to_string())),
     );
     if failures.is_empty() { Ok(()) } else { Err(Error::Failed(failures.join("; "))) }
 }

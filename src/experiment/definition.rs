@@ -19,6 +19,10 @@ pub trait Experiment: 'static {
     const ABOUT: &'static str;
     /// The input that its command takes as an argument, and not as a flag.
     const ARGUMENT: Option<&'static str> = None;
+    /// Whether that argument must be given.
+    const NEEDS_ARGUMENT: bool = true;
+    /// Whether its outcome can list its [`predictions`](Outcome::predictions).
+    const PREDICTS: bool = false;
     /// Whether a seed can use one thread only, so that a sweep should run several at once.
     const IS_SERIAL: bool = false;
     /// Whether it trains a model that can be saved.
@@ -35,6 +39,11 @@ pub trait Experiment: 'static {
     fn check_saving(_settings: &Self::Settings) -> Result<()> {
         let refusal = || Error::Input(format!("{} has no model to save", Self::Settings::COMMAND));
         Self::SAVES.then_some(()).ok_or_else(refusal)
+    }
+
+    /// Refuses, before any work, settings that would leave no predictions to list.
+    fn check_predicting(_settings: &Self::Settings) -> Result<()> {
+        Ok(())
     }
 
     /// Whether each seed draws a new sample. If not, the spread over seeds says nothing of a
@@ -58,6 +67,11 @@ pub trait Outcome {
 
     /// Adds the tensors of the models that it trained, if any.
     fn save(&self, _archive: &mut Archive) {}
+
+    /// What it predicted, row by row, as CSV.
+    fn predictions(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A finished run.

@@ -12,6 +12,9 @@ use crate::{
     table::{self, Series},
 };
 
+/// Each input's hash, after the name of the setting that holds it.
+pub type Hashes = Vec<(&'static str, String)>;
+
 /// What an experiment with the settings `S` reads.
 #[allow(async_fn_in_trait, reason = "futures stay on the thread that made them")]
 pub trait Input<S> {
@@ -21,10 +24,10 @@ pub trait Input<S> {
     /// Finds the input that the settings name, and reads it.
     async fn load(settings: &S, sources: &dyn Sources, control: &dyn Control) -> Result<Arc<Self>>;
 
-    /// The hash of the input that the settings name, with as little work as that takes. It is
-    /// refused if they were made with another, and empty if nothing is read.
-    fn hash(_settings: &S, _sources: &dyn Sources, _control: &dyn Control) -> Result<String> {
-        Ok(String::new())
+    /// The hashes of the files that the settings name, with as little work as that takes. A file is
+    /// refused if they were made with another.
+    fn hashes(_settings: &S, _sources: &dyn Sources, _control: &dyn Control) -> Result<Hashes> {
+        Ok(Vec::new())
     }
 
     /// Refuses to stand in for the input that the settings were made with.
@@ -47,9 +50,9 @@ impl<S: AsRef<TextSettings>> Input<S> for Corpus {
         sources.corpus(&settings.as_ref().corpus, control)
     }
 
-    fn hash(settings: &S, sources: &dyn Sources, control: &dyn Control) -> Result<String> {
+    fn hashes(settings: &S, sources: &dyn Sources, control: &dyn Control) -> Result<Hashes> {
         let corpus = sources.corpus(&settings.as_ref().corpus, control)?;
-        corpus.check(settings).map(|()| corpus.hash().into())
+        corpus.check(settings).map(|()| vec![("corpus-hash", corpus.hash().into())])
     }
 
     fn check(&self, settings: &S) -> Result<()> {
@@ -82,13 +85,13 @@ impl<S: AsRef<TableSettings>> Input<S> for Series {
         }))
     }
 
-    fn hash(settings: &S, sources: &dyn Sources, _: &dyn Control) -> Result<String> {
+    fn hashes(settings: &S, sources: &dyn Sources, _: &dyn Control) -> Result<Hashes> {
         let table = settings.as_ref();
         if table.is_pair() {
-            return Ok(String::new());
+            return Ok(Vec::new());
         }
         let hash = table::hash(sources.open(&table.data)?.reader)?;
-        table::check_hash(&hash, &table.data_hash).map(|()| hash)
+        table::check_hash(&hash, &table.data_hash).map(|()| vec![("data-hash", hash)])
     }
 
     fn check(&self, settings: &S) -> Result<()> {

@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use web_time::Instant;
 
-use super::{Completed, Context, Experiment, Input, complete};
-use super::{agent, data, ngram, proxies, reservoir, scoreboard, transformer};
+use super::{Completed, Context, Experiment, Hashes, Input, complete};
+use super::{agent, data, forecast, ngram, proxies, reservoir, scoreboard, transformer};
 use crate::{
     Control, Error, Result,
     io::Sources,
@@ -18,6 +18,7 @@ use crate::{
 pub fn registry<R: Registered>() -> Vec<R> {
     vec![
         R::of::<reservoir::Reservoir>(),
+        R::of::<forecast::Forecast>(),
         R::of::<data::Phi>(),
         R::of::<agent::Agent>(),
         R::of::<ngram::Ngram>(),
@@ -121,6 +122,10 @@ pub struct Runnable {
     pub description: Description,
     /// See [`Experiment::ARGUMENT`].
     pub argument: Option<&'static str>,
+    /// See [`Experiment::NEEDS_ARGUMENT`].
+    pub needs_argument: bool,
+    /// See [`Experiment::PREDICTS`].
+    pub predicts: bool,
     /// See [`Experiment::IS_SERIAL`].
     pub is_serial: bool,
     /// See [`Experiment::SAVES`].
@@ -129,8 +134,9 @@ pub struct Runnable {
     pub resumes: bool,
     resolve: fn(&Pairs, &[&str], &Pairs) -> Result<Link>,
     check_saving: fn(&Link) -> Result<()>,
+    check_predicting: fn(&Link) -> Result<()>,
     is_redrawn: fn(&Link) -> Result<bool>,
-    input_hash: fn(&Link, &dyn Sources, &dyn Control) -> Result<String>,
+    input_hashes: fn(&Link, &dyn Sources, &dyn Control) -> Result<Hashes>,
     run: for<'a> fn(&'a Link, &'a dyn Sources, Context<'a>) -> Running<'a>,
 }
 
@@ -145,19 +151,24 @@ impl Runnable {
         (self.check_saving)(link)
     }
 
+    /// See [`Experiment::check_predicting`].
+    pub fn check_predicting(&self, link: &Link) -> Result<()> {
+        (self.check_predicting)(link)
+    }
+
     /// See [`Experiment::is_redrawn`].
     pub fn is_redrawn(&self, link: &Link) -> Result<bool> {
         (self.is_redrawn)(link)
     }
 
-    /// See [`Input::hash`].
-    pub fn input_hash(
+    /// See [`Input::hashes`].
+    pub fn input_hashes(
         &self,
         link: &Link,
         sources: &dyn Sources,
         control: &dyn Control,
-    ) -> Result<String> {
-        (self.input_hash)(link, sources, control)
+    ) -> Result<Hashes> {
+        (self.input_hashes)(link, sources, control)
     }
 
     /// Loads the input that the link names, and runs the experiment on it.
@@ -176,14 +187,17 @@ impl Registered for Runnable {
         Self {
             description: Description::of::<E>(),
             argument: E::ARGUMENT,
+            needs_argument: E::NEEDS_ARGUMENT,
+            predicts: E::PREDICTS,
             is_serial: E::IS_SERIAL,
             saves: E::SAVES,
             resumes: E::RESUMES,
             resolve: resolve::<E::Settings>,
             check_saving: |link| E::check_saving(&Settings::try_from_link(link)?),
+            check_predicting: |link| E::check_predicting(&Settings::try_from_link(link)?),
             is_redrawn: |link| Ok(E::is_redrawn(&Settings::try_from_link(link)?)),
-            input_hash: |link, sources, control| {
-                E::Input::hash(&Settings::try_from_link(link)?, sources, control)
+            input_hashes: |link, sources, control| {
+                E::Input::hashes(&Settings::try_from_link(link)?, sources, control)
             },
             run: |link, sources, context| load_and_run::<E>(link, sources, context).boxed_local(),
         }

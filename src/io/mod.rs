@@ -4,9 +4,11 @@ mod archive;
 pub mod corpus;
 #[cfg(feature = "files")]
 pub mod disk;
+mod matrix;
 mod sources;
 pub mod table;
 mod unicode;
 
 pub use archive::{Archive, Numbers};
+pub use matrix::Matrix;
 pub use sources::{InMemory, Opened, Sources};

@@ -2,8 +2,8 @@
 
 use std::{io::Read, sync::Arc};
 
-use super::corpus::Corpus;
-use crate::{Control, Error, Result, wording::quoted};
+use super::{corpus::Corpus, table::Series};
+use crate::{Control, Error, Result, memory, wording::quoted};
 
 /// Finds inputs by the names that settings give them.
 pub trait Sources {
@@ -22,29 +22,43 @@ pub struct Opened<'a> {
     pub size: Option<u64>,
 }
 
+impl Opened<'_> {
+    /// All of a file that is used whole.
+    pub(crate) fn read_all(self) -> Result<Vec<u8>> {
+        let size = self.size.unwrap_or(0);
+        Series::check_size(size)?;
+        memory::check(size as f64, "reading it", "use a smaller one")?;
+        let mut bytes = Vec::with_capacity(size as usize);
+        let read = self.reader.take(Corpus::MAX_BYTES + 1).read_to_end(&mut bytes);
+        Series::check_size(read.map_err(|error| Error::Input(error.to_string()))? as u64)
+            .map(|()| bytes)
+    }
+}
+
 impl<'a> From<&'a [u8]> for Opened<'a> {
     fn from(bytes: &'a [u8]) -> Self {
         Self { reader: Box::new(bytes), size: Some(bytes.len() as u64) }
     }
 }
 
-/// The contents of a run's one input, whatever its name. With none, only the sample text is found.
+/// Inputs by their names, each with its contents. The sample text is found without being given.
 #[derive(Debug, Clone, Copy)]
-pub struct InMemory<'a>(pub Option<&'a [u8]>);
+pub struct InMemory<'a>(pub &'a [(&'a str, &'a [u8])]);
 
 impl InMemory<'_> {
     fn contents(&self, name: &str) -> Result<&[u8]> {
         let missing =
             || format!("{} is not here: pass its contents with the settings", quoted(name));
-        self.0.ok_or_else(|| Error::Input(missing()))
+        let found = self.0.iter().find(|(given, _)| *given == name);
+        found.map(|(_, contents)| *contents).ok_or_else(|| Error::Input(missing()))
     }
 }
 
 impl Sources for InMemory<'_> {
     fn corpus(&self, name: &str, _: &dyn Control) -> Result<Arc<Corpus>> {
-        Ok(Arc::new(match (name, self.0) {
-            (Corpus::SAMPLE, None) => Corpus::sample(),
-            _ => Corpus::from_text(name, self.contents(name)?)?,
+        Ok(Arc::new(match self.contents(name) {
+            Err(_) if name == Corpus::SAMPLE => Corpus::sample(),
+            contents => Corpus::from_text(name, contents?)?,
         }))
     }
 

@@ -47,6 +47,12 @@ impl Dense {
         self.panels[row / PANEL * self.columns + column][row % PANEL]
     }
 
+    pub(crate) fn row_by_row(&self) -> Vec<f32> {
+        (0..self.rows * self.columns)
+            .map(|place| self.get(place / self.columns, place % self.columns))
+            .collect()
+    }
+
     /// The packed entries, which the shaders read as they are.
     pub(crate) fn packed(&self) -> &[f32] {
         self.panels.as_flattened()

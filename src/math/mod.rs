@@ -2,6 +2,7 @@
 
 pub(crate) mod cholesky;
 pub(crate) mod dense;
+pub(crate) mod fiedler;
 pub(crate) mod grid;
 pub(crate) mod minimize;
 pub(crate) mod moments;
@@ -11,4 +12,5 @@ pub(crate) mod radius;
 pub mod random;
 pub(crate) mod ridge;
 pub(crate) mod simd;
+pub(crate) mod sparse;
 pub(crate) mod statistics;

@@ -16,12 +16,24 @@ const KRYLOV_SIZE: usize = 30;
 /// How many leading eigenvalues must converge. A conjugate pair counts as two.
 const WANTED: usize = 4;
 const RESIDUAL: f64 = 1e-9;
+const STEADY: f64 = 1e-5;
 const FIRST_POWER: u32 = 16;
 const LAST_POWER: u32 = 1 << 16;
 
 /// The largest modulus of an eigenvalue of the square matrix for which `apply(x, y)` sets
 /// `y` to the product with `x`.
 pub(crate) fn spectral_radius(size: usize, apply: impl Fn(&[f64], &mut [f64])) -> Result<f64> {
+    search(size, apply, 0.0)
+}
+
+/// The same for a matrix that may have any number of eigenvalues of the largest modulus, as an
+/// orthogonal one has. No Ritz value converges then, and the rate at which a vector grows must do.
+pub(crate) fn any_spectral_radius(size: usize, apply: impl Fn(&[f64], &mut [f64])) -> Result<f64> {
+    search(size, apply, STEADY)
+}
+
+/// Three rates of growth in a row that agree within `steady` end the search too.
+fn search(size: usize, apply: impl Fn(&[f64], &mut [f64]), steady: f64) -> Result<f64> {
     if size <= DENSE_UP_TO {
         return dense_radius(size, apply);
     }
@@ -29,15 +41,20 @@ pub(crate) fn spectral_radius(size: usize, apply: impl Fn(&[f64], &mut [f64])) -
     let mut start = Col::from_fn(size, |_| stream.normal());
     // The matrix is divided by the latest estimate, so that its powers neither overflow nor vanish.
     let mut radius = growth_rate(&apply, &start);
-    let mut power = FIRST_POWER;
+    let (mut power, mut rates) = (FIRST_POWER, [0.0; 3]);
     while radius > 0.0 && power <= LAST_POWER {
         let krylov = Krylov::build(&start, |x| apply_power(&apply, x, power, radius));
         let (modulus, residual) = krylov.leading_ritz_values()?;
+        let (next, growth) = krylov.last_power();
+        rates = [rates[1], rates[2], radius * libm::pow(growth, 1.0 / f64::from(power))];
         radius *= libm::pow(modulus, 1.0 / f64::from(power));
         if residual <= RESIDUAL * modulus {
             return Ok(radius);
         }
-        start = krylov.last_power();
+        if rates.iter().all(|rate| (rate / rates[2] - 1.0).abs() < steady) {
+            return Ok(rates[2]);
+        }
+        start = next;
         power *= 2;
     }
     if radius == 0.0 { Ok(0.0) } else { Err(no_convergence()) }
@@ -131,14 +148,16 @@ impl Krylov {
         Ok((pairs[0].0, pairs.iter().take(WANTED).map(|pair| pair.1).fold(0.0, f64::max)))
     }
 
-    /// The direction of the highest power applied to the start. Unlike a restart from Ritz vectors,
-    /// it cannot lose the leading eigenvector.
-    fn last_power(&self) -> Col<f64> {
+    /// The direction of the highest power applied to the start, and the mean growth on the way there.
+    /// Unlike a restart from Ritz vectors, it cannot lose the leading eigenvector.
+    fn last_power(&self) -> (Col<f64>, f64) {
+        let (steps, mut log_growth) = (self.hessenberg.nrows() - 1, 0.0);
         let mut coordinates = Col::from_fn(self.hessenberg.nrows(), |i| f64::from(i == 0));
-        for _ in 1..self.hessenberg.nrows() {
+        for _ in 0..steps {
             coordinates = &self.hessenberg * &coordinates;
+            log_growth += libm::log(coordinates.norm_l2());
             coordinates /= coordinates.norm_l2();
         }
-        &self.basis * coordinates
+        (&self.basis * coordinates, libm::exp(log_growth / steps as f64))
     }
 }

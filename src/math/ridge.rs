@@ -51,19 +51,7 @@ pub(crate) fn solve(
         Precision::Double => Unsolved::Singular,
     };
 
-    // Factored in place: at the largest size a second copy would be 2 GB.
-    let mut factor = moments.gram();
-    (0..size).for_each(|i| factor[(i, i)] += penalty);
-    let mut scratch =
-        MemBuffer::new(cholesky_in_place_scratch::<f64>(size, Par::Seq, Default::default()));
-    let stack = MemStack::new(&mut scratch);
-    cholesky_in_place(factor.as_mut(), Default::default(), Par::Seq, stack, Default::default())
-        .map_err(|_| failure)?;
-    let divide = |mut columns: Mat<f64>| {
-        solve_lower_triangular_in_place(factor.as_ref(), columns.as_mut(), Par::Seq);
-        solve_upper_triangular_in_place(factor.transpose(), columns.as_mut(), Par::Seq);
-        columns
-    };
+    let divide = divider(moments.gram(), penalty).ok_or(failure)?;
 
     let mut stream = Stream::new(0, "ridge probes");
     let probes = Mat::from_fn(size, PROBES, |_, _| stream.normal());
@@ -84,6 +72,36 @@ pub(crate) fn solve(
         }
     };
     if sound { Ok(divide(moments.cross())) } else { Err(failure) }
+}
+
+/// The same from f64 sums and with no check of their rounding, for a fit that held-out samples will
+/// judge. Only the features from `first` on are used, and the others' weights are 0.
+pub(crate) fn solve_from(moments: &Moments, first: usize, penalty: f64) -> Option<Mat<f64>> {
+    let size = moments.features() - first;
+    let divide =
+        divider(Mat::from_fn(size, size, |a, b| moments.get(first + a, first + b)), penalty)?;
+    let mut weights = moments.cross();
+    let solved = divide(weights.subrows(first, size).to_owned());
+    weights.subrows_mut(0, first).fill(0.0);
+    weights.subrows_mut(first, size).copy_from(solved);
+    Some(weights)
+}
+
+/// What multiplies by the inverse of a Gram matrix with a penalty on its diagonal, if it has one.
+fn divider(mut factor: Mat<f64>, penalty: f64) -> Option<impl Fn(Mat<f64>) -> Mat<f64>> {
+    let size = factor.nrows();
+    // Factored in place: at the largest size a second copy would be 2 GB.
+    (0..size).for_each(|i| factor[(i, i)] += penalty);
+    let mut scratch =
+        MemBuffer::new(cholesky_in_place_scratch::<f64>(size, Par::Seq, Default::default()));
+    let stack = MemStack::new(&mut scratch);
+    cholesky_in_place(factor.as_mut(), Default::default(), Par::Seq, stack, Default::default())
+        .ok()?;
+    Some(move |mut columns: Mat<f64>| {
+        solve_lower_triangular_in_place(factor.as_ref(), columns.as_mut(), Par::Seq);
+        solve_upper_triangular_in_place(factor.transpose(), columns.as_mut(), Par::Seq);
+        columns
+    })
 }
 
 #[cfg(test)]

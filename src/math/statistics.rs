@@ -18,7 +18,6 @@ pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 }
 
 /// Student's interval for the mean of two values or more.
-#[cfg(any(feature = "cli", test))]
 pub(crate) fn mean_interval(values: &[f64]) -> Option<[f64; 2]> {
     let (centre, count) = (mean(values.iter().copied())?, values.len() as f64);
     let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();

@@ -1,7 +1,8 @@
 //! Proxies for integrated information.
 //!
 //! Five Gaussian measures come from one [`Lagged`] covariance and a [`Partition`], which
-//! [`search`] can find. [`auto`] is the RIIU's statistic of a single covariance.
+//! [`search`] can find. [`auto`] is the RIIU's statistic of a single covariance. [`causal`] is no Φ:
+//! it cuts a network's wires, where the others only watch its states.
 //!
 //! ```
 //! use phiscope::phi::{Autoregression, Dynamics, Partition};
@@ -16,6 +17,7 @@
 //! ```
 
 pub mod auto;
+pub mod causal;
 pub(crate) mod gaussian;
 mod partition;
 

@@ -7,8 +7,8 @@ use crate::{
     Measured, Undefined,
     math::{dense::Dense, random::Stream, simd::Lanes},
     phi::gaussian::transitions::{TransitionSums, Transitions},
-    reservoir::{Segments, Step},
-    settings::{ReservoirCut, ReservoirSettings},
+    reservoir::{Segments, Step, Tape},
+    settings::{NetworkSettings, ReservoirCut},
     wording::grouped,
 };
 
@@ -20,7 +20,7 @@ const PAPER_DIMENSIONS: usize = 100;
 
 /// The random map from the state to the dimensions that are cut. Unless the cut is the paper's, it
 /// maps runs of units apart, each to as many dimensions.
-pub(crate) fn projection(settings: &ReservoirSettings) -> Measured<Dense> {
+pub(crate) fn projection(settings: &NetworkSettings) -> Measured<Dense> {
     let units = settings.units as usize;
     let dimensions = match settings.phi_dimensions as usize {
         0 => PAPER_DIMENSIONS.min(units / 2),
@@ -45,16 +45,31 @@ pub(crate) fn projection(settings: &ReservoirSettings) -> Measured<Dense> {
     }))
 }
 
-/// The stretches of a validation text to fit on and to hold out.
-pub(crate) fn stretches(characters: usize) -> Measured<[Range<usize>; 2]> {
-    if characters < MIN_CHARACTERS {
-        let [needed, found] = [MIN_CHARACTERS, characters].map(grouped);
+/// The stretches of a tape to fit on and to hold out.
+pub(crate) fn stretches(
+    tape: Tape,
+    Range { start, end }: Range<usize>,
+) -> Measured<[Range<usize>; 2]> {
+    let count = tape.count(start..end);
+    if count < MIN_CHARACTERS {
+        let [needed, found] = [MIN_CHARACTERS, count].map(grouped);
+        let what = if matches!(tape, Tape::Text(_)) {
+            "validation characters"
+        } else {
+            "rows outside the test part"
+        };
         return Err(Undefined::new(format!(
-            "too few samples. Φ needs {needed} validation characters and has {found}"
+            "too few samples. Φ needs {needed} {what} and has {found}"
         )));
     }
-    let end = characters.min(MAX_CHARACTERS);
-    Ok([0..end * 4 / 5, end * 4 / 5..end])
+    let length = (end - start).min(MAX_CHARACTERS);
+    let cut = start + length * 4 / 5;
+    let stretches = [start..cut, cut..start + length];
+    let is_usable =
+        stretches.iter().all(|stretch| tape.count(stretch.clone()) >= MIN_CHARACTERS / 10);
+    is_usable
+        .then_some(stretches)
+        .ok_or(Undefined::new("too few samples. Most of the trials are too short"))
 }
 
 /// Sums the transitions between each segment's consecutive projected states.
@@ -96,7 +111,7 @@ mod tests {
     #[test]
     fn the_noise_floor_falls_with_size() {
         for (units, expected) in [(256, 9.1), (1024, 1.8)] {
-            let map = projection(&ReservoirSettings { units, ..Default::default() }).unwrap();
+            let map = projection(&NetworkSettings { units, ..Default::default() }).unwrap();
             let floor = noise_floor(&map, &Partition::halves(100)).unwrap();
             assert!((floor / expected - 1.0).abs() < 0.1, "{floor} at {units} units");
         }

@@ -5,21 +5,27 @@ use std::{ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{depth::Hits, prediction::Losses, projection::Projected, retrieval::States};
+use super::{
+    depth::Hits,
+    prediction::Losses,
+    projection::Projected,
+    regression::{Errors, Readout, Regression},
+    retrieval::States,
+};
 use crate::{
-    Control, Result,
+    Control, Measured, Result,
     math::{
         dense::Dense,
         moments::{Moments, Precision},
     },
-    phi::gaussian::transitions::TransitionSums,
+    phi::{Partition, causal::Causal, gaussian::transitions::TransitionSums},
     reservoir::{
         Backend, Output, Rollout, Segments, Step, Weights,
-        cpu::{Cpu, Probe, probe},
+        cpu::{Cpu, Growth, Probe, intervene, nudge, probe},
     },
 };
 
-/// A reservoir, some segments of text, and what to sum over its states. A host may serialize it,
+/// A reservoir, some segments of a text or a signal, and what to sum over its states. A host may serialize it,
 /// and run it anywhere.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Task {
@@ -31,12 +37,40 @@ pub struct Task {
 /// What is summed over the states.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum Job {
-    Moments { offsets: Vec<isize>, precision: Precision },
-    Transitions { projection: Arc<Dense> },
-    Losses { readout: Arc<Dense>, rungs: Range<usize>, precision: Precision },
-    Hits { decoder: Arc<Dense>, precision: Precision },
-    States { map: Arc<Dense>, temperature: f64 },
+    Moments {
+        offsets: Vec<isize>,
+        precision: Precision,
+    },
+    Transitions {
+        projection: Arc<Dense>,
+    },
+    Losses {
+        readout: Arc<Dense>,
+        rungs: Range<usize>,
+        precision: Precision,
+    },
+    Hits {
+        decoder: Arc<Dense>,
+        precision: Precision,
+    },
+    States {
+        map: Arc<Dense>,
+        temperature: f64,
+    },
+    /// The moments of a signal's regression.
+    Fit(Regression),
+    Errors {
+        regression: Regression,
+        readout: Arc<Readout>,
+        keeps: bool,
+    },
+    /// The rest look inside the recurrence, in one task on the CPU.
     Probe,
+    /// Each cut gives every unit's side.
+    Intervene {
+        cuts: Vec<Vec<usize>>,
+    },
+    Nudge,
 }
 
 /// What a [`Task`] gives. Only the run that made the task can read it.
@@ -50,7 +84,10 @@ pub(crate) enum Sums {
     Losses(Losses),
     Hits(Hits),
     States(States),
+    Errors(Errors),
     Probe(Probe),
+    Causal(Measured<Causal>),
+    Growth(Growth),
 }
 
 impl Task {
@@ -95,7 +132,15 @@ impl Task {
                 backend.project(rollout, map, Output::Values, add).await?;
                 Sums::States(states)
             }
+            Job::Fit(regression) => Sums::Moments(regression.moments(backend, rollout).await?),
+            Job::Errors { regression, readout, keeps } => {
+                Sums::Errors(regression.errors(backend, rollout, readout, *keeps).await?)
+            }
             Job::Probe => Sums::Probe(probe(rollout).await?),
+            Job::Intervene { cuts } => Sums::Causal(
+                intervene(rollout, cuts.iter().map(Partition::by_label).collect()).await?,
+            ),
+            Job::Nudge => Sums::Growth(nudge(rollout).await?),
         })
     }
 }
@@ -106,12 +151,13 @@ impl Job {
             Self::Moments { precision, .. }
             | Self::Losses { precision, .. }
             | Self::Hits { precision, .. } => precision,
-            // These rest on the states' finest detail.
-            Self::Transitions { .. } | Self::States { .. } | Self::Probe => Precision::Double,
+            Self::Intervene { .. } => Precision::Fixed,
+            // The others rest on the states' finest detail.
+            _ => Precision::Double,
         }
     }
 
-    /// About how many f32 multiplications' time one character takes, the recurrence included.
+    /// About how many f32 multiplications' time one step takes, the recurrence included.
     pub(crate) fn cost(&self, weights: &Weights) -> f64 {
         let features = weights.units() + 1;
         let own = match self {
@@ -125,7 +171,12 @@ impl Job {
             Self::Losses { readout: map, .. }
             | Self::Hits { decoder: map, .. }
             | Self::States { map, .. } => map.rows() * features,
-            Self::Probe => 0,
+            Self::Fit(regression) => {
+                let features = regression.feature_count(weights.units(), weights.inputs());
+                features * (features + 2 * regression.targets.len())
+            }
+            Self::Errors { readout, .. } => 2 * readout.weights().len(),
+            Self::Probe | Self::Intervene { .. } | Self::Nudge => 0,
         };
         // A unit's look-up and tanh cost about as much as 30 multiplications.
         (own + weights.step_cost() + 30 * features) as f64
@@ -152,4 +203,4 @@ macro_rules! summed {
         }
     )*};
 }
-summed!(Moments, TransitionSums, Losses, Hits, States);
+summed!(Moments, TransitionSums, Losses, Hits, States, Errors);

@@ -10,7 +10,7 @@ use crate::{
     },
 };
 
-/// A reservoir and the text that it is to read.
+/// A reservoir and the segments that it is to read.
 #[derive(Clone, Copy)]
 pub(crate) struct Rollout<'a> {
     pub weights: &'a Weights,
@@ -37,7 +37,10 @@ pub(crate) struct Step<'a> {
 
 #[allow(async_fn_in_trait, reason = "futures stay on the thread that made them")]
 pub(crate) trait Backend {
-    /// The moments of the features [h; 1], with the one-hot symbol at each offset as targets.
+    /// Hands [h; 1] to `sink` at every step.
+    async fn states(&self, rollout: Rollout<'_>, sink: impl FnMut(Step)) -> Result<()>;
+
+    /// For a text, the moments of [h; 1], with the one-hot symbol at each offset as targets.
     /// Offset 0 is the symbol just read; the others lie between minus the warm-up and 1.
     async fn moments(&self, rollout: Rollout<'_>, offsets: &[isize]) -> Result<Moments>;
 

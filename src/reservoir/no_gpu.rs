@@ -30,6 +30,10 @@ impl Gpu {
 }
 
 impl Backend for Gpu {
+    async fn states(&self, _: Rollout<'_>, _: impl FnMut(Step)) -> Result<()> {
+        match *self {}
+    }
+
     async fn moments(&self, _: Rollout<'_>, _: &[isize]) -> Result<Moments> {
         match *self {}
     }

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Graph;
 use crate::{
     Result,
-    math::{dense::Dense, radius::spectral_radius, random::Stream},
-    settings::{ReservoirSettings, Variant},
+    math::{dense::Dense, radius::spectral_radius, random::Stream, sparse::Sparse},
+    settings::{NetworkSettings, Switch, Variant},
 };
 
 /// Heterogeneous blocks' radii run from the first of these to the second when ρ is the third.
@@ -15,11 +16,9 @@ const COUPLING_RADIUS: f64 = 0.2;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Recurrence {
-    pub fan_in: usize,
+    /// A row receives, and a column sends.
+    pub wires: Sparse<f32>,
     pub block_width: usize,
-    /// `fan_in` entries a unit: which unit each reads, and its weight.
-    pub sources: Vec<u32>,
-    pub strengths: Vec<f32>,
     /// Units × block width: what each unit receives of the blocks' mean state.
     pub coupling: Option<Dense>,
     /// The spectral radius of the whole matrix.
@@ -27,34 +26,23 @@ pub(crate) struct Recurrence {
 }
 
 impl Recurrence {
-    /// Finding the radius is the slow part of building a reservoir. This says whether the last one
-    /// can be kept.
-    pub(crate) fn is_same_for(a: &ReservoirSettings, b: &ReservoirSettings) -> bool {
-        let key = |s: &ReservoirSettings| (s.seed, s.units, s.blocks, s.variant, s.fan_in, s.rho);
-        key(a) == key(b)
-    }
-
-    pub(crate) fn new(settings: &ReservoirSettings) -> Result<Self> {
-        let (units, blocks) = (settings.units as usize, settings.blocks as usize);
-        let block_width = units / blocks;
-        let fan_in = block_width.min(settings.fan_in as usize);
-        let mut positions = Stream::new(settings.seed, "recurrent positions");
-        let mut values = Stream::new(settings.seed, "recurrent values");
-
-        let mut whole = Sparse { fan_in, entries: Vec::with_capacity(units * fan_in) };
-        let mut radius: f64 = 0.0;
-        for index in 0..blocks {
-            let sources = (0..block_width)
-                .flat_map(|_| positions.distinct(fan_in as u32, block_width as u32));
-            let block =
-                Sparse { fan_in, entries: sources.map(|s| (s, values.symmetric())).collect() };
-            let wanted = block_radius(settings, index);
-            // Every unit has a source, so the block has a cycle and its radius is not 0.
-            let scale = wanted / block.radius()?;
-            let first = (index * block_width) as u32;
-            whole.entries.extend(block.entries.iter().map(|(s, value)| (first + s, scale * value)));
-            radius = radius.max(wanted);
-        }
+    pub(crate) fn new(graph: &Graph, settings: &NetworkSettings) -> Result<Self> {
+        let (units, block_width) = (settings.units as usize, graph.blocks[0].0.size());
+        let is_scaled = settings.scale_weights == Switch::On;
+        let wanted = |index: usize| {
+            if is_scaled { block_radius(settings, index) } else { graph.blocks[index].1 }
+        };
+        let rows = graph.blocks.iter().enumerate().flat_map(|(index, (block, radius))| {
+            let (first, scale) = (
+                (index * block_width) as u32,
+                if is_scaled { wanted(index) / radius } else { 1.0 },
+            );
+            (0..block_width).map(move |row| {
+                block.row(row).map(move |(source, value)| (first + source, scale * value))
+            })
+        });
+        let mut whole = Sparse::from_rows(rows);
+        let radius = (0..graph.blocks.len()).map(wanted).fold(0.0, f64::max);
 
         let mut coupling = None;
         if settings.is_coupled() && settings.rho > 0.0 {
@@ -64,24 +52,20 @@ impl Recurrence {
                 mean_field.add(x, y);
             })?;
             let scale = settings.rho / coupled_radius;
-            whole.entries.iter_mut().for_each(|(_, value)| *value *= scale);
+            whole.values.iter_mut().for_each(|value| *value *= scale);
             let entry = |unit: usize, k: usize| scale * mean_field.maps[unit * block_width + k];
             coupling = Some(Dense::from_fn(units, block_width, entry));
         }
-        let (sources, strengths) =
-            whole.entries.iter().map(|&(s, value)| (s, value as f32)).unzip();
-        Ok(Self { fan_in, block_width, sources, strengths, coupling, radius })
+        Ok(Self { wires: whole.map(|value| value as f32), block_width, coupling, radius })
     }
 
     pub(crate) fn units(&self) -> usize {
-        self.sources.len() / self.fan_in
+        self.wires.size()
     }
 
     /// Calls `visit(unit, source, weight)` for each term of W. Terms for the same entry add up.
     pub(crate) fn for_each_term(&self, mut visit: impl FnMut(usize, usize, f32)) {
-        for (index, (&source, &weight)) in self.sources.iter().zip(&self.strengths).enumerate() {
-            visit(index / self.fan_in, source as usize, weight);
-        }
+        self.wires.entries().for_each(|(unit, source, weight)| visit(unit, source, weight));
         if let Some(coupling) = &self.coupling {
             let (units, width) = (self.units(), self.block_width);
             for unit in 0..units {
@@ -97,56 +81,13 @@ impl Recurrence {
     }
 }
 
-fn block_radius(settings: &ReservoirSettings, index: usize) -> f64 {
+fn block_radius(settings: &NetworkSettings, index: usize) -> f64 {
     if settings.variant != Variant::Heterogeneous || settings.blocks == 1 {
         return settings.rho;
     }
     let [low, high, rho] = SPREAD;
     let share = index as f64 / f64::from(settings.blocks - 1);
     settings.rho / rho * low * libm::pow(high / low, share)
-}
-
-/// A square matrix with the same number of entries in each row.
-struct Sparse {
-    fan_in: usize,
-    entries: Vec<(u32, f64)>,
-}
-
-impl Sparse {
-    fn apply(&self, x: &[f64], y: &mut [f64]) {
-        for (y, row) in y.iter_mut().zip(self.entries.chunks_exact(self.fan_in)) {
-            *y = row.iter().map(|&(source, value)| value * x[source as usize]).sum();
-        }
-    }
-
-    fn radius(&self) -> Result<f64> {
-        match self.fan_in {
-            1 => Ok(self.strongest_cycle()),
-            _ => spectral_radius(self.entries.len() / self.fan_in, |x, y| self.apply(x, y)),
-        }
-    }
-
-    /// With one entry a row, the radius is the largest geometric mean of the weights round a cycle.
-    /// Eigenvalue solvers get it wrong, misled by the long chains that hang from the cycles.
-    fn strongest_cycle(&self) -> f64 {
-        let next = |unit: usize| self.entries[unit].0 as usize;
-        let mut reached_from = vec![None; self.entries.len()];
-        let mut radius: f64 = 0.0;
-        for start in 0..self.entries.len() {
-            let mut unit = start;
-            while reached_from[unit].is_none() {
-                reached_from[unit] = Some(start);
-                unit = next(unit);
-            }
-            if reached_from[unit] == Some(start) {
-                let cycle =
-                    std::iter::successors(Some(unit), |&u| Some(next(u)).filter(|&n| n != unit));
-                let logs: Vec<f64> = cycle.map(|u| libm::log(self.entries[u].1.abs())).collect();
-                radius = radius.max(libm::exp(logs.iter().sum::<f64>() / logs.len() as f64));
-            }
-        }
-        radius
-    }
 }
 
 /// Each block's square map of the blocks' mean state, stacked.
@@ -156,7 +97,7 @@ struct MeanField {
 }
 
 impl MeanField {
-    fn new(settings: &ReservoirSettings, width: usize) -> Result<Self> {
+    fn new(settings: &NetworkSettings, width: usize) -> Result<Self> {
         let mut stream = Stream::new(settings.seed, "mean field");
         let mut maps: Vec<f64> =
             (0..settings.units as usize * width).map(|_| stream.symmetric()).collect();

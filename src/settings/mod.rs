@@ -8,7 +8,10 @@
 mod choices;
 #[macro_use]
 mod table;
+#[macro_use]
+mod network;
 mod agent;
+mod forecast;
 mod link;
 mod logistic;
 mod ngram;
@@ -23,12 +26,15 @@ mod writing;
 
 pub use agent::{Actuator, AgentSettings, Cell, CellChoice, Clock, Damage, Event, WorldKind};
 pub use choices::{Choice, Choices, Switch};
+pub use forecast::{ForecastSettings, SignalMeasure, Simulation};
 pub use link::{FORMAT, Link};
 pub use logistic::{LogisticSettings, StateFormat};
+pub(crate) use network::MAX_UNITS;
+pub use network::{BackendChoice, NetworkSettings, ReservoirCut, Topology, Variant};
 pub use ngram::{NgramSettings, Smoothing};
 pub use phi::{DataCut, PhiMeasure, PhiSettings, TableSettings};
 pub use reading::{Decimal, Gaps, Header, ReadingSettings};
-pub use reservoir::{BackendChoice, Measure, ReservoirCut, ReservoirSettings, Variant};
+pub use reservoir::{Measure, ReservoirSettings};
 pub use scoreboard::ScoreboardSettings;
 pub use table::{Kind, Placement, Setting, Table};
 pub(crate) use table::{assign, insert, text_of};

@@ -41,6 +41,8 @@ pub struct Setting {
     pub stops: Vec<f64>,
     /// If it names an input to read, the setting that holds that input's hash.
     pub pinned_by: Option<&'static str>,
+    /// A setting that leaves this one unused, unless it has its default.
+    pub overruled_by: Option<&'static str>,
 }
 
 /// The values that a setting allows.
@@ -91,9 +93,9 @@ pub enum Placement {
 
 impl Setting {
     fn new(label: &'static str, kind: Kind) -> Self {
-        let (name, default) = Default::default();
+        let (name, default, pinned_by, overruled_by) = Default::default();
         let (placement, stops) = (Placement::More, Vec::new());
-        Self { name, label, help: "", default, kind, placement, stops, pinned_by: None }
+        Self { name, label, help: "", default, kind, placement, stops, pinned_by, overruled_by }
     }
 
     pub(crate) fn whole(label: &'static str, range: RangeInclusive<u32>) -> Self {
@@ -142,6 +144,14 @@ impl Setting {
 
     pub(crate) fn placed(self, placement: Placement) -> Self {
         Self { placement, ..self }
+    }
+
+    pub(crate) fn main(self) -> Self {
+        self.placed(Placement::Main)
+    }
+
+    pub(crate) fn overruled_by(self, setting: &'static str) -> Self {
+        Self { overruled_by: Some(setting), ..self }
     }
 
     pub(crate) fn stops<T: Into<f64>>(self, stops: impl IntoIterator<Item = T>) -> Self {

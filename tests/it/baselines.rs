@@ -187,7 +187,7 @@ fn no_entry_of_the_scoreboard_is_refused_for_its_memory_on_a_long_text() {
         // A refusal comes before the first chance to stop.
         let run = experiment::run::<Reservoir>(
             &Settings::try_from_link(link).unwrap(),
-            &corpus,
+            &corpus.clone().into(),
             &StopAtOnce,
         );
         assert_eq!(run.err(), Some(Error::Cancelled), "{link}");

@@ -39,7 +39,7 @@ fn run(link: &str, input: Option<&[u8]>, control: &dyn Control) -> Result<()> {
     let (link, host) = (Link::parse(link), Threads::default());
     block_on(find::<Runnable>(&link.command)?.run(
         &link,
-        &InMemory(input),
+        &InMemory(&Vec::from_iter(link.get("data").zip(input))),
         Context::new(control, &host),
     ))
     .map(drop)
@@ -51,6 +51,7 @@ fn a_long_run_of_each_experiment_tells_how_far_it_is_and_stops() {
     let wide = csv("", &rows(&planted(&[true; 96], 1.0, 0.1, 0), 3000, 0), |_| String::new());
     let runs = [
         ("#reservoir?units=1024&backend=cpu&measure=logistic&epochs=1000&patience=1000", None),
+        ("#forecast?units=2048&steps=1000000", None),
         ("#phi?data=wide&lags=64", Some(wide.as_bytes())),
         ("#agent?episodes=100000&seeds=4", None),
         ("#ngram?order=12", None),

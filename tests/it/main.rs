@@ -11,6 +11,8 @@ mod destinations;
 mod docs;
 #[cfg(target_os = "linux")]
 mod driver_reset;
+mod forecast;
+mod integration;
 mod layers;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -29,3 +31,4 @@ mod sweep_figures;
 mod tables;
 #[path = "../../src/testing.rs"]
 mod testing;
+mod wiring;

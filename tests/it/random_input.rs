@@ -9,7 +9,7 @@ use phiscope::{
     experiment::{
         self, Experiment, Report,
         agent::Agent,
-        data,
+        data, forecast,
         ngram::Ngram,
         proxies::{Proxies, ProxiesSettings},
         reservoir,
@@ -214,6 +214,7 @@ proptest! {
         ),
     ) {
         survives_a_round_trip::<ReservoirSettings>(&names, &texts);
+        survives_a_round_trip::<ForecastSettings>(&names, &texts);
         survives_a_round_trip::<AgentSettings>(&names, &texts);
         survives_a_round_trip::<PhiSettings>(&names, &texts);
         survives_a_round_trip::<ScoreboardSettings>(&names, &texts);
@@ -239,6 +240,13 @@ proptest! {
         let caps = [&SHORT[..], &[("units", 24.0), ("epochs", 2.0)]].concat();
         let settings = ReservoirSettings { backend: BackendChoice::Cpu, ..tiny(&changes, &caps) };
         check(reservoir::measure(&settings, &Corpus::sample()).map(|outcome| outcome.report))?;
+    }
+
+    #[test]
+    fn any_forecast(changes in changes::<ForecastSettings>(), simulation in select(&Simulation::ALL[..]), rows in select(&[100, 130, 2500][..])) {
+        let settings = ForecastSettings { backend: BackendChoice::Cpu, ..tiny(&changes, &[("units", 12.0), ("beyond", 50.0), ("horizon", 40.0)]) };
+        let series = forecast::simulate(simulation, rows, settings.seed)?;
+        check(forecast::measure(&settings, series.into()).map(|outcome| outcome.report))?;
     }
 
     #[test]

@@ -50,6 +50,10 @@ fn a_link_a_settings_file_and_a_result_give_what_they_gave() {
         if !source.ends_with(".json") {
             stored["settings"]["batch"] = again["settings"]["batch"].clone();
         }
+        // It names no measure either, and more are taken by default now.
+        if source.ends_with(".toml") {
+            stored["settings"]["measure"] = again["settings"]["measure"].clone();
+        }
         for part in ["settings", "corpus", "metrics", "series"] {
             assert_near(&again[part], &stored[part]);
         }

@@ -9,8 +9,9 @@ use xshell::{Shell, cmd};
 use crate::setup::{self, WASM_TARGET};
 
 /// Each crate in `bindings/wasm/` that is a module, and its name in `pkg/`.
-const WASM_MODULES: [(&str, &str); 5] = [
+const WASM_MODULES: [(&str, &str); 6] = [
     ("first", "phiscope"),
+    ("signal", "signal"),
     ("later", "later"),
     ("scoreboard", "scoreboard"),
     ("reports", "reports"),

@@ -6,6 +6,7 @@ use std::{
 };
 
 use clap::{Arg, ArgMatches, Command, value_parser};
+use ndarray::Array1;
 use npyz::{AutoSerialize, WriteOptions, WriterBuilder};
 
 use super::load::{model_argument, required};
@@ -17,7 +18,7 @@ use crate::{
         terminal,
     },
     corpus::Corpus,
-    experiment::Model,
+    experiment::{Model, forecast::Forecaster},
     io::{
         Archive, Numbers,
         disk::{
@@ -25,6 +26,7 @@ use crate::{
             write,
         },
     },
+    settings::{ForecastSettings, Settings},
 };
 
 pub(super) const COMMAND: &str = "export";
@@ -32,7 +34,8 @@ pub(super) const COMMAND: &str = "export";
 const STATES: [&str; 2] = ["states", "symbols"];
 
 pub(super) fn parser() -> Command {
-    let chars = flag("chars", "Write the states of at most this many characters").value_name("N");
+    let chars =
+        flag("chars", "Write the states of at most this many characters or rows").value_name("N");
     Command::new(COMMAND)
         .about("Write a saved model's weights, and a reservoir's states, as .npy files")
         .args([
@@ -43,7 +46,7 @@ pub(super) fn parser() -> Command {
             path(
                 flag(
                     "states",
-                    "Also write the reservoir's state after each character of this text",
+                    "Also write the reservoir's state after each character of this text, or each row of this signal",
                 ),
                 "FILE",
             ),
@@ -55,15 +58,13 @@ pub(super) fn run(flags: &ArgMatches) -> Result<()> {
     let (path, folder) = (required(flags, "model"), required(flags, "folder"));
     let text = flags.get_one::<PathBuf>("states");
     let archive = Archive::read(path)?;
-    let model = Model::from_archive(&archive, None).map_err(blame(path))?;
+    let model = Saved::from_archive(&archive).map_err(blame(path))?;
     // A name becomes a file's, and must not lead out of the folder.
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "._".contains(letter);
     if let Some(name) = archive.names().find(|name| !name.chars().all(is_plain)) {
         return Err(blame(path)(Error::Input(format!("no model has a tensor {name:?}"))));
     }
-    let states = text
-        .map(|text| model.states(&format!("{text:?}"), &read::bytes(text, Corpus::MAX_BYTES + 1)?));
-    let states = states.transpose()?;
+    let states = text.map(|file| model.states(file)).transpose()?;
 
     let unmade = |error| Error::Input(format!("the folder {folder:?} could not be made: {error}"));
     fs::create_dir_all(folder).map_err(unmade)?;
@@ -91,11 +92,43 @@ pub(super) fn run(flags: &ArgMatches) -> Result<()> {
     let shape = [states.len(), states.peek().map_or(0, |(_, state)| state.len())];
     let (mut symbols, [states_file, symbols_file]) = (Vec::new(), STATES.map(file));
     let values = states.flat_map(|(symbol, state)| {
-        symbols.push(symbol);
+        symbols.extend(symbol);
         state
     });
     write(&states_file, &shape, values)?;
-    write(&symbols_file, &[symbols.len()], symbols)
+    if symbols.is_empty() { Ok(()) } else { write(&symbols_file, &[symbols.len()], symbols) }
+}
+
+enum Saved {
+    Text(Model),
+    Signal(Box<Forecaster>),
+}
+
+/// Each state, with the symbol that was read if it is a text's.
+type States<'a> = Box<dyn ExactSizeIterator<Item = (Option<u8>, Array1<f32>)> + 'a>;
+
+impl Saved {
+    fn from_archive(archive: &Archive) -> Result<Self> {
+        Ok(match &*archive.link.command {
+            ForecastSettings::COMMAND => Self::Signal(Forecaster::from_archive(archive)?.into()),
+            _ => Self::Text(Model::from_archive(archive, None)?),
+        })
+    }
+
+    fn states(&self, file: &Path) -> Result<States<'_>> {
+        let contents = read::bytes(file, Corpus::MAX_BYTES + 1)?;
+        Ok(match self {
+            Self::Text(model) => Box::new(
+                model
+                    .states(&format!("{file:?}"), &contents)?
+                    .map(|(symbol, state)| (Some(symbol), state)),
+            ),
+            Self::Signal(model) => {
+                let states = model.read(&contents).and_then(|series| model.states(&series));
+                Box::new(states.map_err(blame(file))?.map(|state| (None, state)))
+            }
+        })
+    }
 }
 
 fn write<T: AutoSerialize>(

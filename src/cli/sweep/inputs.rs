@@ -14,6 +14,7 @@ use crate::{
         paper,
         terminal::Terminal,
     },
+    experiment::Hashes,
     io::{
         Sources,
         disk::{Files, read::STANDARD_INPUT},
@@ -23,8 +24,8 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct Inputs {
-    /// Of each cell's input, by the cell's name.
-    pub hashes: HashMap<String, String>,
+    /// Of each cell's inputs, by the cell's name.
+    pub hashes: HashMap<String, Hashes>,
     /// How the texts fall short of being the papers'.
     pub caveats: BTreeSet<&'static str>,
     /// With every input protected.
@@ -35,7 +36,7 @@ impl Inputs {
     /// Refuses an input that is missing, too short, or not the one that the file's hash names.
     pub(super) fn check(plan: &Plan, quick: bool) -> Result<Self> {
         let (files, control) = (&Files::default(), &Terminal::default());
-        let (mut inputs, mut known) = (Self::default(), HashMap::<_, String>::new());
+        let (mut inputs, mut known) = (Self::default(), HashMap::<_, Hashes>::new());
         for cell @ Cell { experiment, link, .. } in &plan.cells {
             let rows = experiment.description.rows.iter();
             let pinned = rows
@@ -43,7 +44,7 @@ impl Inputs {
             let which = Vec::from_iter(pinned);
             if !known.contains_key(&which) {
                 inputs_of(experiment, link).try_for_each(check_rereadable)?;
-                let hash = experiment.input_hash(link, files, control);
+                let hash = experiment.input_hashes(link, files, control);
                 known.insert(
                     which.clone(),
                     hash.map_err(|error| {

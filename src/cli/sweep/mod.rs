@@ -2,6 +2,7 @@
 
 mod inputs;
 mod runs;
+mod shelf;
 mod store;
 mod summary;
 

@@ -6,12 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sha2::{Digest, Sha256};
-
+use super::shelf::{RUNS, Shelf, key_of, parse};
 use crate::{
     Error, Result,
     cli::destinations::Destinations,
-    experiment::Report,
+    experiment::{Hashes, Report},
     io::disk::{read, write},
     settings::Link,
     study::{
@@ -20,21 +19,21 @@ use crate::{
     },
 };
 
-const RUNS: &str = "runs";
 const JSON: &str = "result.json";
 const CSV: &str = "results.csv";
 const HTML: &str = "report.html";
 
 pub(super) struct Store {
     folder: PathBuf,
-    /// Of each cell's input, by the cell's name.
-    hashes: HashMap<String, String>,
+    runs: Shelf,
+    /// Of each cell's inputs, by the cell's name.
+    hashes: HashMap<String, Hashes>,
 }
 
 impl Store {
     pub(super) fn open(
         folder: &Path,
-        hashes: HashMap<String, String>,
+        hashes: HashMap<String, Hashes>,
         destinations: &Destinations,
     ) -> Result<Self> {
         let reports = [JSON, CSV, HTML];
@@ -47,32 +46,27 @@ impl Store {
         fs::create_dir_all(folder.join(RUNS)).map_err(unwritable)?;
         reports.iter().try_for_each(|name| destinations.check(&folder.join(name)))?;
         destinations.check(&folder.join(RUNS).join("run.json"))?;
-        Ok(Self { folder: folder.into(), hashes })
+        Ok(Self { folder: folder.into(), runs: Shelf::of(folder), hashes })
     }
 
     /// Every setting of a run. Its input is pinned by its hash, in case the file changes meanwhile.
     pub(super) fn link(&self, cell: &Cell, seed: Option<u32>) -> Link {
         let mut link = cell.link.clone();
-        for pin in cell.experiment.description.rows.iter().filter_map(|row| row.pinned_by) {
+        for (pin, hash) in &self.hashes[&cell.name] {
             link.pairs.retain(|(name, _)| name != pin);
-            link.pairs.push((pin.into(), self.hashes[&cell.name].clone()));
+            link.pairs.push((pin.to_string(), hash.clone()));
         }
         link.pairs.extend(seed.map(|seed| ("seed".into(), seed.to_string())));
         link
     }
 
-    /// The input's name is left out, so a copy of it elsewhere gives the same key.
     pub(super) fn key(&self, cell: &Cell, seed: Option<u32>) -> String {
-        let (mut link, table) = (self.link(cell, seed), &cell.experiment.description);
-        link.pairs.retain(|(name, _)| table.row(name).is_none_or(|row| row.pinned_by.is_none()));
-        keep_first_release_key(&mut link);
-        let hash = Sha256::digest(format!("{}{link}", env!("CARGO_PKG_VERSION")));
-        format!("{}-{}.json", link.command, hex::encode(&hash[..10]))
+        key_of(&self.link(cell, seed), &cell.experiment.description, env!("CARGO_PKG_VERSION"))
     }
 
     /// A file that cannot be read is a run yet to be made.
     pub(super) fn load(&self, key: &str, cell: &Cell) -> Option<Report> {
-        let mut report = parse(&fs::read(self.folder.join(RUNS).join(key)).ok()?)?;
+        let mut report = parse(&self.runs.read(key)?)?;
         if let Some((corpus, name)) = report.corpus.as_mut().zip(cell.link.get("corpus")) {
             corpus.name = name.into();
         }
@@ -80,7 +74,7 @@ impl Store {
     }
 
     pub(super) fn save(&self, key: &str, json: &[u8]) -> Result<()> {
-        write::bytes(&self.folder.join(RUNS).join(key), json)
+        write::bytes(&self.runs.path(key), json)
     }
 
     /// Copies in the plan's runs from other sweeps' folders.
@@ -93,10 +87,11 @@ impl Store {
             if !folder.join(RUNS).is_dir() {
                 return Err(Error::Input(format!("{folder:?} is not a sweep's folder")));
             }
+            let shelf = Shelf::of(folder);
             for cell in &plan.cells {
                 for key in cell.runs().into_iter().map(|seed| self.key(cell, seed)) {
                     if self.load(&key, cell).is_none()
-                        && let Ok(theirs) = fs::read(folder.join(RUNS).join(&key))
+                        && let Some(theirs) = shelf.read(&key)
                         && parse(&theirs).is_some()
                     {
                         self.save(&key, &theirs)?;
@@ -125,17 +120,4 @@ fn is_anothers(folder: &Path, name: &str) -> bool {
         _ => text.contains(Study::HTML_MARK),
     };
     path.exists() && !(path.is_file() && read::text(&path, u64::MAX).is_ok_and(is_ours))
-}
-
-/// The first release's default batch was 8,192. A reservoir without a logistic readout does not
-/// depend on it, so the runs that were stored then are still found.
-fn keep_first_release_key(link: &mut Link) {
-    if link.get("measure").is_some_and(|measures| !measures.contains("logistic")) {
-        let automatic = link.pairs.iter_mut().filter(|(name, text)| name == "batch" && text == "0");
-        automatic.for_each(|(_, text)| *text = "8192".into());
-    }
-}
-
-fn parse(json: &[u8]) -> Option<Report> {
-    Report::from_json(serde_json::from_slice(json).ok()?).ok()
 }

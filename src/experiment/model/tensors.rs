@@ -8,11 +8,13 @@ use crate::{
         transformer::{Network, Shape, Transformer},
     },
     corpus::SYMBOLS,
-    experiment::reservoir::Predictor,
-    io::{Archive, Numbers},
-    math::dense::Dense,
-    reservoir::{Segmentation, Weights},
-    settings::{Measure, NgramSettings, ReservoirSettings, Settings, TransformerSettings},
+    experiment::reservoir::{self, Predictor, stored},
+    io::Archive,
+    reservoir::{InputKind, Segmentation},
+    settings::{
+        ForecastSettings, Measure, NetworkSettings, NgramSettings, ReservoirSettings, Settings,
+        TransformerSettings,
+    },
 };
 
 impl Model {
@@ -24,6 +26,9 @@ impl Model {
         match (&*archive.link.command, readout) {
             (ReservoirSettings::COMMAND, _) => {
                 Ok(Self::reservoir(reservoir(archive, readout)?, None))
+            }
+            (ForecastSettings::COMMAND, _) => {
+                refuse("it forecasts a signal, and reads no text. Use it with forecast --model")
             }
             (_, Some(_)) => refuse("only a reservoir has readouts to choose from"),
             (NgramSettings::COMMAND, _) => ngram(archive).map(Self::ngram),
@@ -40,9 +45,9 @@ impl Model {
             // Stored states are hundreds of megabytes, so only the readout under them is saved.
             Kind::Reservoir(model) | Kind::Retrieval(model, _) => {
                 if archive.names().next().is_none() {
-                    add_reservoir(archive, &model.weights);
+                    stored::add_weights(archive, &model.weights);
                 }
-                add_dense(archive, &format!("{}.weight", model.kind), &model.readout);
+                stored::add_dense(archive, &format!("{}.weight", model.kind), &model.readout);
                 archive.add(&format!("{}.temperature", model.kind), &[], &[model.temperature]);
             }
         }
@@ -101,26 +106,6 @@ pub(super) fn transformer(archive: &Archive) -> Result<Transformer> {
     Ok(model)
 }
 
-fn add_reservoir(archive: &mut Archive, weights: &Weights) {
-    let (units, recurrence) = (weights.units(), &weights.recurrence);
-    archive.add("recurrent.sources", &[units, recurrence.fan_in], &recurrence.sources);
-    archive.add("recurrent.weight", &[units, recurrence.fan_in], &recurrence.strengths);
-    let input: Vec<f32> = weights.input.iter().flat_map(|row| &row[..SYMBOLS]).copied().collect();
-    archive.add("input.weight", &[units, SYMBOLS], &input);
-    if let Some(coupling) = &recurrence.coupling {
-        add_dense(archive, "coupling.weight", coupling);
-    }
-    if let Some(attention) = &weights.attention {
-        add_dense(archive, "attention.qkv", &attention.project.to_dense());
-        add_dense(archive, "attention.weight", &attention.back.to_dense());
-    }
-    if let Some(quadratic) = &weights.quadratic {
-        archive.add("quadratic.pairs", &[quadratic.pairs.len(), 2], quadratic.pairs.as_flattened());
-        add_dense(archive, "quadratic.weight", &quadratic.back.to_dense());
-    }
-}
-
-/// The fixed weights are drawn again from the seed, and must be the ones in the file.
 fn reservoir(archive: &Archive, readout: Option<Measure>) -> Result<Predictor> {
     let has = |name: &Measure| archive.shape(&format!("{name}.weight")).is_ok();
     let mut usable = Model::READOUTS.into_iter().filter(has);
@@ -128,36 +113,20 @@ fn reservoir(archive: &Archive, readout: Option<Measure>) -> Result<Predictor> {
         return refuse(format!("it has no {} readout", readout.map_or("trained", Measure::name)));
     };
     let settings = ReservoirSettings::try_from_link(&archive.link)?;
-    let features = settings.units as usize + 1;
-    let entries = archive.get::<f32>(&format!("{name}.weight"), &[SYMBOLS, features])?;
-
-    let weights = Weights::new(&settings)?;
-    let mut drawn = Archive::new(archive.link.clone());
-    add_reservoir(&mut drawn, &weights);
-    for name in drawn.names() {
-        let Numbers::F32(values) = drawn.array(name)? else { continue };
-        // The spectral radius may round differently on another machine.
-        let is_near = |(kept, drawn): (&f32, &f32)| (kept - drawn).abs() <= 1e-4 * drawn.abs();
-        if !archive.get(name, values.shape())?.iter().zip(&values).all(is_near) {
-            return refuse(format!("its tensor {name} is not the one that its seed gives"));
-        }
-    }
+    let readout =
+        stored::dense(archive, &format!("{name}.weight"), SYMBOLS, settings.units as usize + 1)?;
+    let network = reservoir::Network::from_archive(
+        archive,
+        NetworkSettings::of(&settings),
+        InputKind::Symbol,
+    )?;
     Ok(Predictor {
         kind: name,
-        weights: weights.into(),
-        readout: Dense::from_fn(SYMBOLS, features, |row, column| {
-            entries[row * features + column].into()
-        })
-        .into(),
+        weights: network.weights,
+        readout: readout.into(),
         temperature: positive(archive, &format!("{name}.temperature"))?,
         warm_up: Segmentation::warm_up_for(settings.leak),
     })
-}
-
-fn add_dense(archive: &mut Archive, name: &str, matrix: &Dense) {
-    let row = |row| (0..matrix.columns()).map(move |column| matrix.get(row, column));
-    let entries: Vec<f32> = (0..matrix.rows()).flat_map(row).collect();
-    archive.add(name, &[matrix.rows(), matrix.columns()], &entries);
 }
 
 fn positive(archive: &Archive, name: &str) -> Result<f64> {

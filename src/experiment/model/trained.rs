@@ -97,10 +97,7 @@ impl Model {
         let mut state = State::new(&model.weights);
         Ok(corpus::read(name, text, 1)?.into_iter().map(move |symbol| {
             state.read([symbol; LANES]);
-            (
-                symbol,
-                state.features()[..model.weights.units()].iter().map(|lanes| lanes.0[0]).collect(),
-            )
+            (symbol, state.h().iter().map(|lanes| lanes.0[0]).collect())
         }))
     }
 }

@@ -1,20 +1,17 @@
 //! All that one run found of a reservoir.
 
-use std::sync::Arc;
-
-use super::{Drive, Integration, Logistic, Memory, Retrieval, Ridge, placement::Placement};
+use super::{Inside, Logistic, Memory, Network, Retrieval, Ridge, placement::Placement};
 use crate::{
     experiment::{Model, Outcome, Scores, Sheet},
     io::Archive,
-    reservoir::Weights,
-    settings::{Measure, ReservoirSettings},
+    settings::Measure,
 };
 
 /// What was measured of a reservoir. A measurement that was not asked for is `None`.
 #[derive(Debug, Clone)]
 pub struct Findings {
-    /// Its Φ.
-    pub integration: Option<Integration>,
+    /// Its integration, its Φ proxy and its stability.
+    pub inside: Inside,
     /// Its prediction by a ridge readout.
     pub ridge: Option<Ridge>,
     /// Its prediction by a trained readout.
@@ -23,11 +20,8 @@ pub struct Findings {
     pub retrieval: Option<Retrieval>,
     /// Its memory.
     pub memory: Option<Memory>,
-    /// What drives its units. An estimate leaves this out.
-    pub drive: Option<Drive>,
     pub(super) placement: Placement,
-    pub(super) settings: ReservoirSettings,
-    pub(super) weights: Arc<Weights>,
+    pub(super) network: Network,
     pub(super) warm_up: usize,
 }
 
@@ -38,7 +32,7 @@ impl Findings {
             Measure::Ridge => Some(&self.ridge.as_ref()?.scores),
             Measure::Logistic => Some(&self.logistic.as_ref()?.scores),
             Measure::Retrieval => Some(&self.retrieval.as_ref()?.scores),
-            Measure::Depth | Measure::Phi | Measure::Anatomy => None,
+            _ => None,
         }
     }
 
@@ -49,7 +43,7 @@ impl Findings {
             Measure::Ridge => (ridge()?, None),
             Measure::Logistic => (self.logistic.as_ref()?.predictor.clone()?, None),
             Measure::Retrieval => (ridge()?, Some(self.retrieval.as_ref()?.retriever.clone()?)),
-            Measure::Depth | Measure::Phi | Measure::Anatomy => return None,
+            _ => return None,
         };
         Some(Model::reservoir(predictor, retriever))
     }
@@ -57,16 +51,13 @@ impl Findings {
 
 impl Outcome for Findings {
     fn describe(&self, sheet: &mut Sheet) {
-        sheet.backend(self.placement.gpu.is_some(), &self.placement.reason);
-        self.integration.iter().for_each(|integration| integration.describe(sheet));
+        self.placement.describe(sheet);
+        self.inside.describe_integration(sheet);
         self.ridge.iter().for_each(|ridge| ridge.describe(sheet));
         self.logistic.iter().for_each(|logistic| logistic.describe(sheet));
         self.retrieval.iter().for_each(|retrieval| retrieval.scores.show("retrieval_", sheet));
         self.memory.iter().for_each(|memory| memory.describe(sheet));
-        let radius = self.weights.recurrence.radius;
-        sheet.fact("spectral_radius", radius);
-        sheet.line("Spectral radius", format!("{radius:.6}"));
-        self.drive.iter().for_each(|drive| drive.describe(sheet));
+        self.inside.describe_stability(&self.network, sheet);
     }
 
     fn save(&self, archive: &mut Archive) {

@@ -2,20 +2,28 @@
 
 use std::fmt::Display;
 
-use crate::{experiment::Host, reservoir::gpu::Gpu, settings::BackendChoice};
+use crate::{
+    experiment::{Host, Sheet},
+    reservoir::gpu::Gpu,
+    settings::BackendChoice,
+};
 
 /// Under this many multiplications, the CPU is done about as soon as a GPU is ready.
 const WORTH_A_GPU: f64 = if cfg!(target_family = "wasm") { 2e10 } else { 1e11 };
 
 /// The GPU if the run is to use it, and the reason either way.
 #[derive(Debug, Clone)]
-pub(super) struct Placement {
+pub(in crate::experiment) struct Placement {
     pub gpu: Option<Gpu>,
     pub reason: String,
 }
 
 impl Placement {
-    pub(super) async fn choose(host: &dyn Host, choice: BackendChoice, work: f64) -> Self {
+    pub(in crate::experiment) async fn choose(
+        host: &dyn Host,
+        choice: BackendChoice,
+        work: f64,
+    ) -> Self {
         match choice {
             BackendChoice::Cpu => {
                 return Self { gpu: None, reason: "On the CPU, as asked.".into() };
@@ -41,7 +49,11 @@ impl Placement {
         }
     }
 
-    pub(super) fn cpu(cause: impl Display) -> Self {
+    pub(in crate::experiment) fn describe(&self, sheet: &mut Sheet) {
+        sheet.backend(self.gpu.is_some(), &self.reason);
+    }
+
+    pub(in crate::experiment) fn cpu(cause: impl Display) -> Self {
         Self { gpu: None, reason: format!("On the CPU: {cause}.") }
     }
 }

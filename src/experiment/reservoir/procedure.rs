@@ -1,15 +1,12 @@
 //! Builds a reservoir, chooses its back end, and takes its measurements.
 
-use std::sync::Arc;
-
-use futures::future::try_join4;
+use futures::future::try_join3;
 use web_time::Instant;
 
 use super::{
-    Drive, Findings, Integration, Logistic, Memory, Quality, Retrieval, Ridge,
-    placement::Placement,
-    retrieval, ridge,
-    runner::{Runner, moments_bytes, tasks_in_flight},
+    Findings, Inside, Logistic, Memory, Network, Placement, Quality, Retrieval, Ridge, Wanted,
+    Wired, retrieval, ridge,
+    runner::{Runner, moments_bytes, only_if, tasks_in_flight},
 };
 use crate::{
     Error, Result,
@@ -18,12 +15,12 @@ use crate::{
     math::moments::Precision,
     memory,
     readout::{depth, logistic::Budget, projection, task::Job},
-    reservoir::{Recurrence, Weights},
+    reservoir::InputKind,
     settings::{Measure, ReservoirSettings},
     wording::grouped,
 };
 
-/// Measures a reservoir's Φ, prediction and memory on a text.
+/// Measures a reservoir's integration, prediction and memory on a text.
 #[derive(Debug)]
 pub struct Reservoir;
 
@@ -34,14 +31,16 @@ impl Reservoir {
 
 impl Experiment for Reservoir {
     type Settings = ReservoirSettings;
-    type Input = Corpus;
+    type Input = Wired<Corpus>;
     type Outcome = Findings;
-    const ABOUT: &'static str = "Measure a reservoir's Φ, prediction and memory on a text";
+    const ABOUT: &'static str =
+        "Measure a reservoir's integration, prediction and memory on a text";
     const SAVES: bool = true;
 
-    fn check(settings: &ReservoirSettings, corpus: &Corpus, context: Context) -> Result<()> {
-        let (text, units) = (corpus.splits(settings.text.budget()), settings.units as usize);
-        let mut bytes = fitting_bytes(settings, text, context.host.threads());
+    fn check(settings: &ReservoirSettings, input: &Wired<Corpus>, context: Context) -> Result<()> {
+        let (text, units) =
+            (input.driver.splits(settings.text.budget()), input.network(settings)?.units as usize);
+        let mut bytes = fitting_bytes(settings, units, text, context.host.threads());
         if settings.measure.contains(&Measure::Logistic) {
             let budget = Budget::new(&settings.logistic, units, text.train.len())?;
             bytes = bytes.max(budget.peak_bytes(text.train.len() + text.valid.len()));
@@ -63,86 +62,82 @@ impl Experiment for Reservoir {
 
     async fn run(
         settings: &ReservoirSettings,
-        corpus: &Corpus,
+        input: &Wired<Corpus>,
         context: Context<'_>,
     ) -> Result<Findings> {
-        find(settings, corpus, context, Quality::Settled, None).await
+        find(settings, input, context, Quality::Settled, None).await
     }
 }
 
 /// Measures a reservoir on all of this machine's cores.
 #[cfg(not(target_family = "wasm"))]
 pub fn measure(settings: &ReservoirSettings, corpus: &Corpus) -> Result<Completed<Findings>> {
-    crate::experiment::run::<Reservoir>(settings, corpus, &crate::Unattended)
+    crate::experiment::run::<Reservoir>(settings, &corpus.clone().into(), &crate::Unattended)
 }
 
 /// Measures a reservoir for someone who is moving its settings: perhaps only roughly, and keeping
 /// what it shares with the `last` one.
 pub async fn explore(
     settings: &ReservoirSettings,
-    corpus: &Corpus,
+    input: &Wired<Corpus>,
     context: Context<'_>,
     quality: Quality,
     last: Option<&Findings>,
 ) -> Result<Completed<Findings>> {
     let start = Instant::now();
-    check::<Reservoir>(settings, corpus, context)?;
-    let settings = &quality.settings(settings);
-    let findings = find(settings, corpus, context, quality, last).await?;
-    Ok(Completed::new(settings, corpus, findings, start.elapsed().as_secs_f64()))
+    check::<Reservoir>(settings, input, context)?;
+    let settings = &quality.settings(settings, input.network(settings)?.units);
+    let findings = find(settings, input, context, quality, last).await?;
+    Ok(Completed::new(settings, input, findings, start.elapsed().as_secs_f64()))
 }
 
 async fn find(
     settings: &ReservoirSettings,
-    corpus: &Corpus,
+    input: &Wired<Corpus>,
     context: Context<'_>,
     quality: Quality,
     last: Option<&Findings>,
 ) -> Result<Findings> {
     context.control.progress("building", 0.0);
-    let recurrence = match last.filter(|last| Recurrence::is_same_for(&last.settings, settings)) {
-        Some(last) => last.weights.recurrence.clone(),
-        None => Recurrence::new(settings)?,
-    };
-    let weights = Arc::new(Weights::around(recurrence, settings));
-    let text = corpus.splits(settings.text.budget());
+    let last = last.map(|last| &last.network);
+    let network =
+        Network::new(input.network(settings)?, input.matrix.as_deref(), InputKind::Symbol, last)?;
+    let text = input.driver.splits(settings.text.budget());
 
     let fit = Job::Moments { offsets: vec![1], precision: Precision::Fixed };
     let fitted = if needs_ridge(settings) { text.train } else { text.valid };
-    let work = fit.cost(&weights) * fitted.len() as f64;
-    let attempt = async |placement: Placement| {
-        let runner = Runner::new(
-            context,
-            weights.clone(),
-            quality.warm_up(settings.leak),
-            placement.gpu.clone(),
-        );
-        take_measurements(&runner, settings, text, quality, placement).await
-    };
-    match attempt(Placement::choose(context.host, settings.backend, work).await).await {
-        Err(cause @ Error::Device(_)) => attempt(Placement::cpu(cause)).await,
-        other => other,
-    }
+    let work = fit.cost(&network.weights) * fitted.len() as f64;
+    let placement = Placement::choose(context.host, settings.backend, work).await;
+    let warm_up = quality.warm_up(settings.leak);
+    let measure =
+        async |runner: &Runner| take_measurements(runner, &network, settings, text, quality).await;
+    let ((inside, ridge, memory, logistic, retrieval), placement) =
+        network.run(context, warm_up, placement, measure).await?;
+    Ok(Findings { inside, ridge, logistic, retrieval, memory, placement, network, warm_up })
 }
 
 /// Runs the instruments side by side, so that one's solve does not leave the threads idle.
 async fn take_measurements(
     runner: &Runner<'_>,
+    network: &Network,
     settings: &ReservoirSettings,
     text: Splits<'_>,
     quality: Quality,
-    placement: Placement,
-) -> Result<Findings> {
+) -> Result<(Inside, Option<Ridge>, Option<Memory>, Option<Logistic>, Option<Retrieval>)> {
     let (wants, is_settled) =
         (|measure| settings.measure.contains(&measure), quality == Quality::Settled);
-    let (ridge, memory, integration, probe) = try_join4(
+    let [probed, watched] = [text.train, text.valid].map(|text| (text.into(), 0..text.len()));
+    let [causal, lyapunov, phi, anatomy] =
+        [Measure::Causal, Measure::Lyapunov, Measure::Phi, Measure::Anatomy].map(wants);
+    let (ridge, memory, inside) = try_join3(
         only_if(needs_ridge(settings), Ridge::measure(runner, text, settings.lambda, quality)),
         only_if(wants(Measure::Depth), Memory::measure(runner, text.valid, quality)),
-        only_if(
-            wants(Measure::Phi) || wants(Measure::Anatomy),
-            Integration::measure(runner, text.valid, settings, quality),
+        Inside::measure(
+            runner,
+            network,
+            Wanted { causal, lyapunov, phi, anatomy, probed, watched },
+            quality,
         ),
-        only_if(is_settled, runner.probe(text.valid)),
     )
     .await?;
     // Last and one at a time: each keeps every thread busy, and may take the whole memory budget.
@@ -152,24 +147,12 @@ async fn take_measurements(
         Some(ridge) => Some(Retrieval::measure(runner, text, ridge, settings.seed).await?),
         None => None,
     };
-    Ok(Findings {
-        integration,
-        ridge,
-        logistic,
-        retrieval,
-        memory,
-        drive: probe.map(Drive::new),
-        placement,
-        settings: settings.clone(),
-        weights: runner.weights.clone(),
-        warm_up: runner.warm_up,
-    })
+    Ok((inside, ridge, memory, logistic, retrieval))
 }
 
 /// About how many bytes the ridge fits take. Each holds its total and its tasks' sums, or while it
 /// is solved, its total and a factor of twice that size. Only one is solved at a time.
-fn fitting_bytes(settings: &ReservoirSettings, text: Splits, threads: usize) -> f64 {
-    let units = settings.units as usize;
+fn fitting_bytes(settings: &ReservoirSettings, units: usize, text: Splits, threads: usize) -> f64 {
     let fits = [
         needs_ridge(settings) && ridge::can_fit(text.train.len() - 1, units),
         settings.measure.contains(&Measure::Depth)
@@ -186,8 +169,4 @@ fn fitting_bytes(settings: &ReservoirSettings, text: Splits, threads: usize) -> 
 /// Retrieval starts from the ridge readout's guess.
 fn needs_ridge(settings: &ReservoirSettings) -> bool {
     [Measure::Ridge, Measure::Retrieval].iter().any(|measure| settings.measure.contains(measure))
-}
-
-async fn only_if<T>(wanted: bool, work: impl Future<Output = Result<T>>) -> Result<Option<T>> {
-    if wanted { work.await.map(Some) } else { Ok(None) }
 }

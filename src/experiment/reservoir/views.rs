@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 use serde::Serialize;
 
-use super::Findings;
+use super::{Findings, Wiring};
 use crate::{
     corpus::{Cleaned, Corpus, SYMBOLS, spell},
     math::{
@@ -16,7 +16,6 @@ use crate::{
 
 const TRACED_CHARACTERS: usize = 30 * LANES;
 const TRACED_UNITS: usize = 64;
-const WIRING_CELLS: usize = 256;
 
 /// The state after each character of a text.
 #[derive(Debug, Clone, Serialize)]
@@ -28,18 +27,6 @@ pub struct Trace {
     pub units: Vec<usize>,
     /// Character by character, each shown unit's state.
     pub states: Vec<f32>,
-}
-
-/// The recurrent matrix. Past 256 units, a cell is the sum over a square of weights.
-#[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-pub struct Wiring {
-    /// How many the reservoir has.
-    pub units: usize,
-    /// The cells along each edge.
-    pub size: usize,
-    /// Row by row. A row receives and a column sends.
-    pub cells: Vec<f32>,
 }
 
 /// What the readouts make of the state at the end of a text.
@@ -58,7 +45,7 @@ impl Findings {
     /// The states along the start of the validation text.
     pub fn trace(&self, corpus: &Corpus) -> Trace {
         let text = corpus.splits([usize::MAX; 3]).valid;
-        let all = self.weights.units();
+        let all = self.network.weights.units();
         let rows = all.min(TRACED_UNITS);
         let units: Vec<usize> = (0..rows).map(|row| row * all / rows).collect();
         let characters = text.len().min(TRACED_CHARACTERS) / LANES * LANES;
@@ -66,7 +53,7 @@ impl Findings {
 
         let mut states = vec![0.0; characters * rows];
         for segments in Segmentation::new(text, 0..characters, self.warm_up).batches(1) {
-            let mut state = State::new(&self.weights);
+            let mut state = State::new(&self.network.weights);
             (-(self.warm_up as isize)..0).for_each(|step| state.read(segments.symbols_at(0, step)));
             for step in 0..length {
                 state.read(segments.symbols_at(0, step as isize));
@@ -80,15 +67,9 @@ impl Findings {
         Trace { text: spell(&text[..characters]), units, states }
     }
 
-    /// The recurrent weights.
+    /// The recurrent weights, and the cut between them.
     pub fn wiring(&self) -> Wiring {
-        let units = self.weights.units();
-        let size = units.min(WIRING_CELLS);
-        let mut cells = vec![0.0; size * size];
-        self.weights.recurrence.for_each_term(|unit, source, weight| {
-            cells[unit * size / units * size + source * size / units] += weight;
-        });
-        Wiring { units, size, cells }
+        Wiring::new(&self.network, &self.inside)
     }
 
     /// Reads `typed` after the end of the validation text, which makes the state like those that the
@@ -102,7 +83,7 @@ impl Findings {
             [lead_in.strip_suffix(&[0]).unwrap_or(lead_in), &framed[1..framed.len() - 1]].concat();
         let last = |count: usize| &text[text.len().saturating_sub(count)..];
 
-        let mut state = State::new(&self.weights);
+        let mut state = State::new(&self.network.weights);
         last(self.warm_up).iter().for_each(|&symbol| state.read([symbol; LANES]));
         let scores = |map: &Dense| -> Vec<f32> {
             let mut scores = Lanes::zeros(map.rows());

@@ -79,7 +79,7 @@ impl Entry {
     fn check(&self, corpus: &Corpus, context: Context) -> Result<()> {
         let checked = match &self.recipe {
             Recipe::Ngram(own) => check::<Ngram>(own, corpus, context),
-            Recipe::Reservoir(own, _) => check::<Reservoir>(own, corpus, context),
+            Recipe::Reservoir(own, _) => check::<Reservoir>(own, &corpus.clone().into(), context),
             Recipe::Transformer(own) => check::<Transformer>(own, corpus, context),
         };
         checked.map_err(|error| error.within(format_args!("for the entry {:?}, ", self.label)))
@@ -104,9 +104,9 @@ impl Entry {
                 (found.scores, found.learning.points, found.model)
             }
             Recipe::Reservoir(own, readout) => {
-                let found = Reservoir::run(own, corpus, context).await?;
+                let found = Reservoir::run(own, &corpus.clone().into(), context).await?;
                 let mut scores = found.scores(*readout).expect("it was asked for").clone();
-                scores.valid.caveats.extend(found.drive.as_ref().and_then(Drive::caveat));
+                scores.valid.caveats.extend(found.inside.drive.as_ref().and_then(Drive::caveat));
                 scores.valid.caveats.extend(shortened(own, board, corpus));
                 let model = found.model(*readout);
                 (scores, found.logistic.map_or(Vec::new(), |fit| fit.learning.points), model)

@@ -2,7 +2,7 @@
 
 mod alphabet;
 
-use std::{collections::HashSet, fmt};
+use std::{collections::HashSet, fmt, sync::Arc};
 
 pub use alphabet::spell;
 pub(crate) use alphabet::{Cleaned, SYMBOLS, letter};
@@ -26,7 +26,8 @@ const MIN_TABLE_DIGITS: usize = 200;
 #[derive(Debug, Clone)]
 pub struct Corpus {
     name: String,
-    symbols: Vec<u8>,
+    /// Clones share them.
+    symbols: Arc<Vec<u8>>,
     /// Where the validation and the test split start.
     cuts: [usize; 2],
     hash: String,
@@ -87,7 +88,7 @@ impl Corpus {
         let hash = hash(&symbols);
         let twentieths: [u64; 2] = if hash == TEXT8_SHA256 { [18, 19] } else { [16, 18] };
         let cuts = twentieths.map(|share| (symbols.len() as u64 * share / 20) as usize);
-        Ok(Self { name: name.into(), symbols, cuts, hash })
+        Ok(Self { name: name.into(), symbols: symbols.into(), cuts, hash })
     }
 
     /// The contents of a training, a validation and a test file.
@@ -97,7 +98,12 @@ impl Corpus {
             symbols.append(&mut read(&format!("{file} in {name}"), bytes, MIN_SPLIT_CHARACTERS)?);
             ends.push(symbols.len());
         }
-        Ok(Self { name: name.into(), cuts: [ends[0], ends[1]], hash: hash(&symbols), symbols })
+        Ok(Self {
+            name: name.into(),
+            cuts: [ends[0], ends[1]],
+            hash: hash(&symbols),
+            symbols: symbols.into(),
+        })
     }
 
     /// Refuses a text past the limit. Call it before reading one.

@@ -23,6 +23,7 @@ mod rows;
 mod series;
 mod values;
 
+pub(crate) use npy::matrix_of_npy;
 pub(crate) use read::check_hash;
 pub use read::{column_names, hash};
 pub(crate) use roles::choose;

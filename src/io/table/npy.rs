@@ -94,3 +94,20 @@ fn numbers<'a>(file: NpyFile<impl Read + 'a>) -> Result<Numbers<'a>> {
 fn damaged(error: io::Error) -> Error {
     unreadable(format!("it is a damaged or incomplete .npy file ({error})"))
 }
+
+/// An array of two axes, as it stands.
+pub(crate) fn matrix_of_npy(file: &[u8]) -> Result<ndarray::Array2<f64>> {
+    use ndarray::ShapeBuilder;
+
+    begins(file)?;
+    let file = NpyFile::new(file).map_err(damaged)?;
+    let &[rows, columns] = file.shape() else {
+        return Err(unreadable(format!(
+            "its shape is {:?}, and a matrix has two axes",
+            file.shape()
+        )));
+    };
+    let shape = (rows as usize, columns as usize).set_f(file.order() != Order::C);
+    let values = numbers(file)?.collect::<io::Result<_>>().map_err(damaged)?;
+    ndarray::Array2::from_shape_vec(shape, values).map_err(unreadable)
+}

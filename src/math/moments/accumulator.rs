@@ -30,6 +30,16 @@ impl Accumulator {
         Self::at_level(Level::new(), features, labels, classes, precision)
     }
 
+    /// For targets that are numbers. They follow the features in each sample, and are summed in f64.
+    pub(crate) fn numeric(features: usize, targets: usize) -> Self {
+        let block = Block::Double(double::Block::new(features + targets));
+        Self {
+            moments: Moments::zero(features, targets, Precision::Double),
+            block,
+            labels: Vec::new(),
+        }
+    }
+
     fn at_level(
         level: Level,
         features: usize,
@@ -69,12 +79,14 @@ impl Accumulator {
 
     fn fold(&mut self) {
         let features = self.moments.features();
-        let (gram, targets) = self.moments.rows_mut().split_at_mut(features);
+        let rows = self.moments.rows_mut();
+        let (gram, targets) =
+            rows.split_at_mut(if self.labels.is_empty() { rows.len() } else { features });
         let classes = targets.len().checked_div(self.labels.len()).unwrap_or(1);
         let cross = &mut Vec::from_iter(targets.chunks_mut(classes));
         match &mut self.block {
             Block::Fixed(block) => block.fold_into(gram, cross, &self.labels),
-            Block::Double(block) => block.fold_into(gram, cross, &self.labels),
+            Block::Double(block) => block.fold_into(features, gram, cross, &self.labels),
         }
         self.labels.iter_mut().for_each(Vec::clear);
     }

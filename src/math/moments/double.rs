@@ -31,8 +31,10 @@ impl Block {
         self.filled == SAMPLES
     }
 
+    /// `gram` has a row for each of a sample's values, and none reaches past the `features`.
     pub(super) fn fold_into(
         &mut self,
+        features: usize,
         gram: &mut [Vec<f64>],
         cross: &mut [&mut [Vec<f64>]],
         labels: &[Vec<[u8; LANES]>],
@@ -41,7 +43,7 @@ impl Block {
         let mut products = Mat::zeros(samples.ncols(), STRIPE);
         for (stripe, rows) in gram.chunks_mut(STRIPE).enumerate() {
             let left = samples.subcols(stripe * STRIPE, rows.len());
-            let right = samples.subcols(0, stripe * STRIPE + rows.len());
+            let right = samples.subcols(0, features.min(stripe * STRIPE + rows.len()));
             let used = products.submatrix_mut(0, 0, right.ncols(), left.ncols());
             matmul(used, Accum::Replace, right.transpose(), left, 1.0, Par::Seq);
             for (index, row) in rows.iter_mut().enumerate() {

@@ -31,38 +31,62 @@ pub(crate) fn noise_floor(map: &Dense, partition: &Partition) -> Measured<f64> {
 /// The covariance of the transitions, unless the states' rounding would show in its determinants.
 pub(crate) fn covariance(transitions: &TransitionSums) -> Measured<Lagged> {
     let sample = Sample::new(transitions);
-    sample.residual_log_determinant(&sample, &Vec::from_iter(0..sample.lagged.variables()))?;
+    sample.log_determinant(
+        &sample.residual(&sample, &Vec::from_iter(0..sample.lagged.variables()))?,
+    )?;
     Ok(sample.lagged)
 }
 
-/// Φ in bits, from the residuals on `held_out` of a fit on `fitted`.
+/// Stochastic interaction, in bits.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Interaction {
+    pub bits: f64,
+    /// How much of it is the parts' noise going together, and no part telling of another's future.
+    pub shared_noise: f64,
+}
+
+/// From the residuals on `held_out` of a fit on `fitted`.
 pub(crate) fn held_out_phi(
     fitted: &TransitionSums,
     held_out: &TransitionSums,
     partition: &Partition,
-) -> Measured<f64> {
-    let (fitted, held_out) = (Sample::new(fitted), Sample::new(held_out));
-    across(partition, &|part| held_out.residual_log_determinant(&fitted, part))
+) -> Measured<Interaction> {
+    interaction(&Sample::new(fitted), &Sample::new(held_out), partition, &|_, _| 0.0)
 }
 
-/// Φ in bits from the residuals of the fit itself, less the bias that a Wishart matrix's
-/// log-determinant has. On few samples it lands nearer the settled figure than [`held_out_phi`].
-pub(crate) fn in_sample_phi(transitions: &TransitionSums, partition: &Partition) -> Measured<f64> {
+/// From the residuals of the fit itself, less the bias that a Wishart matrix's log-determinant has.
+/// On few samples it lands nearer the settled figure than [`held_out_phi`].
+pub(crate) fn in_sample_phi(
+    transitions: &TransitionSums,
+    partition: &Partition,
+) -> Measured<Interaction> {
     let sample = Sample::new(transitions);
-    across(partition, &|part| {
-        let freedom = sample.count - part.len() as f64 - 1.0;
+    interaction(&sample, &sample, partition, &|size, predictors| {
+        let freedom = sample.count - predictors as f64 - 1.0;
         // ψ(k/2) + ln 2 is ln(k − 1) to second order.
-        let bias = (0..part.len()).map(|i| libm::log((freedom - i as f64 - 1.0) / sample.count));
-        Ok(sample.residual_log_determinant(&sample, part)? - bias.sum::<f64>())
+        (0..size).map(|i| libm::log((freedom - i as f64 - 1.0) / sample.count)).sum()
     })
 }
 
-fn across(
+/// `bias` is that of the log-determinant of so many variables' residuals, given so many predictors.
+fn interaction(
+    fitted: &Sample,
+    scored: &Sample,
     partition: &Partition,
-    log_determinant: &dyn Fn(&[usize]) -> Measured<f64>,
-) -> Measured<f64> {
-    let apart: Result<f64, _> = partition.parts().iter().map(|part| log_determinant(part)).sum();
-    Ok((apart? - log_determinant(&partition.parts().concat())?) / (2.0 * LN_2))
+    bias: &dyn Fn(usize, usize) -> f64,
+) -> Measured<Interaction> {
+    let all = Vec::from_iter(0..partition.variables());
+    let noise = scored.residual(fitted, &all)?;
+    let whole = scored.log_determinant(&noise)? - bias(all.len(), all.len());
+    let (mut apart, mut unshared) = (0.0, 0.0);
+    for part in partition.parts() {
+        apart +=
+            scored.log_determinant(&scored.residual(fitted, part)?)? - bias(part.len(), part.len());
+        let own = Mat::from_fn(part.len(), part.len(), |a, b| noise[(part[a], part[b])]);
+        unshared += factor(own.as_ref())?.log_determinant() - bias(part.len(), all.len());
+    }
+    let [bits, shared_noise] = [apart, unshared].map(|sum| (sum - whole) / (2.0 * LN_2));
+    Ok(Interaction { bits, shared_noise })
 }
 
 struct Sample {
@@ -79,18 +103,22 @@ impl Sample {
         Self { lagged, count, mean_square: squares / (count * values as f64) }
     }
 
-    fn residual_log_determinant(&self, fitted: &Self, part: &[usize]) -> Measured<f64> {
+    /// The covariance of what a part's own past leaves unexplained.
+    fn residual(&self, fitted: &Self, part: &[usize]) -> Measured<Mat<f64>> {
         let (fitted, own) = (fitted.lagged.of_part(part), self.lagged.of_part(part));
         let penalty = PENALTY * fitted.past().diagonal().column_vector().sum() / part.len() as f64;
         let penalized = fitted.past() + Mat::<f64>::identity(part.len(), part.len()) * penalty;
         let weights = factor(penalized.as_ref())?.solve(fitted.across());
 
         let explained = weights.transpose() * own.across();
-        let residual = own.present() - &explained - explained.transpose()
-            + weights.transpose() * own.past() * &weights;
+        Ok(own.present() - &explained - explained.transpose()
+            + weights.transpose() * own.past() * &weights)
+    }
+
+    fn log_determinant(&self, residual: &Mat<f64>) -> Measured<f64> {
         let ascending = residual.self_adjoint_eigenvalues(Side::Lower).map_err(|_| singular())?;
         let rounding =
-            (STATE_ROUNDING * self.mean_square).max(SINGULAR * ascending[part.len() - 1]);
+            (STATE_ROUNDING * self.mean_square).max(SINGULAR * ascending[ascending.len() - 1]);
         (ascending[0] > rounding)
             .then(|| ascending.into_iter().map(libm::log).sum())
             .ok_or_else(singular)
@@ -123,8 +151,10 @@ mod tests {
             let expected = -(1.0 - coupling * coupling).log2();
             let (fitted, held_out) = (coupled_pair(coupling, 1), coupled_pair(coupling, 2));
             let halves = Partition::halves(2);
-            assert!((held_out_phi(&fitted, &held_out, &halves).unwrap() - expected).abs() < 0.02);
-            assert!((in_sample_phi(&fitted, &halves).unwrap() - expected).abs() < 0.02);
+            assert!(
+                (held_out_phi(&fitted, &held_out, &halves).unwrap().bits - expected).abs() < 0.02
+            );
+            assert!((in_sample_phi(&fitted, &halves).unwrap().bits - expected).abs() < 0.02);
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The query, key and value of each state in the window, as a ring.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Memory {
     slots: Vec<[[Lanes; WIDTH]; 3]>,
     steps: usize,
@@ -20,6 +20,15 @@ pub(super) struct Memory {
 }
 
 impl Memory {
+    /// All that it remembers, which is linear in the past states.
+    pub(super) fn contents(&self) -> &[Lanes] {
+        self.slots.as_flattened().as_flattened()
+    }
+
+    pub(super) fn contents_mut(&mut self) -> &mut [Lanes] {
+        self.slots.as_flattened_mut().as_flattened_mut()
+    }
+
     /// Remembers `h`, and writes what it attends to into `term`.
     #[inline(always)]
     pub(super) fn attend<S: Simd>(

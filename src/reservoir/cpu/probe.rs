@@ -10,13 +10,14 @@ use crate::{
         random::Stream,
         simd::{LANES, Lanes},
     },
-    reservoir::Rollout,
+    reservoir::{Rollout, Segmentation, Segments},
 };
 
 /// Two starts that differ by more than this after the warm-up have not been forgotten.
 const FORGOTTEN: f64 = 1e-3;
 /// The drive is measured on every fourth step of the warm-up's second half.
 const SAMPLING: isize = 4;
+const PAIRS: usize = LANES / 2;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Probe {
@@ -34,14 +35,18 @@ impl Probe {
     }
 }
 
-/// Runs the warm-ups of eight segments twice: from h = 0, and from a random h.
+/// The segments for a probe: every second one of the first group, twice over.
+pub(crate) fn twinned(segmentation: Segmentation) -> Segments {
+    segmentation.picked(|lane| lane % PAIRS * 2).whole()
+}
+
+/// Runs the warm-ups of [`twinned`] segments: from h = 0, and from a random h.
 pub(crate) async fn probe(rollout: Rollout<'_>) -> Result<Probe> {
-    const PAIRS: usize = LANES / 2;
     let Rollout { weights, segments, precision, control } = rollout;
     let mut state = State::new(weights).with_precision(precision);
     state.base = Lanes::zeros(weights.units());
     let mut stream = Stream::new(0, "second start");
-    for unit in &mut state.features[..weights.units()] {
+    for unit in state.h_mut() {
         unit.0[PAIRS..].fill_with(|| stream.symmetric() as f32);
     }
 
@@ -51,8 +56,7 @@ pub(crate) async fn probe(rollout: Rollout<'_>) -> Result<Probe> {
         if step % STEPS_BETWEEN_PAUSES == 0 {
             control.pause().await?;
         }
-        let symbols = segments.symbols_at(0, step);
-        state.read(std::array::from_fn(|lane| symbols[lane % PAIRS * 2]));
+        state.follow(segments, 0, step);
         if step >= -warm_up / 2 && step % SAMPLING == 0 {
             let coupling = values(&state.coupling).chain(std::iter::repeat(0.0));
             base.extend(
@@ -63,7 +67,7 @@ pub(crate) async fn probe(rollout: Rollout<'_>) -> Result<Probe> {
         }
     }
 
-    let h = &state.features[..weights.units()];
+    let h = state.h();
     let differences = h.iter().flat_map(|h| (0..PAIRS).map(|lane| h.0[lane] - h.0[lane + PAIRS]));
     let squares: f64 = differences.map(|difference| f64::from(difference).powi(2)).sum();
     Ok(Probe {

@@ -14,16 +14,33 @@ use crate::{
     reservoir::{Backend, Output, Rollout, Step},
 };
 
-pub(super) const STEPS_BETWEEN_PAUSES: isize = 8;
+pub(crate) const STEPS_BETWEEN_PAUSES: isize = 8;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Cpu;
 
 impl Backend for Cpu {
+    async fn states(&self, rollout: Rollout<'_>, mut sink: impl FnMut(Step)) -> Result<()> {
+        let Rollout { weights, segments, precision, control } = rollout;
+        for group in 0..segments.groups() {
+            let mut state = State::new(weights).with_precision(precision);
+            for step in segments.steps() {
+                if step % STEPS_BETWEEN_PAUSES == 0 {
+                    control.pause().await?;
+                }
+                state.follow(segments, group, step);
+                if let Ok(index) = usize::try_from(step) {
+                    sink(Step { group, index, rows: state.features() });
+                }
+            }
+        }
+        Ok(())
+    }
+
     async fn moments(&self, rollout: Rollout<'_>, offsets: &[isize]) -> Result<Moments> {
         let Rollout { weights, segments, precision, .. } = rollout;
         let mut sums = Accumulator::new(weights.units() + 1, offsets.len(), SYMBOLS, precision);
-        roll(rollout, |Step { group, index, rows }| {
+        self.states(rollout, |Step { group, index, rows }| {
             let labels = offsets.iter().map(|at| segments.symbols_at(group, index as isize + at));
             sums.push(rows, labels, &segments.mask(group, index));
         })
@@ -41,7 +58,7 @@ impl Backend for Cpu {
         let level = Level::new();
         let mut values = Lanes::zeros(map.rows());
         let mut winners = Lanes::zeros(map.rows() / SYMBOLS);
-        roll(rollout, |step| {
+        self.states(rollout, |step| {
             dispatch!(level, simd => map.apply(simd, &step.rows[..map.columns()], &mut values));
             let rows = match output {
                 Output::Values => &values,
@@ -54,24 +71,6 @@ impl Backend for Cpu {
         })
         .await
     }
-}
-
-/// Hands [h; 1] to `visit` at each step after the warm-up.
-async fn roll(rollout: Rollout<'_>, mut visit: impl FnMut(Step)) -> Result<()> {
-    let Rollout { weights, segments, precision, control } = rollout;
-    for group in 0..segments.groups() {
-        let mut state = State::new(weights).with_precision(precision);
-        for step in segments.steps() {
-            if step % STEPS_BETWEEN_PAUSES == 0 {
-                control.pause().await?;
-            }
-            state.read(segments.symbols_at(group, step));
-            if let Ok(index) = usize::try_from(step) {
-                visit(Step { group, index, rows: state.features() });
-            }
-        }
-    }
-    Ok(())
 }
 
 #[inline(always)]

@@ -9,10 +9,14 @@ use crate::{
         pairs::Pairs,
         simd::{LANES, Lanes, tanh},
     },
-    reservoir::{Weights, weights::INPUT_STRIDE},
+    reservoir::{InputWeights, Segments, Weights, weights::INPUT_STRIDE},
 };
 
+/// A unit with more sources than this sums them in several chains, lest each wait for the last.
+const MANY_SOURCES: usize = 256;
+
 /// Sixteen copies of a reservoir, all starting at h = 0.
+#[derive(Clone)]
 pub(crate) struct State<'a> {
     weights: &'a Weights,
     level: Level,
@@ -20,13 +24,16 @@ pub(crate) struct State<'a> {
     /// [h; 1]
     pub(super) features: Vec<Lanes>,
     next: Vec<Lanes>,
-    /// W h + W_in[:, c] + b, less W's low-rank part. It is kept only if it is given room.
+    /// A signal's [u; 1], and W_in u + b.
+    input: Vec<Lanes>,
+    input_term: Vec<Lanes>,
+    /// W h + W_in u + b, less W's low-rank part. It is kept only if it is given room.
     pub(super) base: Vec<Lanes>,
     /// The other terms of the latest drive. One that the reservoir lacks is empty.
     pub(super) coupling: Vec<Lanes>,
     pub(super) attention: Vec<Lanes>,
     pub(super) quadratic: Vec<Lanes>,
-    memory: Memory,
+    pub(super) memory: Memory,
     block_mean: Vec<Lanes>,
     products: Vec<Lanes>,
     scratch: Vec<Pairs>,
@@ -42,6 +49,8 @@ impl<'a> State<'a> {
             precision: Precision::Double,
             next: features.clone(),
             features,
+            input: vec![Lanes::ONE; weights.inputs() + 1],
+            input_term: term(weights.inputs() > 0),
             base: Vec::new(),
             coupling: term(weights.recurrence.coupling.is_some()),
             attention: term(weights.attention.is_some()),
@@ -63,10 +72,53 @@ impl<'a> State<'a> {
         &self.features
     }
 
+    pub(crate) fn h(&self) -> &[Lanes] {
+        &self.features[..self.weights.units()]
+    }
+
+    pub(super) fn h_mut(&mut self) -> &mut [Lanes] {
+        &mut self.features[..self.weights.units()]
+    }
+
+    /// Moves each copy on by a step of its segment.
+    pub(crate) fn follow(&mut self, segments: &Segments, group: usize, step: isize) {
+        match self.weights.input {
+            InputWeights::Symbols(_) => self.read(segments.symbols_at(group, step)),
+            InputWeights::Numbers(_) => {
+                self.feed(|column| segments.numbers_at(group, step, column))
+            }
+        }
+    }
+
     /// Moves each copy on by one symbol.
     pub(crate) fn read(&mut self, symbols: [u8; LANES]) {
+        let InputWeights::Symbols(rows) = &self.weights.input else {
+            unreachable!("it reads numbers")
+        };
         dispatch!(self.level, simd => self.drive_channels(simd));
-        dispatch!(self.level, simd => self.update(simd, symbols));
+        dispatch!(self.level, simd => {
+            let look_up = LookUp::new(simd, symbols);
+            self.update(simd, #[inline(always)] |unit| look_up.apply(simd, &rows[unit]));
+        });
+    }
+
+    /// Moves each copy on by one row of a signal, which `column` gives.
+    pub(crate) fn feed(&mut self, column: impl Fn(usize) -> Lanes) {
+        (0..self.weights.inputs()).for_each(|place| self.input[place] = column(place));
+        self.take_input();
+    }
+
+    fn take_input(&mut self) {
+        let InputWeights::Numbers(map) = &self.weights.input else {
+            unreachable!("it reads symbols")
+        };
+        let mut term = std::mem::take(&mut self.input_term);
+        dispatch!(self.level, simd => self.drive_channels(simd));
+        dispatch!(self.level, simd => {
+            map.apply(simd, &self.input, &mut term);
+            self.update(simd, #[inline(always)] |unit| term[unit].load(simd));
+        });
+        self.input_term = term;
     }
 
     #[inline(always)]
@@ -97,15 +149,26 @@ impl<'a> State<'a> {
 
     /// One loop does the sparse product and the tanh, so that each hides the other's waits.
     #[inline(always)]
-    fn update<S: Simd>(&mut self, simd: S, symbols: [u8; LANES]) {
-        let &Weights { ref recurrence, ref input, leak, .. } = self.weights;
-        let sources = recurrence.sources.chunks_exact(recurrence.fan_in);
-        let rows = sources.zip(recurrence.strengths.chunks_exact(recurrence.fan_in));
-        let (look_up, h) = (LookUp::new(simd, symbols), &self.features[..]);
+    fn update<S: Simd>(&mut self, simd: S, input: impl Fn(usize) -> f32x16<S>) {
+        let (&Weights { ref recurrence, leak, .. }, h) = (self.weights, &self.features[..]);
         let terms = [&self.coupling[..], &self.attention, &self.quadratic];
-        let units = self.next.iter_mut().zip(input).zip(rows).enumerate();
-        for (unit, ((next, input), (sources, strengths))) in units {
-            let mut drive = look_up.apply(simd, input);
+        let units = self.next.iter_mut().zip(recurrence.wires.rows()).enumerate();
+        for (unit, (next, (mut sources, mut strengths))) in units {
+            let mut drive = input(unit);
+            if sources.len() > MANY_SOURCES {
+                let mut chains = [f32x16::splat(simd, 0.0); 4];
+                let (some_sources, some_strengths) =
+                    (sources.as_chunks::<4>(), strengths.as_chunks::<4>());
+                for (sources, strengths) in some_sources.0.iter().zip(some_strengths.0) {
+                    for (chain, (&source, &strength)) in
+                        chains.iter_mut().zip(sources.iter().zip(strengths))
+                    {
+                        *chain = h[source as usize].load(simd).mul_add(strength, *chain);
+                    }
+                }
+                drive += chains[0] + chains[1] + chains[2] + chains[3];
+                (sources, strengths) = (some_sources.1, some_strengths.1);
+            }
             for (&source, &strength) in sources.iter().zip(strengths) {
                 drive = h[source as usize].load(simd).mul_add(strength, drive);
             }

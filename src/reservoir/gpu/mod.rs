@@ -41,6 +41,13 @@ impl Gpu {
 }
 
 impl Backend for Gpu {
+    async fn states(&self, rollout: Rollout<'_>, sink: impl FnMut(Step)) -> Result<()> {
+        let job = Job::new(self);
+        let recurrence =
+            Recurrence::new(&job, rollout, self.groups_that_fit(rollout.weights.units() + 1))?;
+        recurrence.stream(&[], &recurrence.history, sink).await
+    }
+
     async fn moments(&self, rollout: Rollout<'_>, offsets: &[isize]) -> Result<Moments> {
         if rollout.precision == Precision::Double {
             return Err(Error::Device("the GPU has no f64".into()));
@@ -49,7 +56,7 @@ impl Backend for Gpu {
         let (quads, columns) = ((features + targets).div_ceil(TILE), features.div_ceil(TILE));
         let job = Job::new(self);
         let recurrence = Recurrence::new(&job, rollout, self.groups_that_fit(quads * TILE))?;
-        let Recurrence { clock, text, history, history_steps, .. } = &recurrence;
+        let Recurrence { clock, tape, history, history_steps, .. } = &recurrence;
 
         let samples = job.matrix(quads * TILE, history.groups)?;
         let uploaded_offsets =
@@ -57,7 +64,7 @@ impl Backend for Gpu {
         let mut consumers = vec![job.bind(
             &self.kernels.round,
             &[features, targets, rollout.segments.groups(), *history_steps],
-            &[clock, text, &uploaded_offsets, &history.buffer, &samples.buffer],
+            &[clock, tape, &uploaded_offsets, &history.buffer, &samples.buffer],
             [quads, history.groups * LANES, 1],
         )?];
         // The sums are cut into stripes of rows, since one buffer may not hold them all.
@@ -86,7 +93,7 @@ impl Backend for Gpu {
             rows.zip(split.chunks(width)).for_each(|(rows, tiles)| join(tiles, rows));
         }
         // The constant feature counts the samples.
-        if moments.get(features - 1, features - 1) != rollout.segments.characters() as f64 {
+        if moments.get(features - 1, features - 1) != rollout.segments.samples() as f64 {
             return Err(Error::Device("the GPU's sums were incomplete".into()));
         }
         Ok(moments)
@@ -97,7 +104,7 @@ impl Backend for Gpu {
         rollout: Rollout<'_>,
         map: &Dense,
         output: Output,
-        mut sink: impl FnMut(Step),
+        sink: impl FnMut(Step),
     ) -> Result<()> {
         let job = Job::new(self);
         let widest = map.rows().max(rollout.weights.units() + 1);
@@ -118,20 +125,7 @@ impl Backend for Gpu {
             )?);
             result = winners;
         }
-
-        let staging = job.staging(result.buffer.size())?;
-        let mut values = Lanes::zeros(result.rows * result.groups);
-        let groups = rollout.segments.groups();
-        let collect = async |steps: std::ops::Range<usize>| {
-            job.read(&result.buffer, &staging, &mut values).await?;
-            for (index, step) in steps.zip(values.chunks(result.rows * groups)) {
-                for (group, rows) in step.chunks(result.rows).enumerate() {
-                    sink(Step { group, index, rows });
-                }
-            }
-            Ok(())
-        };
-        recurrence.run(&consumers, collect).await
+        recurrence.stream(&consumers, &result, sink).await
     }
 }
 

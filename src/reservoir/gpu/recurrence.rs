@@ -7,7 +7,11 @@ use wgpu::Buffer;
 use super::job::{Dispatch, Job, Matrix};
 use crate::{
     Result,
-    reservoir::{ATTENTION_WIDTH, ATTENTION_WINDOW, Rollout},
+    math::simd::Lanes,
+    reservoir::{
+        ATTENTION_WIDTH, ATTENTION_WINDOW, InputWeights, Rollout, Segments, Step,
+        segments::Contents,
+    },
 };
 
 /// Steps of the warm-up in one submission. Short ones spare the device its watchdog.
@@ -18,7 +22,7 @@ pub(super) struct Recurrence<'a> {
     rollout: Rollout<'a>,
     step: Vec<Dispatch>,
     pub clock: Buffer,
-    pub text: Buffer,
+    pub tape: Buffer,
     /// [h; 1] at the latest steps, each step's groups after the last one's.
     pub history: Matrix,
     pub history_steps: usize,
@@ -33,19 +37,17 @@ impl<'a> Recurrence<'a> {
         let rounds = segments.length.div_ceil((history_groups / groups).max(1));
         let history_steps = segments.length.div_ceil(rounds);
 
-        let header = [segments.warm_up, segments.length, segments.characters].map(|n| n as u32);
-        let mut text = [bytemuck::cast_slice(&header), &segments.symbols[..]].concat();
-        text.resize(text.len().next_multiple_of(4), 0);
-        let (text, clock) = (job.upload(&text)?, job.zeros(4)?);
+        let (tape, clock) = (job.upload(&tape(segments))?, job.zeros(4)?);
         let (state, drive) = (job.matrix(units, groups)?, job.matrix(units, groups)?);
         let history = job.matrix(units + 1, history_steps * groups)?;
 
         let mut step = vec![job.bind(
             &kernels.recur,
-            &[units, sparse.fan_in],
+            &[units],
             &[
-                &job.upload(&sparse.sources)?,
-                &job.upload(&sparse.strengths)?,
+                &job.upload(&sparse.wires.starts)?,
+                &job.upload(&sparse.wires.columns)?,
+                &job.upload(&sparse.wires.values)?,
                 &state.buffer,
                 &drive.buffer,
                 &clock,
@@ -84,20 +86,39 @@ impl<'a> Recurrence<'a> {
             )?);
             step.push(job.product(&quadratic.back.to_dense(), &products, &drive, true)?);
         }
+        let input = match &weights.input {
+            InputWeights::Symbols(rows) => job.upload(rows)?,
+            InputWeights::Numbers(map) => job.upload(&map.row_by_row())?,
+        };
         step.push(job.bind(
             &kernels.activate,
-            &[units, groups, history_steps, word(weights.leak)],
-            &[
-                &clock,
-                &text,
-                &job.upload(&weights.input)?,
-                &drive.buffer,
-                &state.buffer,
-                &history.buffer,
-            ],
+            &[units, groups, history_steps, weights.inputs(), word(weights.leak)],
+            &[&clock, &tape, &input, &drive.buffer, &state.buffer, &history.buffer],
             [4, units + 1, groups],
         )?);
-        Ok(Self { job, rollout, step, clock, text, history, history_steps })
+        Ok(Self { job, rollout, step, clock, tape, history, history_steps })
+    }
+
+    /// Runs every step, and hands `sink` what the `consumers` leave of it in `result`.
+    pub(super) async fn stream(
+        &self,
+        consumers: &[Dispatch],
+        result: &Matrix,
+        mut sink: impl FnMut(Step),
+    ) -> Result<()> {
+        let staging = self.job.staging(result.buffer.size())?;
+        let mut values = Lanes::zeros(result.rows * result.groups);
+        let groups = self.rollout.segments.groups();
+        let collect = async |steps: Range<usize>| {
+            self.job.read(&result.buffer, &staging, &mut values).await?;
+            for (index, step) in steps.zip(values.chunks(result.rows * groups)) {
+                for (group, rows) in step.chunks(result.rows).enumerate() {
+                    sink(Step { group, index, rows });
+                }
+            }
+            Ok(())
+        };
+        self.run(consumers, collect).await
     }
 
     /// Runs every step. Each time the history is full, it runs `consumers` on the device and then
@@ -127,6 +148,18 @@ impl<'a> Recurrence<'a> {
         }
         Ok(())
     }
+}
+
+/// As `shaders/common.wgsl` lays it out.
+fn tape(segments: &Segments) -> Vec<u8> {
+    let (width, contents) = match &segments.contents {
+        Contents::Symbols(symbols) => (0, &symbols[..]),
+        Contents::Numbers { values, width } => (*width, bytemuck::cast_slice(values)),
+    };
+    let header = [segments.warm_up, segments.length, segments.stride, segments.samples(), width]
+        .map(|n| n as u32);
+    // Groups of 16 segments come to whole words.
+    [bytemuck::cast_slice(&header), contents].concat()
 }
 
 /// `0..count`, `size` at a time.

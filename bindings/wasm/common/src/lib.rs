@@ -12,10 +12,12 @@ compile_error!(
 
 mod control;
 mod host;
+mod lab;
 mod values;
 
 pub use control::{JsControl, Paced};
 pub use host::{JsHost, NoHost};
+pub use lab::{Purpose, run_task, wired};
 pub use values::{Result, Thrown, from_bytes, from_js, from_link, to_bytes, to_js};
 
 /// Makes a panic say why in the console.

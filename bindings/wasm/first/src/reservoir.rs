@@ -5,13 +5,11 @@ use std::{cell::RefCell, rc::Rc};
 use phiscope::{
     corpus::Corpus,
     experiment::{
-        Context, Task,
-        reservoir::{self, Findings, Quality, Reservoir},
+        Context,
+        reservoir::{self, Findings, Reservoir},
     },
 };
-use phiscope_wasm_common::{
-    JsControl, JsHost, Paced, Result, from_bytes, from_link, to_bytes, to_js,
-};
+use phiscope_wasm_common::{JsControl, JsHost, Paced, Purpose, Result, from_link, to_js, wired};
 use phiscope_wasm_text::Text;
 use wasm_bindgen::prelude::*;
 
@@ -24,7 +22,7 @@ pub struct ReservoirLab {
 
 struct Shown {
     findings: Findings,
-    corpus: Rc<Corpus>,
+    corpus: Corpus,
 }
 
 #[wasm_bindgen]
@@ -34,24 +32,26 @@ impl ReservoirLab {
         Self::default()
     }
 
-    /// Runs a link. A point of a curve is a settled run that does not go on show.
+    /// Runs a link.
     #[wasm_bindgen(unchecked_return_type = "Report")]
     pub async fn run(
         &self,
         link: String,
         text: Text,
-        #[wasm_bindgen(unchecked_param_type = "'estimate' | 'settled' | 'curve'")] purpose: String,
+        matrix: Option<Vec<u8>>,
+        #[wasm_bindgen(unchecked_param_type = "Purpose")] purpose: String,
         host: JsHost,
     ) -> Result<JsValue> {
-        let quality = if purpose == "estimate" { Quality::Estimate } else { Quality::Settled };
-        let (corpus, last, control) =
-            (Rc::<Corpus>::from(text), self.shown.borrow().clone(), Paced::new(&host));
+        let Purpose { quality, is_shown } = Purpose::named(&purpose);
+        let (input, last, control) =
+            (wired(Corpus::from(text), matrix), self.shown.borrow().clone(), Paced::new(&host));
         let (last, context) =
             (last.as_ref().map(|last| &last.findings), Context::new(&control, &host));
         let completed =
-            reservoir::explore(&from_link(&link)?, &corpus, context, quality, last).await?;
-        if purpose != "curve" {
-            self.shown.replace(Some(Shown { findings: completed.outcome, corpus }.into()));
+            reservoir::explore(&from_link(&link)?, &input, context, quality, last).await?;
+        if is_shown {
+            self.shown
+                .replace(Some(Shown { findings: completed.outcome, corpus: input.driver }.into()));
         }
         Ok(to_js(&completed.report))
     }
@@ -81,7 +81,7 @@ impl ReservoirLab {
 /// The other end of a pool's `spawn`.
 #[wasm_bindgen(js_name = runTask)]
 pub async fn run_task(bytes: Vec<u8>, control: JsControl) -> Result<Vec<u8>> {
-    Ok(to_bytes(&from_bytes::<Task>(&bytes).run(&Paced::new(&control)).await?))
+    phiscope_wasm_common::run_task(&bytes, &control).await
 }
 
 /// How many usable characters one text must have for the reservoir's Φ to be measured on it.

@@ -1,6 +1,6 @@
 //! The Scoreboard view's wasm: it trains entries one at a time, and keeps their models.
 
-use std::{cell::RefCell, rc::Rc};
+use std::cell::RefCell;
 
 use phiscope::{
     Error,
@@ -39,7 +39,7 @@ impl ScoreboardLab {
         host: JsHost,
     ) -> Result<JsValue> {
         let (settings, corpus, control) =
-            (from_link(&link)?, Rc::<Corpus>::from(text), Paced::new(&host));
+            (from_link(&link)?, Corpus::from(text), Paced::new(&host));
         let entries = entries(&settings);
         let entry = entries.iter().find(|entry| entry.id == id);
         let entry = entry.ok_or(Error::Failed(format!("the scoreboard has no entry {id}")))?;
@@ -69,7 +69,7 @@ pub fn scoreboard_report(
     #[wasm_bindgen(unchecked_param_type = "Standing[]")] standings: JsValue,
     seconds: f64,
 ) -> Result<JsValue> {
-    let (settings, corpus): (ScoreboardSettings, Rc<Corpus>) = (from_link(link)?, text.into());
+    let (settings, corpus): (ScoreboardSettings, Corpus) = (from_link(link)?, text.into());
     let standings =
         entries(&settings).into_iter().zip(from_js::<Vec<Standing>>(standings)?).collect();
     Ok(to_js(&Completed::new(&settings, &*corpus, Findings { standings }, seconds).report))

@@ -1,15 +1,13 @@
 //! A text that a worker holds. It is a crate of its own, since whatever a crate exports is linked
 //! into every module that uses the crate, and this brings the sample text with it.
 
-use std::rc::Rc;
-
 use js_sys::Uint8Array;
 use phiscope::corpus::Corpus;
 use phiscope_wasm_common::Result;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_name = Corpus)]
-pub struct Text(Rc<Corpus>);
+pub struct Text(Corpus);
 
 #[wasm_bindgen(js_class = Corpus)]
 impl Text {
@@ -21,7 +19,7 @@ impl Text {
             [train, valid, test] => Corpus::from_splits(name, [train, valid, test])?,
             [whole, ..] => Corpus::from_text(name, whole)?,
         };
-        Ok(Self(corpus.into()))
+        Ok(Self(corpus))
     }
 
     /// Refuses a text past the limit. Call it before reading one.
@@ -40,7 +38,7 @@ impl Text {
     }
 }
 
-impl From<Text> for Rc<Corpus> {
+impl From<Text> for Corpus {
     fn from(text: Text) -> Self {
         text.0
     }

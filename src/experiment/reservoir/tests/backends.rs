@@ -13,7 +13,7 @@ use crate::{
     testing::settings,
 };
 
-static GPU: LazyLock<Gpu> = LazyLock::new(open_gpu);
+pub(in crate::experiment) static GPU: LazyLock<Gpu> = LazyLock::new(open_gpu);
 
 fn open_gpu() -> Gpu {
     block_on(Gpu::open())
@@ -26,9 +26,13 @@ fn small(changes: &str) -> ReservoirSettings {
 
 fn measure(settings: &ReservoirSettings, gpu: Result<Gpu>) -> Report {
     let host = Threads::with_gpu(gpu);
-    block_on(complete::<Reservoir>(settings, &Corpus::sample(), Context::new(&Unattended, &host)))
-        .unwrap()
-        .report
+    block_on(complete::<Reservoir>(
+        settings,
+        &Corpus::sample().into(),
+        Context::new(&Unattended, &host),
+    ))
+    .unwrap()
+    .report
 }
 
 /// Each figure that the report gives must be as near the plain version's as the docs promise.
@@ -68,6 +72,7 @@ macro_rules! on_each_backend {
 }
 on_each_backend!(
     every_variant_matches_the_plain_version,
+    integration_and_the_exponent_match_the_plain_version,
     degenerate_reservoirs_give_a_right_figure_or_a_reason
 );
 
@@ -79,6 +84,7 @@ fn every_variant_matches_the_plain_version(backend: &str) {
         "quadratic-gain=0.7",
         "units=20&attention-gain=0.5&quadratic-gain=0.5&blocks=2&variant=mean-field",
         "blocks=4",
+        "topology=small-world",
         "blocks=4&variant=heterogeneous",
         "blocks=6&variant=mean-field",
     ] {
@@ -87,6 +93,37 @@ fn every_variant_matches_the_plain_version(backend: &str) {
         assert_eq!(report.backend, backend, "{changes}: {}", backend_note(&report));
         assert!(report.number("phi_bits").is_some(), "{changes}");
         assert_near_plain(&settings, &report);
+    }
+}
+
+/// The plain version takes other moments, so they agree only within their sampling errors.
+fn integration_and_the_exponent_match_the_plain_version(backend: &str) {
+    for changes in [
+        "",
+        "rho=2.5",
+        "leak=0.3&topology=ring",
+        "blocks=2&quadratic-gain=1",
+        "blocks=2&attention-gain=2",
+        "blocks=2&variant=mean-field",
+    ] {
+        let settings = small(&format!("backend={backend}&measure=ridge,causal,lyapunov&{changes}"));
+        let (report, weights) =
+            (measure(&settings, Ok(GPU.clone())), plain::text_weights(&settings));
+        assert_eq!(report.backend, backend);
+        let reservoir = plain::Reservoir::new(&weights);
+        let inputs =
+            plain::inputs(&reservoir, Corpus::sample().splits(settings.text.budget()).train);
+        let [percent, exponent] =
+            ["causal_percent", "lyapunov_exponent"].map(|name| report.number(name).unwrap());
+        let expected = [reservoir.causal_percent(&inputs), reservoir.lyapunov_exponent(&inputs)];
+        // A ring has many cuts as weak as its halves, and some are weaker.
+        let is_halves =
+            report.metrics["causal_partition"] == serde_json::json!([["1-24"], ["25-48"]]);
+        assert!(
+            percent < 1.06 * expected[0] && (percent > 0.94 * expected[0] || !is_halves),
+            "{changes}: {percent} for {expected:?}"
+        );
+        assert!((exponent - expected[1]).abs() < 0.012, "{changes}: {exponent} for {expected:?}");
     }
 }
 

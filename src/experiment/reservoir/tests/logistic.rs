@@ -6,7 +6,7 @@ use faer::{Mat, MatRef};
 
 use super::plain::features;
 use crate::{
-    corpus::Corpus, experiment::reservoir::measure, nn::check::assert_close, reservoir::Weights,
+    corpus::Corpus, experiment::reservoir::measure, nn::check::assert_close,
     settings::ReservoirSettings, testing::settings,
 };
 
@@ -31,7 +31,7 @@ fn follows_adam_in_f64_step_by_step() {
     let (with, corpus) = (settings::<ReservoirSettings>, Corpus::sample());
     let settings = with(changes);
     let (text, reservoir) =
-        (corpus.splits(settings.text.budget()), Weights::new(&settings).unwrap());
+        (corpus.splits(settings.text.budget()), super::plain::text_weights(&settings));
     let [train, valid] = [text.train, text.valid].map(|text| features(&reservoir, text, 200));
     let [mut weights, mut mean, mut square] = [(); 3].map(|()| Mat::<f64>::zeros(49, 27));
     let step = |step| {

@@ -1,6 +1,6 @@
 //! The reservoir's instruments against plain versions of them, which need its weights.
 
 #[cfg(feature = "gpu")]
-mod backends;
+pub(in crate::experiment) mod backends;
 mod logistic;
-mod plain;
+pub(in crate::experiment) mod plain;

@@ -1,6 +1,6 @@
-//! A reservoir's Φ, by the measure and across the cut that the settings choose.
+//! A reservoir's Φ proxy, by the measure and across the cut that the settings choose.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use futures::future::try_join;
 
@@ -20,7 +20,8 @@ use crate::{
         projection::{self, SEARCHED_GROUPS},
         task::Job,
     },
-    settings::{Measure, PhiMeasure, ReservoirCut, ReservoirSettings, Switch},
+    reservoir::Tape,
+    settings::{NetworkSettings, PhiMeasure, ReservoirCut, Switch},
     wording::grouped,
 };
 
@@ -29,13 +30,15 @@ const WEAK_RECURRENCE: f64 = 0.7;
 /// On fewer validation characters than this, Φ's bias passes a bit.
 const SHORT_FOR_PHI: usize = 8000;
 
-/// A reservoir's Φ.
+/// A reservoir's Φ, by a proxy that watches its states and never touches them.
 #[derive(Debug, Clone)]
-pub struct Integration {
+pub struct Proxy {
     /// The figure, with what the proxy cannot see at these settings as its caveats.
     pub bits: Figure,
     /// What independent noise in each unit would score.
     pub noise_floor: Figure,
+    /// For stochastic interaction, how much of it is noise that the parts merely share.
+    pub shared_noise: Option<Figure>,
     /// How the figure was estimated, if there is one.
     pub estimator: Option<&'static str>,
     /// A searched cut: each part's ranges of units, as `1-128`.
@@ -52,28 +55,37 @@ struct Details {
     bits: f64,
     estimator: &'static str,
     noise_floor: f64,
+    shared_noise: Option<f64>,
     /// Of the projected dimensions.
     partition: Partition,
     anatomy: Option<Anatomy>,
 }
 
-impl Integration {
+impl Proxy {
     pub(super) async fn measure(
         runner: &Runner<'_>,
-        valid: &[u8],
-        settings: &ReservoirSettings,
+        (tape, range): (Tape<'_>, Range<usize>),
+        settings: &NetworkSettings,
+        wants_anatomy: bool,
         quality: Quality,
     ) -> Result<Self> {
-        let details = measured(Details::measure(runner, valid, settings, quality).await)?;
+        let details = measured(
+            Details::measure(runner, tape, range, settings, wants_anatomy, quality).await,
+        )?;
+        let is_papers = settings.phi_measure == PhiMeasure::StochasticInteraction;
+        let label = if is_papers { "Φ, the paper's proxy" } else { "Φ, a Gaussian proxy" };
+        let shared_noise = details.as_ref().ok().and_then(|phi| phi.shared_noise);
         let figure = |label, of: fn(&Details) -> f64| {
             Figure::new(label, Unit::Bits, details.as_ref().map(of).map_err(Clone::clone))
         };
-        let caveats = details.iter().flat_map(|phi| blind_spots(settings, phi, valid.len()));
+        let caveats = details.iter().flat_map(|phi| blind_spots(settings, phi, tape));
         let searched = details.as_ref().ok().filter(|_| settings.cut == ReservoirCut::Searched);
         let per_dimension = |phi: &Details| phi.bits / phi.partition.min_size() as f64;
         Ok(Self {
-            bits: figure("Φ (Gaussian proxy)", |phi| phi.bits).with_caveats(caveats).headline(),
+            bits: figure(label, |phi| phi.bits).with_caveats(caveats).headline(),
             noise_floor: figure("Φ of independent noise", |phi| phi.noise_floor),
+            shared_noise: shared_noise
+                .map(|bits| Figure::new("Shared noise in that Φ", Unit::Bits, bits)),
             estimator: details.as_ref().ok().map(|phi| phi.estimator),
             partition: searched.map(|phi| units_in_parts(&phi.partition, settings.units as usize)),
             normalized: searched.map(|_| figure("Φ for each dimension", per_dimension)),
@@ -89,6 +101,13 @@ impl Integration {
         let aside = |noise| format!(" ({}; independent noise: {noise:.2})", self.method);
         let aside = self.noise_floor.number().map(aside).unwrap_or_default();
         sheet.line(&self.bits.label, format!("{}{aside}", self.bits));
+        if let Some(shared) = &self.shared_noise {
+            sheet.record("phi_shared_noise_bits", shared);
+            let share = shared.number().zip(self.bits.number()).filter(|(_, whole)| *whole > 0.0);
+            let share =
+                share.map(|(part, whole)| format!(", or {:.0} % of it", 100.0 * part / whole));
+            sheet.line("  shared noise", format!("{shared}{}", share.unwrap_or_default()));
+        }
         self.estimator.iter().for_each(|&estimator| sheet.fact("phi_estimator", estimator));
         if let Some(parts) = &self.partition {
             sheet.fact("partition", parts.clone());
@@ -105,35 +124,45 @@ impl Integration {
 impl Details {
     async fn measure(
         runner: &Runner<'_>,
-        valid: &[u8],
-        settings: &ReservoirSettings,
+        tape: Tape<'_>,
+        range: Range<usize>,
+        settings: &NetworkSettings,
+        wants_anatomy: bool,
         quality: Quality,
     ) -> Result<Self> {
         let projection = Arc::new(projection::projection(settings)?);
-        let [fitted, held_out] = projection::stretches(valid.len())?;
+        let [fitted, held_out] = projection::stretches(tape, range)?;
         let transitions =
-            |range| runner.sum(valid, range, Job::Transitions { projection: projection.clone() });
+            |range| runner.sum(tape, range, Job::Transitions { projection: projection.clone() });
         let (fitted, held_out) = match quality {
-            Quality::Estimate => (transitions(0..held_out.end).await?, None),
+            Quality::Estimate => (transitions(fitted.start..held_out.end).await?, None),
             Quality::Settled => {
                 let (fitted, held_out) =
                     try_join(transitions(fitted), transitions(held_out)).await?;
                 (fitted, Some(held_out))
             }
         };
-        Self::new(settings, &projection, &fitted, held_out.as_ref(), runner.context.control).await
+        Self::new(
+            settings,
+            &projection,
+            &fitted,
+            held_out.as_ref(),
+            wants_anatomy,
+            runner.context.control,
+        )
+        .await
     }
 
     async fn new(
-        settings: &ReservoirSettings,
+        settings: &NetworkSettings,
         projection: &Dense,
         fitted: &TransitionSums,
         held_out: Option<&TransitionSums>,
+        wants_anatomy: bool,
         control: &dyn Control,
     ) -> Result<Self> {
         let (measure, is_searched) = (settings.phi_measure, settings.cut == ReservoirCut::Searched);
         let is_papers = measure == PhiMeasure::StochasticInteraction;
-        let wants_anatomy = settings.measure.contains(&Measure::Anatomy);
         // The papers' estimator alone needs no fit of the whole.
         let mut dynamics = None;
         if !is_papers || is_searched || wants_anatomy {
@@ -148,12 +177,17 @@ impl Details {
             }
             _ => Partition::halves(projection.rows()),
         };
-        let (bits, estimator) = match (&dynamics, held_out) {
-            (Some(dynamics), _) if !is_papers => (dynamics.phi(measure, &partition)?, "plug-in"),
-            (_, Some(held_out)) => {
-                (held_out::held_out_phi(fitted, held_out, &partition)?, "held-out")
+        let parts = |found: held_out::Interaction| (found.bits, Some(found.shared_noise));
+        let ((bits, shared_noise), estimator) = match (&dynamics, held_out) {
+            (Some(dynamics), _) if !is_papers => {
+                ((dynamics.phi(measure, &partition)?, None), "plug-in")
             }
-            (_, None) => (held_out::in_sample_phi(fitted, &partition)?, "in-sample, less its bias"),
+            (_, Some(held_out)) => {
+                (parts(held_out::held_out_phi(fitted, held_out, &partition)?), "held-out")
+            }
+            (_, None) => {
+                (parts(held_out::in_sample_phi(fitted, &partition)?), "in-sample, less its bias")
+            }
         };
         // White noise has no dynamics, so only a measure that counts shared noise sees it.
         let noise_floor = f64::from(measure.shared_noise_count())
@@ -162,7 +196,7 @@ impl Details {
             Some(dynamics) => Some(Anatomy::new(&dynamics, &partition, control).await?),
             None => None,
         };
-        Ok(Self { bits, estimator, noise_floor, partition, anatomy })
+        Ok(Self { bits, estimator, noise_floor, shared_noise, partition, anatomy })
     }
 }
 
@@ -179,12 +213,11 @@ fn units_in_parts(partition: &Partition, units: usize) -> Vec<Vec<String>> {
 }
 
 /// What the Φ proxy cannot see, where the settings have reached such a case.
-fn blind_spots(settings: &ReservoirSettings, phi: &Details, characters: usize) -> Vec<Note> {
+fn blind_spots(settings: &NetworkSettings, phi: &Details, tape: Tape) -> Vec<Note> {
     let mut notes = Vec::new();
     let mut note =
         |applies: bool, text: &str| notes.extend(applies.then(|| Note::new("phi", text)));
-    let channels = settings.attention_gain > 0.0 || settings.quadratic_gain > 0.0;
-    let blocks = match settings.is_coupled() || channels {
+    let blocks = match settings.is_coupled() || settings.has_channels() {
         true => "No recurrent weight joins one block to another",
         false => "These blocks never exchange state",
     };
@@ -193,7 +226,7 @@ fn blind_spots(settings: &ReservoirSettings, phi: &Details, characters: usize) -
     note(
         settings.blocks > 1 && !is_projected,
         &format!(
-            "{blocks}, yet Φ need not be 0. They all read one text, so one part tells of what \
+            "{blocks}, yet Φ need not be 0. They all read one input, so one part tells of what \
              the projection left out of another. Geometric Φ comes near 0 if phi-dimensions is \
              as many as the units."
         ),
@@ -213,7 +246,7 @@ fn blind_spots(settings: &ReservoirSettings, phi: &Details, characters: usize) -
     note(
         is_projected
             && counts_noise
-            && (settings.units != ReservoirSettings::default().units
+            && (settings.units != NetworkSettings::default().units
                 || phi.noise_floor > phi.bits / 4.0),
         &format!(
             "Independent noise would score {:.1} bits at this size, through the projection alone. \
@@ -221,16 +254,18 @@ fn blind_spots(settings: &ReservoirSettings, phi: &Details, characters: usize) -
             phi.noise_floor
         ),
     );
+    if let Tape::Text(text) = tape {
+        note(
+            text.len() < SHORT_FOR_PHI,
+            &format!(
+                "On only {} validation characters Φ comes out too high, by several bits on the \
+                 shortest texts.",
+                grouped(text.len())
+            ),
+        );
+    }
     note(
-        characters < SHORT_FOR_PHI,
-        &format!(
-            "On only {} validation characters Φ comes out too high, by several bits on the \
-             shortest texts.",
-            grouped(characters)
-        ),
-    );
-    note(
-        settings.attention_gain > 0.0,
+        settings.attention_gain > 0.0 && matches!(tape, Tape::Text(_)),
         "At gain 1 and 1,024 units the attention term's standard deviation is 0.35 here and 0.20 \
          in the Φ paper. Its effect on Φ agrees.",
     );

@@ -1,0 +1,142 @@
+//! Weights as delimited text: which kind of file it is, and the dense kind.
+
+use csv::{ReaderBuilder, StringRecord, Trim};
+
+use super::{Entries, Matrix, check_square, edges, refuse};
+use crate::{Error, Result, io::unicode, wording::quoted};
+
+/// The rarer first: a file with semicolons may well have commas too.
+const DELIMITERS: [char; 4] = ['\t', ';', ',', ' '];
+
+/// A line that is neither empty nor a comment.
+pub(super) struct Line {
+    pub number: usize,
+    pub fields: Vec<String>,
+}
+
+pub(super) fn read(file: &[u8]) -> Result<Matrix> {
+    let Some(text) = unicode::decode(file).filter(|text| !text.contains('\0')) else {
+        return refuse(
+            "it is neither a .npy file nor text in UTF-8 or UTF-16. Save it as CSV in UTF-8",
+        );
+    };
+    if text.starts_with("%%MatrixMarket") {
+        return refuse(
+            "it is in the Matrix Market format. Save it as a dense matrix, or as a list of edges",
+        );
+    }
+    let top = Vec::from_iter(lines(&text).take(4));
+    let Some(widest) = top.iter().map(|line| line.fields.len()).max() else {
+        return refuse("it has no rows");
+    };
+    if widest <= 3 && edges::is_list(&top)? {
+        edges::read(|| lines(&text))
+    } else {
+        dense(lines(&text))
+    }
+}
+
+/// The text is gone through as often as need be, since its fields would take many times its room.
+fn lines(text: &str) -> impl Iterator<Item = Line> {
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    let is_blank = |line: &str| {
+        line.trim_matches(|c: char| c.is_whitespace() || DELIMITERS.contains(&c)).is_empty()
+    };
+    let is_content = move |(_, line): &(usize, &str)| {
+        !is_blank(line) && !line.starts_with(['#', '%']) && !line.starts_with("sep=")
+    };
+    let content = (1..).zip(text.split(line_end)).filter(is_content);
+    let first = content.clone().next().map_or("", |(_, line)| line);
+    let is_outside_quotes =
+        |mark: &char| first.split('"').step_by(2).any(|piece| piece.contains(*mark));
+    let delimiter = DELIMITERS.into_iter().find(is_outside_quotes).unwrap_or(' ');
+    content.map(move |(number, line)| {
+        let mut fields = Vec::new();
+        if line.contains('"') {
+            let mut reader = ReaderBuilder::new()
+                .delimiter(delimiter as u8)
+                .has_headers(false)
+                .trim(Trim::All)
+                .from_reader(line.as_bytes());
+            fields.extend(
+                reader
+                    .records()
+                    .flatten()
+                    .next()
+                    .iter()
+                    .flat_map(StringRecord::iter)
+                    .map(String::from),
+            );
+        } else {
+            fields.extend(line.split(delimiter).map(|field| field.trim().to_owned()));
+        }
+        if delimiter == ' ' {
+            fields.retain(|field| !field.is_empty());
+        }
+        // A delimiter may end each line.
+        fields.pop_if(|last| last.is_empty());
+        Line { number, fields }
+    })
+}
+
+/// A comma that is left in a field is its decimal mark.
+pub(super) fn number(field: &str) -> Option<f64> {
+    field.parse().or_else(|_| field.replace(',', ".").replace('−', "-").parse()).ok()
+}
+
+impl Line {
+    pub(super) fn weight(&self, place: usize) -> Result<f64> {
+        let field = self.fields.get(place).map_or("", String::as_str);
+        let flaw = || {
+            format!(
+                "line {}, field {} has {}, which is not a number. Where there is no wire, it must be 0",
+                self.number,
+                place + 1,
+                quoted(field)
+            )
+        };
+        number(field).ok_or_else(|| Error::Input(flaw()))
+    }
+}
+
+/// It may have names above its columns and before its rows, as pandas and R write them.
+fn dense(lines: impl Iterator<Item = Line>) -> Result<Matrix> {
+    let mut lines = lines.peekable();
+    let is_name = |field: &String| number(field).is_none();
+    let is_header = |line: &Line| {
+        line.fields.iter().all(is_name) || line.fields.first().is_some_and(String::is_empty)
+    };
+    let mut names = lines.next_if(is_header).map_or(Vec::new(), |line| line.fields);
+    let Some(first) = lines.peek() else { return refuse("it has no rows of numbers") };
+    let has_row_names =
+        names.first().is_some_and(String::is_empty) || first.fields.first().is_some_and(is_name);
+    let skipped = usize::from(has_row_names);
+    let width = first.fields.len().saturating_sub(skipped);
+    names.drain(..names.len().saturating_sub(width));
+
+    let (mut entries, mut rows) = (Entries::default(), 0);
+    for line in lines {
+        if line.fields.len() != width + skipped {
+            let found = line.fields.len().saturating_sub(skipped);
+            return refuse(format!(
+                "it is not square: line {} has {found} numbers, and the first row has {width}",
+                line.number
+            ));
+        }
+        if let Some(name) = names.get(rows).filter(|&name| has_row_names && *name != line.fields[0])
+        {
+            let [row, column] = [&line.fields[0], name].map(|name| quoted(name));
+            return refuse(format!(
+                "row {0} is named {row}, and column {0} is named {column}. Put both in one order",
+                rows + 1
+            ));
+        }
+        (0..width).try_for_each(|column| {
+            entries.add_cell(rows, column, line.weight(skipped + column)?)
+        })?;
+        rows += 1;
+    }
+    check_square(rows, width)?;
+    let is_numbering = names.iter().all(|name| number(name).is_some());
+    entries.finish(rows, if is_numbering || names.len() != rows { Vec::new() } else { names })
+}
