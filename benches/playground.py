@@ -19,6 +19,11 @@ def rows() -> Iterator[Row]:
         )
     yield Row("page: main thread blocked for 50 ms", "times", len(feel["longTasks"]), target="0")
 
+    for view in ["reservoir", "forecast"]:
+        for metric, (coarse, whole) in page("map", f"#{view}").items():
+            work, remark = f"page: a map of {metric} in {view}", f"coarse in {coarse / 1e3:.2f} s"
+            yield Row(work, "s", whole / 1e3, target="15 s, coarse in 1 s", remark=remark)
+
     yield Row(
         "page: building 1024 units with an exact radius", "ms", page("build", 1024), target="300 ms"
     )

@@ -97,7 +97,17 @@ def rows() -> Iterator[Row]:
         remark,
     )
 
-    run = phiscope(*paper, "--attention-gain=1", "--quadratic-gain=1", "--test-chars=0")
+    for gain in [0, 1]:
+        gains = [f"--attention-gain={gain}", f"--quadratic-gain={gain}", "--threads=1"]
+        whole = phiscope(*paper, *gains)
+        # Alone, they also pay for building the reservoir and reading the text.
+        added = phiscope(*paper, *gains, "--measure=causal,lyapunov")
+        work = f"causal integration and the exponent, as a share of a paper run at gains {gain}"
+        remark = f"{added.seconds:.2f} of {whole.seconds:.1f} s, on one thread"
+        yield Row(work, "%", 100 * added.seconds / whole.seconds, target="10 %", remark=remark)
+
+    both = ["--attention-gain=1", "--quadratic-gain=1"]
+    run = phiscope(*paper, *both, "--measure=ridge,depth,phi", "--test-chars=0")
     seconds, theirs = peer(reservoir_numpy.timed, 1024, 2_000_000, 500_000)
     names = ["ridge_valid_bpc", "decode_depth", "phi_bits"]
     pairs = ", ".join(

@@ -10,6 +10,7 @@ from harness import Row
 
 BENCHMARKS = [
     "reservoir",
+    "forecast",
     "playground",
     "agent",
     "ngram",

@@ -11,7 +11,15 @@ import { bytesOf, type Contents, checked } from "./arguments.js";
 import { type Options, runExperiment } from "./run.js";
 
 export type { Figure, Note, Value } from "../pkg/library.js";
-export type { AgentSettings, Contents, ForecastSettings, Options, PhiSettings, Report, ReservoirSettings };
+export type {
+  AgentSettings,
+  Contents,
+  ForecastSettings,
+  Options,
+  PhiSettings,
+  Report,
+  ReservoirSettings,
+};
 
 export interface WiredOptions extends Options {
   /** Your own recurrent weights: a square matrix or a list of edges. */
@@ -57,7 +65,12 @@ export async function reservoir(
   options: ReservoirOptions = {},
 ): Promise<Report> {
   const { text, weights, ...others } = checked("options", options);
-  return runWith("reservoir", settings, { corpus: ["text", text], weights: ["weights", weights] }, others);
+  return runWith(
+    "reservoir",
+    settings,
+    { corpus: ["text", text], weights: ["weights", weights] },
+    others,
+  );
 }
 
 /** A reservoir's forecast of a signal, as from `phiscope forecast --json`. */
@@ -66,7 +79,12 @@ export async function forecast(
   options: ForecastOptions = {},
 ): Promise<Report> {
   const { table, weights, model, ...others } = checked("options", options);
-  return runWith("forecast", settings, { signal: ["table", table], weights: ["weights", weights], model: ["model", model] }, others);
+  return runWith(
+    "forecast",
+    settings,
+    { signal: ["table", table], weights: ["weights", weights], model: ["model", model] },
+    others,
+  );
 }
 
 /** The Φ of a CSV, TSV or .npy file's contents, as from `phiscope phi FILE --json`. */

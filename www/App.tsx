@@ -29,17 +29,26 @@ const ScoreboardView = later(
 const YourDataView = later(async () => (await import("./data/YourDataView")).YourDataView);
 const PapersView = later(async () => (await import("./papers/PapersView")).PapersView);
 
-/** Each view is named by its experiment, as links are. */
+const SignalView = later(async () => (await import("./signal/SignalView")).SignalView);
+
+/** Each view is named by its experiment, as links are. Views of one label share a tab. */
 const VIEWS: { command: string; label: string; View: FunctionComponent }[] = [
   { command: "reservoir", label: "Reservoir", View: ReservoirView },
+  { command: "forecast", label: "Reservoir", View: SignalView },
   { command: "agent", label: "Agent", View: AgentView },
   { command: "scoreboard", label: "Scoreboard", View: ScoreboardView },
   { command: "phi", label: "Your data", View: YourDataView },
   { command: "papers", label: "Papers", View: PapersView },
 ];
 
-function isAtWork(command: string): boolean {
-  return sessions.value[command]?.work.state.value === "running";
+/** For each tab, the view that it leads to: the one that was open last. */
+const tabs = new Map<string, string>();
+for (const { label, command } of VIEWS) tabs.set(label, tabs.get(label) ?? command);
+
+function isAtWork(label: string): boolean {
+  return VIEWS.some(
+    (view) => view.label === label && sessions.value[view.command]?.work.state.value === "running",
+  );
 }
 
 /** A view begins at its top, and one that breaks says so. */
@@ -55,6 +64,7 @@ function Opened({ View }: { View: FunctionComponent }): JSX.Element {
 
 export function App(): JSX.Element {
   const current = VIEWS.find((view) => view.command === command.value);
+  if (current) tabs.set(current.label, current.command);
   useLayoutEffect(() => {
     document.title = current ? `${current.label} · phiscope` : "phiscope";
   }, [current]);
@@ -65,14 +75,14 @@ export function App(): JSX.Element {
           <span aria-hidden="true">Φ</span>phiscope
         </p>
         <nav aria-label="Views">
-          {VIEWS.map((view) => (
+          {[...tabs].map(([label, command]) => (
             <a
-              key={view.command}
-              href={lastLinkTo(view.command)}
-              aria-current={view === current ? "page" : undefined}
-              title={view !== current && isAtWork(view.command) ? "It is still working." : ""}
+              key={label}
+              href={lastLinkTo(command)}
+              aria-current={label === current?.label ? "page" : undefined}
+              title={label !== current?.label && isAtWork(label) ? "It is still working." : ""}
             >
-              {view.label}
+              {label}
             </a>
           ))}
         </nav>

@@ -12,7 +12,7 @@ test("it opens on a running experiment, with every picture drawn", async ({ page
   const shades = (canvas) =>
     new Set(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data).size;
   const canvases = await page.locator("canvas").all();
-  expect(canvases).toHaveLength(6);
+  expect(canvases).toHaveLength(9);
   for (const canvas of canvases)
     await expect.poll(() => canvas.evaluate(shades)).toBeGreaterThan(9);
 });

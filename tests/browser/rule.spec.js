@@ -28,6 +28,12 @@ const VIEWS = {
     input: "corpus",
     tolerance: 0.02,
   },
+  forecast: {
+    tab: "Reservoir",
+    link: "#forecast?units=16&steps=1500&lambda=0.0001&measure=forecast",
+    edits: { units: [16, 24, "many"], rho: [0.5, 0.9, -1] },
+    tolerance: 1e-4,
+  },
   phi: {
     tab: "Your data",
     link: "#phi?samples=500",
@@ -174,7 +180,7 @@ class Walk {
       return false;
     }
     if (seen.input) {
-      expect(seen.input.value).toMatch(key ?? /^(pair|sample)$/);
+      expect(seen.input.value).toMatch(key ?? /^(pair|sample|lorenz)$/);
       expect(seen.input.label).toContain(path ? basename(path) : "");
     }
 

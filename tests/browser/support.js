@@ -56,6 +56,7 @@ export function slider(page, setting) {
 /** A link to each view that computes, with settings that finish soon. */
 export const SMALL_VIEWS = [
   "#reservoir?units=32",
+  "#forecast?units=32&steps=3000",
   "#agent?episodes=8",
   "#scoreboard?units=128&steps=20&epochs=1&train-chars=5000&valid-chars=2000",
   "#phi?window=1000",

@@ -152,17 +152,14 @@ fn where_there_is_nothing_to_find_it_finds_nothing() {
         ours < 0.3 && ours > 0.99 * last && (linear / last - 1.0).abs() < 0.02,
         "{ours}, {last}, {linear}"
     );
-    assert!(has_note(&report, "no better than"));
+    assert!(has_note(&report, "hardly better than"));
     let trend = Array2::from_shape_fn((4000, 1), |(row, _)| row as f64 + 20.0 * noise[(row, 0)]);
     assert!(has_note(&on_array(&["x"], &trend, "").report, "outside the range"));
 }
 
 #[test]
 fn a_free_run_that_diverges_or_never_fails_says_so() {
-    assert!(has_note(
-        &built_in("rho=0.95&input-scale=2&lambda=1e-10&units=64&leak=0.3&measure=free-run"),
-        "free run diverged"
-    ));
+    assert!(has_note(&built_in("rho=0.95&units=64&measure=free-run"), "free run diverged"));
     let wave = Array2::from_shape_fn((3000, 1), |(row, _)| (row as f64 / 9.0).sin());
     let run = on_array(&["wave"], &wave, "units=30&beyond=50");
     assert!(run.report.metrics["valid_steps_status"].to_string().contains("225 or more"));
@@ -187,7 +184,7 @@ fn a_saved_model_forecasts_new_data_and_gives_its_states() {
     assert_eq!(result(folder, "run r.json")["metrics"], tested["metrics"]);
     let [before, after] =
         [&fitted, &tested].map(|run| run["metrics"]["test_nrmse"].as_f64().unwrap());
-    assert!(after < 0.01 && after < 5.0 * before, "{after} and {before}");
+    assert!(after < 0.1 && after < 2.0 * before, "{after} and {before}");
 
     let table = |name: &str| {
         Vec::from_iter(

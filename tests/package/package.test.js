@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import test from "node:test";
-import { agent, phi, reservoir } from "phiscope";
+import { agent, forecast, phi, reservoir } from "phiscope";
 
 /** A table whose second column follows its first. */
 function followers(length) {
@@ -30,6 +30,15 @@ test("a table in which one column follows the other is integrated", async () => 
   assert.deepEqual(figures.phi_bits.value, { kind: "number", number: metrics.phi_bits });
   assert.deepEqual(metrics.partition, [["a"], ["b"]]);
   assert.ok(Math.abs(metrics.phi_bits - 0.5) < 0.1);
+});
+
+test("a signal is forecast, with a built-in wiring or the caller's own", async () => {
+  const { metrics } = await forecast({ signal: "narma10", measure: ["forecast"] });
+  assert.ok(metrics.test_nrmse < 0.25);
+  const ring = Array.from({ length: 20 }, (_, unit) => `${unit},${(unit + 1) % 20},1`).join("\n");
+  const own = await forecast({ target: "b" }, { table: followers(2000), weights: ring });
+  assert.deepEqual([own.settings.units, own.settings.signal], [20, "your table"]);
+  assert.ok(own.metrics.test_nrmse < 0.8 * own.metrics.persistence_nrmse);
 });
 
 test("agents train", async () => {

@@ -6,12 +6,27 @@ async function open(link = "#reservoir?units=32") {
   return new (await import("../../www/reservoir/session")).ReservoirSession();
 }
 
-async function settle(phi_bits: number): Promise<void> {
+/** Answers the map's calls, and gives the changes that each asked for. */
+async function fillMap(): Promise<string[][]> {
+  const batches: string[][] = [];
+  while (calls[0]?.method === "map") {
+    const changes = calls[0].args[1] as string[];
+    batches.push(changes);
+    await answer(
+      "map",
+      changes.map(() => reportOf({ causal_percent: 7 }).figures),
+    );
+  }
+  return batches;
+}
+
+async function settle(phi_bits: number): Promise<string[][]> {
   for (const _ of ["estimate", "settled"]) {
     await answer("run", reportOf({ phi_bits }));
     await answer("pictures", {});
     await answer("read", null);
   }
+  return fillMap();
 }
 
 test("an estimate comes first, and only the settled run is the result", async () => {
@@ -89,4 +104,34 @@ test("a text is downloaded once, however the settings change meanwhile", async (
   const session = await open("#reservoir?corpus=moby-dick");
   await pass(0, () => session.settings.set("rho", 0.5));
   expect(fetch.mock.calls).toEqual([["texts/moby-dick.txt"]]);
+});
+
+test("the map fills in from coarse to fine, and outlasts a move along its own axes", async () => {
+  const session = await open();
+  const changes = (await settle(1)).flat();
+  expect([changes.length, new Set(changes).size]).toEqual([256, 256]);
+  const coarse = changes.slice(0, 16).map((change) => new URLSearchParams(change).get("rho"));
+  expect([...new Set(coarse)]).toEqual(["0", "0.8", "1.6", "2.4"]);
+
+  calls.length = 0;
+  await pass(0, () => session.settings.change({ rho: 2, "input-scale": 0.2 }));
+  expect(await settle(2)).toEqual([]);
+  expect(session.exported()?.series.map_causal_percent).toHaveLength(256);
+
+  await pass(0, () => session.settings.set("leak", 0.5));
+  expect(session.shownGrid.value?.key).not.toBe(session.grid.value?.key);
+  expect(session.grid.value?.cells.some(Boolean)).toBe(false);
+});
+
+test("a missing wiring runs nothing, and Reset keeps one that is here", async () => {
+  const session = await open("#reservoir?weights=w.csv&weights-hash=abc&rho=0.5");
+  await pass();
+  expect([session.missing, calls]).toEqual([[session.wiring], []]);
+  void session.wiring.open("w.csv", new Blob(["1"]));
+  await answer("inspect", { hash: "abcd", copy: new Blob(["1"]) });
+  const matrix = new Blob(["read"]);
+  await answer("matrix", matrix);
+  expect((await next("run")).args[1]).toMatchObject({ matrix });
+  session.reset();
+  expect(session.settings.values.value).toMatchObject({ weights: "w.csv", rho: 0.95 });
 });

@@ -8,6 +8,7 @@ import { calls, fakeWorker } from "./workers";
 vi.mock("../../www/compute/workers", () => ({
   coreWorker: fakeWorker,
   laterWorker: fakeWorker,
+  signalWorker: fakeWorker,
   trainerWorker: fakeWorker,
   reportsWorker: fakeWorker(),
 }));

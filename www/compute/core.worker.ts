@@ -1,11 +1,11 @@
 // The roles that need the first wasm share this script, so that its bindings are downloaded once.
-import init from "../../pkg/phiscope";
+import init, { runTask } from "../../pkg/phiscope";
 import { lab } from "../reservoir/lab.worker";
 import { hash } from "../text/hash.worker";
 import { serve } from "./serve";
-import { task } from "./task.worker";
+import { taskRole } from "./task.worker";
 
-const ROLES = { hash, lab, task };
+const ROLES = { hash, lab, task: taskRole(runTask) };
 export type CoreRoles = typeof ROLES;
 
 serve(ROLES, init);

@@ -2,9 +2,9 @@ import * as Comlink from "comlink";
 import type { Host } from "../../pkg/phiscope";
 import { RemoteWorker, workerCount } from "./remote";
 import { servedWasm } from "./serve";
-import type { task } from "./task.worker";
+import type { TaskRole } from "./task.worker";
 
-type TaskWorker = RemoteWorker<typeof task>;
+type TaskWorker = RemoteWorker<TaskRole>;
 
 /** A pool lives in a worker, whose own script serves tasks too. */
 function taskWorker(): TaskWorker {

@@ -3,16 +3,19 @@ import laterUrl from "../../pkg/later_bg.wasm?url";
 import coreUrl from "../../pkg/phiscope_bg.wasm?url";
 import reportsUrl from "../../pkg/reports_bg.wasm?url";
 import scoreboardUrl from "../../pkg/scoreboard_bg.wasm?url";
+import signalUrl from "../../pkg/signal_bg.wasm?url";
 import type { trainer } from "../scoreboard/trainer.worker";
 import type { CoreRoles } from "./core.worker";
 import { wasmAt } from "./downloads";
 import type { LaterRoles } from "./later.worker";
 import { RemoteWorker } from "./remote";
 import type { reports } from "./reports.worker";
+import type { SignalRoles } from "./signal.worker";
 
 /** The main thread uses it too, for settings alone. */
 export const coreWasm = wasmAt(coreUrl, "its program");
 const laterWasm = wasmAt(laterUrl, "this view's program");
+const signalWasm = wasmAt(signalUrl, "the program for signals and wirings");
 const scoreboardWasm = wasmAt(scoreboardUrl, "the Scoreboard's program");
 const reportsWasm = wasmAt(reportsUrl, "the program that writes reports");
 
@@ -31,6 +34,15 @@ export function laterWorker<Role extends keyof LaterRoles>(
   return new RemoteWorker(
     () => new Worker(new URL("./later.worker.ts", import.meta.url), { type: "module", name }),
     laterWasm,
+  );
+}
+
+export function signalWorker<Role extends keyof SignalRoles>(
+  name: Role,
+): RemoteWorker<SignalRoles[Role]> {
+  return new RemoteWorker(
+    () => new Worker(new URL("./signal.worker.ts", import.meta.url), { type: "module", name }),
+    signalWasm,
   );
 }
 

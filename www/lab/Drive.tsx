@@ -31,7 +31,7 @@ export function Drive({ report }: { report: Report | undefined }): JSX.Element {
       </div>
       <p class="help">
         A reservoir that is driven too hard by its own state turns chaotic: two copies that read the
-        same text never come to agree.
+        same input never come to agree.
       </p>
     </section>
   );

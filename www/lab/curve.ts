@@ -1,13 +1,9 @@
-import type { Report, ReservoirSettings, Setting } from "../../pkg/phiscope";
+import type { Report, Setting } from "../../pkg/phiscope";
 import type { SettingsState } from "../settings/state";
 
 const MAX_POINTS = 9;
 /** Larger reservoirs are too slow to run unasked. */
 const MAX_UNITS = 512;
-const PLOTTED = [
-  ...["phi_bits", "phi_noise_floor_bits", "decode_depth"],
-  ...["ridge_valid_bpc", "logistic_valid_bpc", "retrieval_valid_bpc"],
-];
 
 /** The runs that show the figures against one setting, the others being as they are. */
 export interface Curve {
@@ -15,9 +11,13 @@ export interface Curve {
   points: { x: number; link: string }[];
 }
 
-export function curveAlong(row: Setting, settings: SettingsState<ReservoirSettings>): Curve {
-  const maxUnits = Math.max(MAX_UNITS, settings.values.peek().units);
-  const allowed = row.stops.filter((stop) => row.name !== "units" || stop <= maxUnits);
+export function affordableStops(row: Setting, settings: SettingsState): number[] {
+  const maxUnits = Math.max(MAX_UNITS, Number(settings.values.peek().units));
+  return row.stops.filter((stop) => row.name !== "units" || stop <= maxUnits);
+}
+
+export function curveAlong(row: Setting, settings: SettingsState): Curve {
+  const allowed = affordableStops(row, settings);
   const stride = Math.ceil((allowed.length - 1) / (MAX_POINTS - 1));
   const points = allowed
     .filter((_, index) => index % stride === 0 || index === allowed.length - 1)
@@ -41,12 +41,15 @@ export function withCurve(
   report: Report,
   { row, points }: Curve,
   reports: ReadonlyMap<string, Report>,
+  metrics: string[],
 ): Report {
   const done = points.filter(({ link }) => reports.has(link));
-  const figures = PLOTTED.filter((metric) => metric in report.figures).map((metric) => [
-    `curve_${metric}`,
-    done.map(({ link }) => reports.get(link)?.metrics[metric] ?? null),
-  ]);
+  const figures = metrics
+    .filter((metric) => metric in report.figures)
+    .map((metric) => [
+      `curve_${metric}`,
+      done.map(({ link }) => reports.get(link)?.metrics[metric] ?? null),
+    ]);
   const series = {
     ...report.series,
     [`curve_${row.name.replaceAll("-", "_")}`]: done.map(({ x }) => x),

@@ -47,7 +47,7 @@ export function PapersView(): JSX.Element {
             {label}
           </a>
         ))}
-        <button type="button" onClick={chooseFile}>
+        <button type="button" onClick={() => chooseFile()}>
           Open or drop a result…
         </button>
         <FileIntake accept=".json" open={(file) => session.open(file)} />

@@ -22,7 +22,7 @@ export const STUDIES = {
 };
 
 /** The experiments that have a view. */
-const RUNNABLE = ["reservoir", "agent", "scoreboard", "phi"];
+const RUNNABLE = ["reservoir", "forecast", "agent", "scoreboard", "phi"];
 
 interface Result {
   /** From the core, which escapes every text in it. */

@@ -16,7 +16,7 @@ export function LagAccuracy({
   if (pinned)
     lines.push({ label: "pinned", colour: "purple", style: "dashed", values: percent(pinned) });
   return (
-    <section class="card">
+    <section class="card double">
       <h2>How memory fades</h2>
       <p class="help">
         How often a linear readout recovers each past letter. Lag 1 is the letter just read, and the

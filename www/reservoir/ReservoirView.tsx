@@ -1,17 +1,22 @@
 import type { JSX } from "preact";
-import type { Input } from "../session/input";
+import { Cards } from "../lab/Cards";
+import { CutPicture } from "../lab/CutPicture";
+import { Drive } from "../lab/Drive";
+import { INTEGRATION, PROXY } from "../lab/headlines";
+import { LabControls } from "../lab/LabControls";
+import { MapCard } from "../lab/MapCard";
+import { WiringPicture } from "../lab/WiringPicture";
 import { lasting } from "../session/lasting";
-import { Controls } from "../settings/Controls";
 import { TextPicker } from "../text/TextPicker";
 import type { Glanced } from "../ui/Glance";
 import { Layout } from "../ui/Layout";
-import { Drive } from "./Drive";
-import { Headlines } from "./Headlines";
+import { AllMeasures } from "../ui/measures";
+import { Notes } from "../ui/Notes";
+import { OF_TEXT } from "./headlines";
 import { LagAccuracy } from "./LagAccuracy";
 import { Raster } from "./Raster";
 import { ReservoirSession } from "./session";
 import { TypingBox } from "./TypingBox";
-import { WiringPicture } from "./WiringPicture";
 
 const theSession = lasting(() => new ReservoirSession());
 
@@ -23,56 +28,67 @@ const AT_PAPERS_BUDGET = {
 };
 
 const GLANCED: Glanced[] = [
+  ["integration", "causal_percent", 1],
   ["Φ", "phi_bits", 1],
   ["bpc", "ridge_valid_bpc", 3],
-  ["memory", "decode_depth", 2],
 ];
 
-const guideFor = (input: Input): JSX.Element[] => [
+const guideFor = (session: ReservoirSession): JSX.Element[] => [
   <>
-    Raise the <a href={input.linkTo({ "quadratic-gain": 1 })}>quadratic gain</a>. It was meant to
-    raise Φ, but Φ, prediction and memory all get worse.
+    Raise the <a href={session.linkTo({ "quadratic-gain": 1.5 })}>quadratic gain</a>. The halves
+    bind more tightly, while the paper's Φ falls.
   </>,
   <>
-    Cut it into <a href={input.linkTo({ blocks: 64 })}>64 blocks</a>. The wiring falls apart and Φ
-    hardly moves: this measure cannot see the cut.
+    Cut it into <a href={session.linkTo({ blocks: 2 })}>two blocks</a>. Integration drops to exactly
+    0, and the paper's Φ hardly moves. Then{" "}
+    <a href={session.linkTo({ blocks: 2, "quadratic-gain": 1 })}>
+      join them by the quadratic channel
+    </a>
+    .
   </>,
   <>
-    Take the <a href={input.linkTo({ rho: 0.2 })}>recurrence away</a>, and Φ goes up. Then see what{" "}
-    <a href={input.linkTo({ rho: 0.2, "phi-measure": "geometric" })}>geometric Φ</a> makes of it.
+    Raise <a href={session.linkTo({ rho: 2.5 })}>ρ</a> until the Lyapunov exponent crosses 0, into
+    chaos. Or take the <a href={session.linkTo({ rho: 0.2 })}>recurrence away</a>: integration
+    vanishes, and the paper's Φ goes up.
   </>,
 ];
 
 export function ReservoirView(): JSX.Element {
   const session = theSession();
-  const { settings, input, work } = session;
   const [report, pinned] = [session.shown.value?.report, session.pinned.value?.report];
+  const { trace = null, wiring = null } = session.pictures.value ?? {};
   return (
     <Layout
       session={session}
       title="What makes a reservoir integrated?"
       lead={
         <>
-          A fixed random network reads English one letter at a time. Drag the <b>quadratic gain</b>{" "}
-          to mix its units more, or cut it into <b>blocks</b>, and watch Φ, prediction and memory.
+          A reservoir is a fixed random network, here reading English one letter at a time. It is
+          integrated if each part acts on the other. Drag the <b>quadratic gain</b> or cut it into{" "}
+          <b>blocks</b>, and see how a paper's measure, Φ, tells the opposite story.
         </>
       }
-      guide={guideFor(input)}
+      guide={guideFor(session)}
       controls={
-        <Controls settings={settings}>
-          <TextPicker input={input} />
-        </Controls>
+        <LabControls session={session}>
+          <TextPicker input={session.input} />
+        </LabControls>
       }
       commands={{ others: [AT_PAPERS_BUDGET] }}
       glanced={GLANCED}
     >
-      {!work.failure.value && !input.isMissing.value && (
+      {!session.work.failure.value && session.missing.length === 0 && (
         <>
-          <Headlines session={session} pinned={pinned} />
-          <Raster trace={session.pictures.value?.trace ?? null} />
+          <Cards session={session} headlines={[INTEGRATION, PROXY]} />
+          <CutPicture wiring={wiring} report={report} />
+          <Cards session={session} headlines={OF_TEXT} />
+          {report && "geometric_bits" in report.figures && <AllMeasures report={report} />}
+          <Notes report={report} />
+          <MapCard session={session} />
+          <WiringPicture wiring={wiring} />
+          <Raster trace={trace} />
           <TypingBox session={session} />
           <LagAccuracy report={report} pinned={pinned} />
-          <WiringPicture wiring={session.pictures.value?.wiring ?? null} />
           <Drive report={report} />
         </>
       )}

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import type { Input } from "../session/input";
 import { lasting } from "../session/lasting";
 import { Controls } from "../settings/Controls";
 import { TextPicker } from "../text/TextPicker";
@@ -22,10 +21,10 @@ const AT_PAPERS_BUDGET = {
     "million characters of text8 in place of this text. It takes about half an hour on two cores.",
 };
 
-const guideFor = (input: Input): JSX.Element[] => [
+const guideFor = (session: ScoreboardSession): JSX.Element[] => [
   <>Watch the curves fall. Lower is better, and a model under a grey fence has beaten it.</>,
   <>
-    Give the transformers <a href={input.linkTo({ steps: 6000 })}>four times the steps</a>. They
+    Give the transformers <a href={session.linkTo({ steps: 6000 })}>four times the steps</a>. They
     gain from time, and a ridge readout cannot.
   </>,
   <>
@@ -50,7 +49,7 @@ export function ScoreboardView(): JSX.Element {
           now. See who predicts it best, then <b>type a prompt</b> and let each go on with it.
         </>
       }
-      guide={guideFor(input)}
+      guide={guideFor(session)}
       controls={
         <Controls settings={settings}>
           <TextPicker input={input} />

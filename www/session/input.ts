@@ -1,7 +1,7 @@
 import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import { messageOf, quoted } from "../compute/errors";
 import { Newest } from "../compute/newest";
-import { type Changes, queryOf, type SettingsState } from "../settings/state";
+import type { Changes, SettingsState } from "../settings/state";
 
 /** Enough of a SHA-256 to tell files apart, and short enough for a link. */
 const KEY_DIGITS = 16;
@@ -22,7 +22,7 @@ export interface BuiltIn {
   paths: string[];
 }
 
-/** Texts, or tables. */
+/** Texts, tables, or a reservoir's weights. */
 export interface InputKind {
   noun: string;
   /** The setting that names the input. */
@@ -71,11 +71,6 @@ export class Input {
       const pairs = kind.perFile.map((name) => [name, String(values[name])]);
       this.perFile.set(this.name.value, Object.fromEntries(pairs));
     });
-  }
-
-  /** A link to other settings, on this same input. */
-  linkTo(changes: Changes): string {
-    return `#${this.settings.command}?${queryOf({ ...changes, ...this.kept.value })}`;
   }
 
   /** Turns to an input that is at hand, with the settings that it was last read by. */

@@ -1,6 +1,6 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Report, Resolved } from "../../pkg/phiscope";
-import type { SettingsState } from "../settings/state";
+import { type Changes, queryOf, type SettingsState } from "../settings/state";
 import type { Input } from "./input";
 import type { Work } from "./job";
 
@@ -49,6 +49,21 @@ export abstract class Session<Values = unknown> {
     sessions.value = { ...sessions.peek(), [settings.command]: this };
   }
 
+  /** Every file that the run reads. A view with more than its `input` adds them here. */
+  get inputs(): Input[] {
+    return this.input ? [this.input] : [];
+  }
+
+  /** Those that the link names, and that are not here. */
+  get missing(): Input[] {
+    return this.inputs.filter(({ isMissing }) => isMissing.value);
+  }
+
+  /** A link to other settings, on these same files. */
+  linkTo(changes: Changes): string {
+    return `#${this.settings.command}?${queryOf({ ...changes, ...this.keptFiles() })}`;
+  }
+
   /** Pins the result, or lets go of the one that is pinned. */
   togglePin(): void {
     const report = this.pinned.value ? undefined : this.resultWithCurves();
@@ -56,7 +71,7 @@ export abstract class Session<Values = unknown> {
   }
 
   reset(): void {
-    this.settings.reset(this.input?.kept.value);
+    this.settings.reset(this.keptFiles());
   }
 
   /** What a download holds: the result, its curves, and the pinned run. */
@@ -70,11 +85,15 @@ export abstract class Session<Values = unknown> {
    * after the settings changed, and must not displace the result, a failure or a request for a file.
    */
   protected lacksFigures(): boolean {
-    return !this.result.value && !this.work.failure.value && !this.input?.isMissing.value;
+    return !this.result.value && !this.work.failure.value && this.missing.length === 0;
   }
 
   /** A view whose curves come from further runs adds them here. */
   protected resultWithCurves(): Report | undefined {
     return this.result.value;
+  }
+
+  private keptFiles(): Changes {
+    return Object.assign({}, ...this.inputs.map(({ kept }) => kept.value));
   }
 }

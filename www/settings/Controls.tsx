@@ -7,23 +7,29 @@ interface Props {
   settings: SettingsState;
 }
 
-/** A view's presets and controls, all made from its table. `children` go above "More settings". */
-export function Controls({
-  settings,
-  children,
-}: Props & { children?: ComponentChildren }): JSX.Element {
+interface ControlsProps extends Props {
+  /** What goes above the presets, above "More settings", and at the end of those. */
+  first?: ComponentChildren;
+  children?: ComponentChildren;
+  last?: ComponentChildren;
+}
+
+/** A view's presets and controls, all made from its table. */
+export function Controls({ settings, first, children, last }: ControlsProps): JSX.Element {
   const placed = (placement: Setting["placement"]): JSX.Element[] =>
     settings.rows
       .filter((row) => row.placement === placement)
       .map((row) => <Control key={row.name} settings={settings} row={row} />);
   return (
     <section class="controls" aria-label="Settings">
+      {first}
       <Presets settings={settings} />
       {placed("main")}
       {children}
       <details>
         <summary>More settings</summary>
         {placed("more")}
+        {last}
       </details>
     </section>
   );
@@ -83,9 +89,8 @@ export function Control({ settings, row, overruledBy }: ControlProps): JSX.Eleme
   );
   const described = { "aria-describedby": `${id}-help` };
 
-  if (overruledBy && String(settings.values.value[overruledBy.name]) !== overruledBy.default) {
-    return <Overruled settings={settings} row={row} by={overruledBy} />;
-  }
+  const by = settings.overruling(overruledBy?.name ?? row.overruled_by);
+  if (by) return <Overruled settings={settings} row={row} by={by} />;
 
   if (row.kind.type === "some-of") {
     const chosen = value as string[];
@@ -183,7 +188,7 @@ function Overruled({ settings, row, by }: ControlProps & { by: Setting }): JSX.E
       <input id={id} class="field" value="overruled" disabled />
       <p class="note">
         This is not used, because “{by.label}” is set to {String(settings.values.value[by.name])}.{" "}
-        <button type="button" onClick={() => settings.set(by.name, by.default)}>
+        <button type="button" onClick={() => settings.clear(by)}>
           Clear that
         </button>
       </p>

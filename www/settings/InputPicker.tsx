@@ -3,17 +3,22 @@ import { useId } from "preact/hooks";
 import type { Input, OwnFile } from "../session/input";
 import { chooseFile } from "../ui/files";
 
+/** The value of the option for a file that is not here. No name or key is like it. */
+const MISSING = "\0";
+
 interface Props {
   input: Input;
   label: string;
   /** The words on the button that opens a file. */
   openLabel: string;
+  /** Whether it stands beside the view's main input. */
+  isSecond?: boolean;
   /** Further ways to give an input. */
   children?: ComponentChildren;
 }
 
 /** A menu of the built-in inputs and of every file that the user has opened. */
-export function InputPicker({ input, label, openLabel, children }: Props): JSX.Element {
+export function InputPicker({ input, label, openLabel, isSecond, children }: Props): JSX.Element {
   const id = useId();
   const [name, own, builtIn] = [input.name.value, input.own.value, input.builtIn.value];
   // The link may know the present file by an earlier name, and the figures go by that.
@@ -23,15 +28,15 @@ export function InputPicker({ input, label, openLabel, children }: Props): JSX.E
     input.turnTo(file?.name ?? value, file?.key);
   };
   return (
-    <div class="control input">
+    <div class={`control ${isSecond ? "second" : "input"}`}>
       <label for={id}>{label}</label>
       <select
         id={id}
-        value={own?.key ?? builtIn?.name ?? ""}
+        value={own?.key ?? builtIn?.name ?? MISSING}
         onChange={(e) => choose(e.currentTarget.value)}
       >
         {input.isMissing.value && (
-          <option value="" disabled>
+          <option value={MISSING} disabled>
             {name.slice(0, 40)} (not here)
           </option>
         )}
@@ -56,7 +61,7 @@ export function InputPicker({ input, label, openLabel, children }: Props): JSX.E
         )}
       </p>
       <div class="buttons">
-        <button type="button" onClick={chooseFile}>
+        <button type="button" onClick={() => chooseFile((file) => input.open(file.name, file))}>
           {openLabel}
         </button>
         {children}

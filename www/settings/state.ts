@@ -51,6 +51,18 @@ export class SettingsState<Values = unknown> {
     return this.rows.find((row) => row.name === name) as Setting;
   }
 
+  /** The setting of this name, if it has left its default and so overrules others. */
+  overruling(name: string | null): Setting | undefined {
+    return this.rows.find(
+      (row) => row.name === name && String(this.values.value[name]) !== row.default,
+    );
+  }
+
+  /** Gives a setting its default, and forgets the hash of any file that it named. */
+  clear({ name, default: usual, pinned_by }: Setting): void {
+    this.change({ [name]: usual, ...(pinned_by && { [pinned_by]: "" }) });
+  }
+
   /** The present settings, or those of `link`, with some changed, without taking them on. */
   with(changes: Changes, link = this.link.peek()): Resolved {
     return this.table.resolve(`${link}&${queryOf(changes)}`);

@@ -21,6 +21,7 @@ interface Props {
   yLabel: string;
   height?: number;
   logX?: boolean;
+  logY?: boolean;
   yRange?: [number, number];
   /** Decimals of the values under the pointer. */
   digits?: number;
@@ -70,6 +71,7 @@ function options(latest: { current: Props }, width: number): uPlot.Options {
     yLabel,
     height = 170,
     logX,
+    logY,
     yRange,
     digits = 2,
     bands = [],
@@ -99,7 +101,7 @@ function options(latest: { current: Props }, width: number): uPlot.Options {
         fill: style === "marker" ? colour("card") : stroke,
         width: style === "marker" ? 2.5 : 1,
       },
-      value: (_, value) => value?.toFixed(digits) ?? "",
+      value: (_, value) => (logY ? value?.toPrecision(digits) : value?.toFixed(digits)) ?? "",
     };
   });
   return {
@@ -109,7 +111,7 @@ function options(latest: { current: Props }, width: number): uPlot.Options {
     cursor: { y: false, drag: { x: false, y: false } },
     scales: {
       x: { time: false, distr: logX ? 3 : 1, log: 2, ...(logX && { range: (_, a, b) => [a, b] }) },
-      y: yRange ? { range: yRange } : {},
+      y: { distr: logY ? 3 : 1, ...(yRange && { range: yRange }) },
     },
     axes: [
       { ...axis, label: xLabel, size: 24, space: 45, gap: 4 },
@@ -127,7 +129,7 @@ function options(latest: { current: Props }, width: number): uPlot.Options {
   };
 }
 
-function compact(value: number): string {
+export function compact(value: number): string {
   if (value !== 0 && Math.abs(value) < 0.001) return value.toExponential(0);
   return value.toLocaleString("en", { maximumSignificantDigits: 5 });
 }

@@ -18,7 +18,10 @@ export interface CommandLineProps {
 
 /** The command for what is on screen, and then any that go further. */
 export function CommandLine({ session, caveat = "", others = [] }: CommandLineProps): JSX.Element {
-  const { flags, about } = toFind(session.input);
+  const found = session.inputs.map(toFind);
+  const [flags = "", about] = (["flags", "about"] as const).map((part) =>
+    found.map((one) => one[part]).join(" "),
+  );
   const same = { flags, about: `This command runs what is on screen. ${about} ${caveat}` };
   return (
     <div class="card command">
@@ -38,8 +41,7 @@ export function CommandLine({ session, caveat = "", others = [] }: CommandLinePr
 }
 
 /** What the command line needs in order to find the same input. */
-function toFind(input: Input | undefined): Command {
-  if (!input) return { flags: "", about: "" };
+function toFind(input: Input): Command {
   const { noun, setting } = input.kind;
   const paths = input.builtIn.value?.paths;
   if (!paths) {

@@ -9,12 +9,16 @@ export interface Headline {
   unit: string;
   digits: number;
   meaning: string;
+  /** Whether it may be of any size, so that `digits` counts significant digits and not decimals. */
+  isLogarithmic?: boolean;
 }
 
 interface Props {
   headline: Headline;
   /** None while it is awaited. */
   value: Value | undefined;
+  /** A sentence on this value. */
+  detail?: string | undefined;
   /** Why the figure is not final, in a word. */
   caveat?: string | undefined;
   pinned?: Value | undefined;
@@ -43,6 +47,16 @@ export function said(value: Value, show: (number: number) => string): string {
   return value.kind === "number" ? show(value.number) : value.words;
 }
 
+/** A number as its headline shows it. */
+export function written(
+  number: number,
+  { digits, isLogarithmic }: Pick<Headline, "digits" | "isLogarithmic">,
+): string {
+  const decimals =
+    isLogarithmic && number !== 0 ? digits - 1 - Math.floor(Math.log10(Math.abs(number))) : digits;
+  return number.toFixed(Math.max(0, Math.min(decimals, 12))).replace("-", "−");
+}
+
 /** Why there is no number, if the core says. */
 export function reasonOf(value: Value | undefined): string | undefined {
   return (value?.kind !== "number" && value?.reason) || undefined;
@@ -52,15 +66,16 @@ export function reasonOf(value: Value | undefined): string | undefined {
 export function Figure({
   headline,
   value,
+  detail,
   caveat,
   pinned,
   unlikePinned,
   children,
 }: Props): JSX.Element {
-  const { metric, title, unit, digits, meaning } = headline;
+  const { metric, title, unit, meaning } = headline;
   const [before, reason] = [unlikePinned ? undefined : numberOf(pinned), reasonOf(value)];
   const change = (difference: number): string => {
-    const size = Math.abs(difference).toFixed(digits);
+    const size = written(Math.abs(difference), headline);
     return Number(size) === 0 ? "same as pinned" : `${difference < 0 ? "−" : "+"}${size} on pinned`;
   };
   return (
@@ -76,13 +91,14 @@ export function Figure({
       <p class="value">
         {value?.kind === "number" ? (
           <>
-            <strong>{value.number.toFixed(digits).replace("-", "−")}</strong> {unit}{" "}
+            <strong>{written(value.number, headline)}</strong> {unit}{" "}
             {before !== undefined && <span class="change">{change(value.number - before)}</span>}
           </>
         ) : (
           <strong class="words">{value?.words ?? "…"}</strong>
         )}
       </p>
+      {detail && <p class="detail">{detail}</p>}
       {unlikePinned && <p class="help">{unlikePinned}</p>}
       {reason && <p class="help">Why: {reason}.</p>}
       <p class="help">{meaning}</p>

@@ -39,7 +39,9 @@ export function Layout({ session, commands, glanced, ...parts }: Props): JSX.Ele
           <Toolbar session={session} {...commands} />
           <Status session={session} />
           {glanced && <Glance session={session} figures={glanced} />}
-          {input && <FileIntake open={(file) => input.open(file.name, file)} />}
+          {input && (
+            <FileIntake open={(file) => (session.missing[0] ?? input).open(file.name, file)} />
+          )}
         </div>
         <SessionMessages session={session} />
         <div class="results" data-old={session.isOld.value || undefined}>
@@ -51,15 +53,16 @@ export function Layout({ session, commands, glanced, ...parts }: Props): JSX.Ele
 }
 
 function SessionMessages({
-  session: { settings, input, work },
+  session: { settings, missing, work },
 }: {
   session: Session;
 }): JSX.Element {
   const [problems, failure] = [settings.problems.value, work.failure.value];
   const messages: Message[] = [...problems];
-  if (input?.isMissing.value) {
+  const [input] = missing;
+  if (input) {
     const text = input.kind.request(quoted(input.name.value));
-    messages.push({ text, action: { label: "Open that file…", run: chooseFile } });
+    messages.push({ text, action: { label: "Open that file…", run: () => chooseFile() } });
   }
   if (failure) {
     messages.push({ text: failure, action: { label: "Try again", run: () => work.resume() } });

@@ -7,7 +7,8 @@ import { BACKEND } from "./Notes";
 /** Which back end ran and why, on how much text, and how far the next run has come. */
 export function Status({ session }: { session: Session }): JSX.Element {
   const { state, progress } = session.work;
-  const [result, opening] = [session.result.value, session.input?.opening.value];
+  const result = session.result.value;
+  const opening = session.inputs.find((input) => input.opening.value !== undefined)?.opening.value;
   const report = result ?? session.shown.value?.report;
   const reasons = report?.notes.filter(({ topic }) => topic === BACKEND).map(({ text }) => text);
   return (

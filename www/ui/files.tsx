@@ -3,13 +3,17 @@ import { useEffect } from "preact/hooks";
 
 const chooser = createRef<HTMLInputElement>();
 
-/** Asks the user for a file, which goes to the view's `FileIntake`. */
-export function chooseFile(): void {
+type Open = (file: File) => unknown;
+let asker: Open | undefined;
+
+/** Asks the user for a file. Without `open`, it goes to the view's `FileIntake`. */
+export function chooseFile(open?: Open): void {
+  asker = open;
   chooser.current?.click();
 }
 
 /** Takes the file that the user chooses, or drops anywhere on the page. A view has one. */
-export function FileIntake(props: { accept?: string; open: (file: File) => unknown }): JSX.Element {
+export function FileIntake(props: { accept?: string; open: Open }): JSX.Element {
   useEffect(() => {
     const listening = new AbortController();
     const drop = (event: DragEvent): void => {
@@ -30,7 +34,8 @@ export function FileIntake(props: { accept?: string; open: (file: File) => unkno
       hidden
       onChange={({ currentTarget }) => {
         const file = currentTarget.files?.[0];
-        if (file) props.open(file);
+        if (file) (asker ?? props.open)(file);
+        asker = undefined;
         // Choosing the same file again, once it is mended, must count as a change.
         currentTarget.value = "";
       }}

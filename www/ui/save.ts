@@ -35,7 +35,7 @@ function captionOf({ settings, result, shown, pinned }: Session): string {
   return pinned.value ? `${run} ${differencesFromPin(settings, pinned.value.values)}` : run;
 }
 
-function save({ settings }: Session, extension: string, content: Blob): void {
+export function save({ settings }: Session, extension: string, content: Blob): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(content);
   link.download = `phiscope-${settings.command}.${extension}`;

@@ -20,6 +20,8 @@ use crate::{
     wording::{grouped, listed},
 };
 
+/// An error within this share of a simple forecast's is no gain on it.
+const TIE: f64 = 0.02;
 const DRAWN_COLUMNS: usize = 3;
 const DRAWN_ROWS: usize = 300;
 /// A test part that passes the training part's range by more than this share of it is another matter.
@@ -115,13 +117,17 @@ pub(super) fn test_figure(
         [("repeating the last value", &found.persistence), ("a linear model", &found.linear)]
     });
     let is_better = |rival: &Figure| {
-        rival.number().zip(figure.number()).is_some_and(|(theirs, ours)| theirs <= ours)
+        rival
+            .number()
+            .zip(figure.number())
+            .is_some_and(|(theirs, ours)| theirs * (1.0 - TIE) <= ours)
     };
     let better = Vec::from_iter(
         rivals.filter(|(_, rival)| is_better(rival)).map(|(name, _)| name.to_owned()),
     );
-    let beaten = (!better.is_empty())
-        .then(|| format!("The reservoir forecasts this no better than {}.", listed(&better)));
+    let beaten = (!better.is_empty()).then(|| {
+        format!("The reservoir forecasts this hardly better than {}, if at all.", listed(&better))
+    });
 
     let ([low, high], [test_low, test_high]) =
         (problem.input_range(problem.train.clone()), problem.input_range(problem.test.clone()));

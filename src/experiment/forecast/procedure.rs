@@ -173,8 +173,9 @@ async fn find(
         )
         .await
     };
-    // A fit to a millionth shows what a short warm-up leaves, so even an estimate has the whole.
-    let warm_up = Segmentation::warm_up_for(network.settings.leak);
+    // A fit to a millionth shows what a text's warm-up leaves of the start.
+    let lengthening = if quality == Quality::Estimate { 1 } else { 3 };
+    let warm_up = lengthening * Segmentation::warm_up_for(network.settings.leak);
     let ((read_out, linear, capacity, inside), placement) =
         network.run(context, warm_up, placement, measure).await?;
 

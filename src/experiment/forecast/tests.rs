@@ -62,8 +62,8 @@ fn standardized(simulation: Simulation) -> Mat<f64> {
 
 /// The states after each row, from the rest that a long spell of mean inputs leaves.
 fn states(reservoir: &plain::Reservoir, inputs: &[Col<f64>], width: usize) -> Vec<Col<f64>> {
-    let resting = vec![reservoir.input(&vec![0.0; width]); 100];
-    reservoir.states(&[&resting, inputs].concat()).split_off(101)
+    let resting = vec![reservoir.input(&vec![0.0; width]); 500];
+    reservoir.states(&[&resting, inputs].concat()).split_off(501)
 }
 
 fn nrmse(forecasts: &Mat<f64>, truth: faer::MatRef<f64>) -> f64 {

@@ -21,7 +21,7 @@ fn named_places(line: &Line) -> Option<[usize; 3]> {
     Some([source, target, 3 - source - target])
 }
 
-/// Whether a file of at most three columns is a list, from its first four lines.
+/// Whether a file of at most three columns is a list, from its first five lines.
 pub(super) fn is_list(top: &[Line]) -> Result<bool> {
     let is_unit =
         |field: &String| number(field).is_none_or(|number| number >= 0.0 && number.fract() == 0.0);

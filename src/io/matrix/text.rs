@@ -25,7 +25,7 @@ pub(super) fn read(file: &[u8]) -> Result<Matrix> {
             "it is in the Matrix Market format. Save it as a dense matrix, or as a list of edges",
         );
     }
-    let top = Vec::from_iter(lines(&text).take(4));
+    let top = Vec::from_iter(lines(&text).take(5));
     let Some(widest) = top.iter().map(|line| line.fields.len()).max() else {
         return refuse("it has no rows");
     };

@@ -26,6 +26,8 @@ impl From<Thrown> for JsValue {
         let thrown = js_sys::Error::new(&error.to_string());
         if error == Error::Cancelled {
             thrown.set_name(ABORTED);
+        } else if error.is_bad_input() {
+            thrown.set_name("InputError");
         }
         thrown.into()
     }

@@ -72,5 +72,5 @@ pub fn scoreboard_report(
     let (settings, corpus): (ScoreboardSettings, Corpus) = (from_link(link)?, text.into());
     let standings =
         entries(&settings).into_iter().zip(from_js::<Vec<Standing>>(standings)?).collect();
-    Ok(to_js(&Completed::new(&settings, &*corpus, Findings { standings }, seconds).report))
+    Ok(to_js(&Completed::new(&settings, &corpus, Findings { standings }, seconds).report))
 }

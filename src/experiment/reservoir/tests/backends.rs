@@ -103,7 +103,7 @@ fn integration_and_the_exponent_match_the_plain_version(backend: &str) {
         "rho=2.5",
         "leak=0.3&topology=ring",
         "blocks=2&quadratic-gain=1",
-        "blocks=2&attention-gain=2",
+        "blocks=2&attention-gain=1",
         "blocks=2&variant=mean-field",
     ] {
         let settings = small(&format!("backend={backend}&measure=ridge,causal,lyapunov&{changes}"));

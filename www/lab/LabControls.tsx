@@ -1,0 +1,44 @@
+import type { ComponentChildren, JSX } from "preact";
+import { lastLinkTo } from "../settings/address";
+import { Control, Controls } from "../settings/Controls";
+import { InputPicker } from "../settings/InputPicker";
+import type { LabSession } from "./session";
+
+const DRIVERS = { reservoir: "Text", forecast: "Signal" };
+
+interface Props {
+  session: LabSession;
+  /** The controls of what drives the reservoir: above its own, and at the end of "More settings". */
+  children?: ComponentChildren;
+  first?: ComponentChildren;
+  last?: ComponentChildren;
+}
+
+/** A reservoir's controls, under the switch between a text and a signal. */
+export function LabControls({
+  session: { settings, wiring },
+  first,
+  children,
+  last,
+}: Props): JSX.Element {
+  const drivers = (
+    <nav class="switch" aria-label="What the reservoir reads">
+      {Object.entries(DRIVERS).map(([command, label]) => (
+        <a
+          key={command}
+          href={lastLinkTo(command)}
+          aria-current={command === settings.command || undefined}
+        >
+          {label}
+        </a>
+      ))}
+    </nav>
+  );
+  return (
+    <Controls settings={settings} first={[drivers, first]} last={last}>
+      <InputPicker input={wiring} label="Wiring" openLabel="Open a wiring…" isSecond />
+      {wiring.name.value && <Control settings={settings} row={settings.row("scale-weights")} />}
+      {children}
+    </Controls>
+  );
+}

@@ -1,0 +1,31 @@
+import { checkSize, hash, readMatrix, SignalLab } from "../../pkg/signal";
+import { labRole } from "../lab/role";
+
+let kept: SignalLab | undefined;
+
+async function bytesOf(file: Blob): Promise<Uint8Array<ArrayBuffer>> {
+  checkSize(file.size);
+  return new Uint8Array(await file.arrayBuffer());
+}
+
+/** What drives it is the user's table, or nothing for a built-in signal. */
+export const lab = {
+  ...labRole<Blob | undefined>(async (link, table, matrix, host) => {
+    kept ??= new SignalLab();
+    const own = kept;
+    if (!own.holds(link)) await own.read(link, table && (await bytesOf(table)), host);
+    return (link, purpose) => own.run(link, matrix, purpose, host);
+  }),
+  pictures: () => ({ drawing: kept?.drawing() ?? null, wiring: kept?.wiring() ?? null }),
+  predictions: () => kept?.predictions(),
+};
+
+export const files = {
+  async inspect(file: Blob): Promise<{ hash: string; copy: Blob }> {
+    const bytes = await bytesOf(file);
+    return { hash: hash(bytes), copy: new Blob([bytes]) };
+  },
+  /** A file of weights, as either lab takes it. */
+  matrix: async (file: Blob): Promise<Blob> =>
+    new Blob([readMatrix(await bytesOf(file)) as Uint8Array<ArrayBuffer>]),
+};
