@@ -123,6 +123,23 @@ fn an_array_is_read_in_any_order_and_type() {
 }
 
 #[test]
+fn one_column_is_a_table_too() {
+    let column = Vec::from_iter(clean().iter().map(|row| vec![row[0]]));
+    let bare = csv("", &column, |_| String::new());
+    let dated = csv("day,x", &column, |row| format!("{}-01-01,", 1700 + row));
+    for file in [format!("x{bare}"), format!("Sea level{bare}"), bare, dated] {
+        assert_eq!(values(file.as_bytes(), ""), column);
+        assert_eq!(values(file.replace(',', ";").replace('.', ",").as_bytes(), ""), column);
+    }
+    assert_eq!(values(&npy(&[300], npyz::Order::C, column.concat().into_iter()), ""), column);
+
+    assert_eq!(values(b"a,b\n3,5\n2,7\n", ""), [[3.0, 5.0], [2.0, 7.0]]);
+    let doubtful = Series::read(&b"3,5\n2,7\n"[..], &Default::default()).unwrap();
+    assert!(doubtful.names.len() == 2 && doubtful.notes[0].contains("set decimal to comma"));
+    assert_eq!(values(b"3,5\n2,7\n", "decimal=comma"), [[3.5], [2.7]]);
+}
+
+#[test]
 fn nothing_is_guessed_of_an_array_in_memory() {
     // In a file, each of these names and each of these columns would be taken for a label or a clock.
     let names = ["trial", "time", "condition", ""];

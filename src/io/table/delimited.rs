@@ -7,7 +7,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{
     cell::Cell,
-    layout::{DELIMITERS, Layout, Record, is_table},
+    layout::{Layout, Record, find_delimiter},
     rows::{Row, Source, check_width, unreadable},
 };
 use crate::{
@@ -36,14 +36,15 @@ pub(super) fn open<'a>(file: impl Read + 'a, settings: &ReadingSettings) -> Resu
     }
 
     let line_end = if start.contains(&b'\n') { b'\n' } else { b'\r' };
-    let sample_by = |delimiter| (delimiter, sample(&start, delimiter, line_end, settings));
-    let found = DELIMITERS.into_iter().map(sample_by).find(|(_, records)| is_table(records));
-    let (delimiter, records) = found.unwrap_or_else(|| sample_by(b','));
+    let sample_by = |delimiter| sample(&start, delimiter, line_end, settings);
+    let (delimiter, doubt) = find_delimiter(sample_by, settings.decimal);
+    let records = sample_by(delimiter);
     if records.is_empty() {
         return Err(Error::Input("it has no rows".into()));
     }
     check_width(records.iter().map(|record| record.fields.len()).max().unwrap_or(0))?;
-    let Layout { names, first_data, notes } = Layout::find(&records, settings.header);
+    let Layout { names, first_data, mut notes } = Layout::find(&records, settings.header);
+    notes.extend(doubt);
     let Some(first) = records.get(first_data) else {
         return Err(Error::Input("no row of numbers was found near its top".into()));
     };

@@ -1,10 +1,10 @@
 //! Finds, from the start of a text table, its delimiter, its header and where its data begin.
 
 use super::cell::Cell;
-use crate::settings::Header;
+use crate::settings::{Decimal, Header};
 
 /// The rarer first: a table with semicolons may well have commas too.
-pub(super) const DELIMITERS: [u8; 5] = *b"\t;|, ";
+const DELIMITERS: [u8; 5] = *b"\t;|, ";
 
 /// A row that is not empty, as text.
 pub(super) struct Record {
@@ -20,19 +20,60 @@ pub(super) struct Layout {
     pub notes: Vec<String>,
 }
 
-/// Whether most rows have two numbers or more, as they do with the right delimiter.
-pub(super) fn is_table(records: &[Record]) -> bool {
-    usual_numbers(records) >= 2
+/// The delimiter that leaves the most digits in numbers, and a note if another would do as well.
+/// A table of one column gets the tab, which splits nothing in it.
+pub(super) fn find_delimiter(
+    sample_by: impl Fn(u8) -> Vec<Record>,
+    decimal: Decimal,
+) -> (u8, Option<String>) {
+    let digits_by = |&delimiter: &u8| {
+        let records = sample_by(delimiter);
+        let is_split = usual(&records, |record| record.fields.len()) > 1;
+        if is_split { usual(&records, Record::digits) } else { 0 }
+    };
+    let scored = DELIMITERS.iter().rev().map(|delimiter| (*delimiter, digits_by(delimiter)));
+    match scored.filter(|(_, digits)| *digits > 0).max_by_key(|(_, digits)| *digits) {
+        Some((b',', _)) => comma_or_none(&sample_by(b'\t'), decimal),
+        Some((delimiter, _)) => (delimiter, None),
+        None => (b'\t', None),
+    }
+}
+
+/// `3,14` is one number or two. `lines` are not split.
+fn comma_or_none(lines: &[Record], decimal: Decimal) -> (u8, Option<String>) {
+    let is_number = |line: &&str| Cell::parse(line, ',').number().is_some();
+    let lines = Vec::from_iter(lines.iter().map(|line| &*line.fields[0]));
+    let (above, rows) = lines.split_at(lines.iter().position(is_number).unwrap_or(0));
+    let is_cell = |line: &&str| is_number(line) || !line.contains(',');
+    if decimal == Decimal::Point || !rows.iter().any(is_number) || !rows.iter().all(is_cell) {
+        return (b',', None);
+    }
+    // No whole number is written as -0 or as 05.
+    let is_fraction = |line: &&str| match line.split_once(',') {
+        Some((whole, rest)) => whole == "-0" || rest.len() > 1 && rest.starts_with('0'),
+        None => false,
+    };
+    let doubt = "Each row was read as two whole numbers. If it is one number with a decimal comma, \
+                 set decimal to comma.";
+    match above.last() {
+        _ if decimal == Decimal::Comma => (b'\t', None),
+        Some(header) if !header.contains(',') => (b'\t', None),
+        Some(header) if !header.contains(", ") => (b',', None),
+        _ if rows.iter().any(is_fraction) => (b'\t', None),
+        _ => (b',', Some(doubt.into())),
+    }
 }
 
 impl Layout {
     pub(super) fn find(records: &[Record], header: Header) -> Self {
-        let usual = usual_numbers(records);
+        let usual = usual(records, |record| record.numbers().count());
         let start =
             records.iter().position(|record| record.is_data(usual)).unwrap_or(records.len());
         let width = median(records[start..].iter().map(Record::width));
         // Only the column of row numbers may lack a name. A title fills fewer cells.
-        let is_full = |&place: &usize| records[place].filled() >= width.saturating_sub(1).max(2);
+        let is_full = |&place: &usize| {
+            records[place].filled() >= width.saturating_sub(1).max(width.clamp(1, 2))
+        };
         let last_full = (0..start).rfind(is_full);
 
         let mut notes = Vec::new();
@@ -74,6 +115,19 @@ impl Record {
     fn numbers(&self) -> impl Iterator<Item = f64> {
         let by = |field, mark| Cell::parse(field, mark).number();
         self.fields.iter().filter_map(move |field| by(field, '.').or_else(|| by(field, ',')))
+    }
+
+    /// How many digits its numbers have.
+    fn digits(&self) -> usize {
+        let is_number = |field: &&String| {
+            ['.', ','].iter().any(|&mark| Cell::parse(field, mark).number().is_some())
+        };
+        self.fields
+            .iter()
+            .filter(is_number)
+            .flat_map(|field| field.bytes())
+            .filter(u8::is_ascii_digit)
+            .count()
     }
 
     fn filled(&self) -> usize {
@@ -118,8 +172,9 @@ fn is_numbering(records: &[Record]) -> bool {
     whole.len() >= 2 && (counts(0) || counts(1)) && rest.iter().any(has_fractions)
 }
 
-fn usual_numbers(records: &[Record]) -> usize {
-    median(records[records.len() / 2..].iter().map(|record| record.numbers().count()))
+/// In the later half of the records, which is past any title.
+fn usual(records: &[Record], count: impl Fn(&Record) -> usize) -> usize {
+    median(records[records.len() / 2..].iter().map(count))
 }
 
 fn median(counts: impl Iterator<Item = usize>) -> usize {

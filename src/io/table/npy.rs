@@ -26,7 +26,8 @@ pub(super) fn begins(start: &[u8]) -> Result<bool> {
 
 pub(super) fn open<'a>(file: impl Read + 'a) -> Result<Source<'a>> {
     let file = NpyFile::new(file).map_err(damaged)?;
-    let &[first, second] = file.shape() else {
+    let shape = if let &[rows] = file.shape() { &[rows, 1] } else { file.shape() };
+    let &[first, second] = shape else {
         return Err(Error::Input(format!(
             "its shape is {:?}, and it must have two axes: time and variables. Stack any trials \
              along time, with a column that numbers them",
