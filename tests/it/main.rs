@@ -26,6 +26,8 @@ mod streams;
 mod support;
 mod sweep;
 mod sweep_figures;
+mod table_columns;
+mod table_formats;
 mod tables;
 #[path = "../../src/testing.rs"]
 mod testing;

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Three columns with two decimals, one of them in the thousands.
-fn clean() -> Vec<Vec<f64>> {
+pub fn clean() -> Vec<Vec<f64>> {
     let rounded = |row: &Vec<f64>| {
         [0.0, 0.0, 2000.0]
             .iter()
@@ -28,6 +28,11 @@ fn plain() -> String {
 fn values(file: &[u8], changes: &str) -> Vec<Vec<f64>> {
     let series = Series::read(file, &settings::<PhiSettings>(changes).table).unwrap();
     series.to_array().outer_iter().map(|row| row.to_vec()).collect()
+}
+
+pub fn figure(series: &Series) -> f64 {
+    let measured = phiscope::experiment::data::measure(&settings("lags=0"), series);
+    measured.unwrap().report.number("phi_bits").unwrap()
 }
 
 #[track_caller]
@@ -84,7 +89,17 @@ fn every_way_of_saving_gives_the_same_values() {
         led("a,b,c", |row| format!("\"{}\",", row + 1)),
         led("", |row| format!("{:.3},", row as f64 / 256.0)),
         led("when,a,b,c", |row| format!("2024-03-01 10:{:02}:{:02},", row / 60, row % 60)),
-        led("Date,a,b,c", |row| format!("{}/{}/2024,", row % 28 + 1, row / 28 + 1)),
+        led("Date,a,b,c", |row| format!("1/{}/{},", row % 12 + 1, 1990 + row / 12)),
+        format!("# Run 3\n# a b c\n{}# The end", body.replace(',', " ")),
+        format!("%Rate = 250 Hz\n%\n{}", with_line(1, "a,b,c\n// eyes closed")),
+        format!("Subject,7\nRate,250,Hz\n{plain}\nSource: the pilot study"),
+        format!("450,520,61000\n{body}"),
+        format!("{}\n.,.,.", with_line(1, "a,b,c\n.,1.5,2000")),
+        led(",,,,\n,,a,b,c", |_| ",,".into()),
+        String::from_iter((0..3).map(|column| {
+            let values = clean().into_iter().map(|row| format!("\t{}", row[column]));
+            format!("channel {column}{}\n", String::from_iter(values))
+        })),
     ];
     for file in &saved {
         assert_eq!(
@@ -119,7 +134,11 @@ fn an_array_is_read_in_any_order_and_type() {
     );
     assert_refused(b"\x93NUMPY\x02\0\xff\xff\xff\xff{", "", &["header is too long"]);
     assert_refused(&whole[..500], "", &["incomplete"]);
-    assert_refused(npy(&[10, 30, 3], C, by_rows.iter().copied()), "", &["[10, 30, 3]", "two axes"]);
+    assert_refused(
+        npy(&[2, 5, 30, 3], C, by_rows.iter().copied()),
+        "",
+        &["[2, 5, 30, 3]", "three axes"],
+    );
 }
 
 #[test]
@@ -164,7 +183,7 @@ fn a_fault_is_named_by_its_row_and_column() {
         ("1.5,\"0,5\",2000", &["column 2", "\"0,5\""]),
         ("1.5,0.5,2000,7", &["column 4", "has 3 columns"]),
     ] {
-        for (number, end) in [(2, "\n"), (250, "\n"), (250, "\r\n"), (301, "\r")] {
+        for (number, end) in [(3, "\n"), (250, "\n"), (250, "\r\n"), (300, "\r")] {
             assert_refused(
                 with_line(number, line).replace('\n', end),
                 "",
@@ -183,7 +202,9 @@ fn a_fault_is_named_by_its_row_and_column() {
     );
     let skipping = csv("time,a,b,c", &clean(), |row| format!("{},", row + row / 220));
     assert_refused(skipping, "", &["row 222,", "\"time\"", "usual step is 1"]);
-    assert_refused(csv("t,a,b,c", &clean(), |row| format!("-{row},")), "", &["oldest first"]);
+    assert_refused(with_line(2, "(1.5),(0.5),2000"), "", &["row 2, column 1 (\"a\")"]);
+    assert_refused(with_line(2, "oops,0.5,2000"), "", &["row 2, column 1"]);
+    assert_refused(with_line(301, "1.5,0.5,error"), "", &["row 301, column 3"]);
 }
 
 #[test]
@@ -211,7 +232,7 @@ fn columns_that_would_make_the_figure_meaningless_are_named() {
             .map(|(place, row)| [&row[..], &[extra(place, &row)]].concat());
         csv("a,b,c,d", &Vec::from_iter(longer), |_| String::new())
     };
-    assert_refused(with(|_, _| 7.5), "", &["column 4 (\"d\") is constant", "7.5"]);
+    assert_refused(with(|_, _| 7.5), "columns=a-d", &["column 4 (\"d\") is constant", "7.5"]);
     assert_refused(with(|_, row| 3.0 * row[1]), "", &["\"b\"", "\"d\"", "duplicates"]);
     assert_refused(with(|place, _| 0.99_f64.powi(place as i32)), "", &["\"d\"", "determines"]);
     assert!(measure(with(|_, _| 7.5), "columns=a-c").is_ok());
@@ -239,7 +260,8 @@ fn too_little_or_the_wrong_kind_of_data_is_refused_by_its_cause() {
     assert_refused("", "", &["no rows"]);
     assert_refused("a,b\n", "", &["no row of numbers"]);
     assert_refused("x\n1.5\n2.5\n", "", &["there is 1"]);
-    assert_refused(b"PK\x03\x04\0\0", "", &["save it as CSV"]);
+    assert_refused(b"PK\x03\x04\0\0", "", &["damaged", ".xlsx"]);
+    assert_refused(b"\x7fELF\0\0", "", &["Save it as CSV"]);
     assert_refused(plain(), "columns=a,z", &["\"z\" is not among"]);
     assert_refused(plain(), "partition=a,b,c", &["one part"]);
     assert_refused(plain(), "window=400", &["longer than"]);

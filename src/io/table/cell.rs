@@ -1,27 +1,24 @@
 //! What one cell holds: a number in either convention, a gap, or text such as a date.
 
-use std::fmt;
-
-use jiff::{Timestamp, civil};
-
-use crate::io::unicode::decompose;
-
 /// Sums of larger numbers' squares would overflow.
 const MAX_MAGNITUDE: f64 = 1e100;
-const GAPS: [&str; 6] = ["", "na", "nan", "n/a", "#n/a", "null"];
+const GAPS: [&str; 7] = ["", "na", "nan", "n/a", "#n/a", "null", "<na>"];
+/// These stand for a missing number too, but may be a label.
+const MISSING_NUMBERS: [&str; 10] =
+    [".", "..", "-", "--", "?", "none", "nat", "#div/0!", "#value!", "#num!"];
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Cell {
     Number(f64),
     Gap,
-    Text(String),
+    Text,
 }
 
 impl Cell {
     pub(super) fn of(value: f64) -> Self {
         match value {
             _ if value.is_nan() => Self::Gap,
-            _ if value.abs() > MAX_MAGNITUDE => Self::Text(format!("{value:e}")),
+            _ if value.abs() > MAX_MAGNITUDE => Self::Text,
             _ => Self::Number(value),
         }
     }
@@ -29,50 +26,44 @@ impl Cell {
     /// `mark` is the decimal mark.
     pub(super) fn parse(text: &str, mark: char) -> Self {
         let text = text.trim();
-        let plain = if mark == '.' { text.parse().ok() } else { None };
-        match plain.or_else(|| number(text, mark)) {
+        let is = |word: &str| word.eq_ignore_ascii_case(text);
+        match number(text, mark) {
             Some(value) => Self::of(value),
-            None if GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(text)) => Self::Gap,
-            None => Self::Text(text.into()),
+            None if is_gap(text.as_bytes()) || MISSING_NUMBERS.into_iter().any(is) => Self::Gap,
+            None if is("true") || is("false") => Self::Number(is("true").into()),
+            None => Self::Text,
         }
     }
 
-    pub(super) fn number(&self) -> Option<f64> {
-        if let Self::Number(value) = self { Some(*value) } else { None }
+    /// By whichever decimal mark makes it a number.
+    pub(super) fn parse_either(text: &str) -> Self {
+        match Self::parse(text, '.') {
+            Self::Text => Self::parse(text, ','),
+            cell => cell,
+        }
     }
 
-    /// Whether two labels differ only as a slip of the hand or the keyboard would make them.
-    pub(super) fn is_misspelling_of(&self, other: &str) -> bool {
-        let plain = |text: &str| decompose(text).to_lowercase().trim_end_matches('.').to_owned();
-        matches!(self, Self::Text(text) if text != other && plain(text) == plain(other))
-    }
-
-    /// A number, or an ISO 8601 date or time of day in seconds.
-    pub(super) fn time(&self) -> Option<f64> {
-        let Self::Text(text) = self else { return self.number() };
-        let instant = || text.parse::<Timestamp>().map(Timestamp::as_duration);
-        let date =
-            |_| text.parse().map(|at| civil::date(1970, 1, 1).at(0, 0, 0, 0).duration_until(at));
-        let of_day = |_| text.parse().map(|at| civil::Time::midnight().duration_until(at));
-        Some(instant().or_else(date).or_else(of_day).ok()?.as_secs_f64())
+    pub(super) fn number(self) -> Option<f64> {
+        if let Self::Number(value) = self { Some(value) } else { None }
     }
 }
 
-impl fmt::Display for Cell {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Number(value) => write!(out, "{value}"),
-            Self::Gap => Ok(()),
-            Self::Text(text) => out.write_str(text),
-        }
-    }
+/// Whether a cell holds nothing, not even a label.
+pub(super) fn is_gap(text: &[u8]) -> bool {
+    GAPS.iter().any(|gap| gap.as_bytes().eq_ignore_ascii_case(text))
 }
 
 /// A number as a spreadsheet shows it: perhaps with a true minus, and its thousands set apart.
 fn number(text: &str, mark: char) -> Option<f64> {
+    if mark == '.'
+        && let Ok(plain) = fast_float2::parse(text)
+    {
+        return Some(plain);
+    }
     let is_separator =
         |c: char| c != mark && matches!(c, '.' | ',' | '\'' | '’') || c.is_whitespace();
     let digits = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
+    digits.starts_with(|c: char| c.is_ascii_digit() || c == mark).then_some(())?;
     let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
     if whole.contains(is_separator) {
         let mut groups = whole.split(is_separator);
@@ -88,7 +79,7 @@ fn number(text: &str, mark: char) -> Option<f64> {
     if whole.len() < digits.len() {
         plain.extend([".", fraction]);
     }
-    plain.parse().ok()
+    fast_float2::parse(plain).ok()
 }
 
 #[cfg(test)]
@@ -115,15 +106,5 @@ mod tests {
                 "{text}"
             );
         }
-    }
-
-    #[test]
-    fn dates_and_times_become_seconds() {
-        let time = |text| Cell::parse(text, '.').time();
-        assert_eq!(time("1970-01-02"), Some(86_400.0));
-        assert_eq!(time("1970-01-01 00:01:00.5"), Some(60.5));
-        assert_eq!(time("1970-01-01T01:00:07+01:00"), Some(7.0));
-        assert_eq!(time("01:00:00"), Some(3600.0));
-        assert_eq!(time("01/02/2024"), None);
     }
 }

@@ -1,7 +1,9 @@
-//! Users' time series, from arrays, or from CSV, TSV or .npy files as people save them.
+//! Users' time series, from arrays, or from files as people save them: text tables, spreadsheets,
+//! EDF recordings, and NumPy's and MATLAB's arrays.
 //!
-//! A reader gives rows of cells, `roles` says what each column is for, and `assemble` checks the
-//! rows into a [`Series`]. Whatever is left out on the way is named in a note.
+//! Each of the `formats` gives a frame, which holds every column as it is. `kinds` says what each
+//! column holds, `roles` what it is used for, and `assemble` checks the rows into a [`Series`].
+//! Whatever is left out on the way is named in a note.
 //!
 //! ```
 //! use phiscope::{settings::TableSettings, table::Series};
@@ -14,17 +16,27 @@
 
 mod assemble;
 mod cell;
-mod delimited;
-mod layout;
-mod npy;
+mod clock;
+mod column;
+mod dates;
+mod faults;
+mod formats;
+mod frame;
+mod holes;
+mod kinds;
+mod labels;
+mod loading;
 mod read;
 mod roles;
-mod rows;
+mod selection;
 mod series;
+mod steps;
+mod survey;
 mod values;
 
 pub(crate) use read::check_hash;
 pub use read::{column_names, hash};
-pub(crate) use roles::choose;
+pub(crate) use selection::choose;
 pub use series::Series;
 pub(crate) use series::Stretch;
+pub use survey::{ColumnRole, ColumnSurvey, Survey};

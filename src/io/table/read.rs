@@ -1,27 +1,27 @@
-//! Reads a file of either kind as a stream, and hashes it on the way.
+//! Reads a file of any kind as a stream, and hashes it on the way.
 
 use std::{
     cell::Cell,
-    io::{self, BufRead, BufReader, Read},
+    io::{self, Read},
 };
 
 use sha2::{Digest, Sha256};
 
 use super::{
-    Series, assemble, delimited, npy, roles,
-    rows::{Source, unreadable},
+    assemble, formats,
+    loading::{Loading, check_size, unreadable},
+    series::Series,
 };
 use crate::{
     Control, Error, Result, Unattended,
     control::at_once,
-    io::{Opened, corpus::Corpus},
+    io::Opened,
     memory,
     settings::{ReadingSettings, TableSettings},
-    wording::grouped,
 };
 
 impl Series {
-    /// Reads a CSV, TSV or .npy file.
+    /// Reads a text table, an .xlsx, EDF, BDF, .npy, .npz or .mat file, or any of these in gzip.
     pub fn read(file: impl Read, settings: &TableSettings) -> Result<Self> {
         let file = Opened { reader: Box::new(file), size: None };
         let series = at_once(Self::read_under(file, &settings.reading, &Unattended))?;
@@ -36,23 +36,17 @@ impl Series {
     ) -> Result<Self> {
         Self::check_size(size.unwrap_or(0))?;
         memory::check(size.unwrap_or(0) as f64, "reading it", "measure a part of it")?;
-        let bytes = Cell::new(0);
-        let mut file = Hashing { reader, hasher: Sha256::new(), bytes: &bytes };
-        let mut buffered = BufReader::with_capacity(1 << 16, &mut file);
-        let pause = async || {
-            let share = size.map_or(0.0, |size| bytes.get() as f64 / size as f64);
-            control.progress("reading the table", share);
-            control.pause().await
-        };
-        let series = assemble::series(open(&mut buffered, settings)?, settings, pause).await?;
+        let mut loading = Loading::new(settings, control);
+        loading.size = size;
+        let mut file = Hashing { reader, hasher: Sha256::new(), bytes: &loading.bytes_read };
+        let frame = formats::load(&mut file, &loading).await?;
+        let series = assemble::series(frame, &loading).await?;
         Ok(Self { hash: file.finish()?, ..series })
     }
 
     /// Refuses a file past the limit. Call it before reading one.
     pub fn check_size(bytes: u64) -> Result<()> {
-        let limit = || grouped(Corpus::MAX_BYTES as usize / 1_000_000);
-        let refusal = || Error::Input(format!("it is over the limit of {} MB", limit()));
-        (bytes <= Corpus::MAX_BYTES).then_some(()).ok_or_else(refusal)
+        check_size(bytes, "")
     }
 }
 
@@ -69,15 +63,13 @@ pub(crate) fn check_hash(hash: &str, wanted: &str) -> Result<()> {
     is_same.then_some(()).ok_or_else(|| Error::Input(refusal()))
 }
 
-/// Every column's name, from the start of a file whose rows may yet be refused.
+/// Every column's name, from the start of a file whose rows may yet be refused. There are none if
+/// the start does not tell them, as that of a large spreadsheet does not.
+/// [`Survey`](super::Survey) reads the whole file, and says more.
 pub fn column_names(start: &[u8], settings: &ReadingSettings) -> Result<Vec<String>> {
-    Ok(roles::names(&open(start, settings)?.names))
-}
-
-fn open<'a>(mut file: impl BufRead + 'a, settings: &ReadingSettings) -> Result<Source<'a>> {
-    let is_array = npy::begins(file.fill_buf().map_err(unreadable)?)?;
-    let file: Box<dyn Read> = Box::new(file);
-    if is_array { npy::open(file) } else { delimited::open(file, settings) }
+    let mut loading = Loading::new(settings, &Unattended);
+    loading.keeps_all = true;
+    Ok(at_once(formats::load(&mut { start }, &loading)).map_or(Vec::new(), |frame| frame.names))
 }
 
 /// Hashes and counts the bytes as they pass, since a pipe can be read only once.

@@ -83,6 +83,11 @@ impl Series {
         self.values.len() / self.roles.variables.len()
     }
 
+    /// The runs of rows that no gap, and no change of trial or condition, breaks. They are in order.
+    pub fn unbroken(&self) -> impl Iterator<Item = Range<usize>> {
+        self.stretches.iter().map(|stretch| stretch.rows.clone())
+    }
+
     /// A row for each moment, and a column for each variable.
     pub fn to_array(&self) -> Array2<f64> {
         let mut array = Array2::zeros((self.rows(), self.roles.variables.len()));

@@ -1,0 +1,124 @@
+//! CSV and its kin.
+
+mod body;
+mod layout;
+mod lines;
+mod names;
+mod numbers;
+mod sample;
+
+use std::io::{Cursor, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use self::{
+    body::Body,
+    layout::{Layout, Turned},
+    lines::{Dialect, Lines},
+    numbers::Numbers,
+    sample::{SAMPLE_ROWS, usual},
+};
+use crate::{
+    Error, Result,
+    io::table::{
+        frame::Frame,
+        loading::{Loading, unreadable},
+    },
+    settings::{self, Decimal, Switch},
+};
+
+/// The layout is found from a megabyte, or from this many where rows are so long that it takes more.
+const MAX_SAMPLE_MEGABYTES: u64 = 8;
+const MAX_ROW_MEGABYTES: u64 = 4;
+/// Where a row is all of a channel.
+const MAX_CHANNEL_MEGABYTES: u64 = 100;
+
+pub(super) async fn load(file: impl Read, loading: &Loading<'_>) -> Result<Frame> {
+    // Bytes that are not UTF-8 pass as they are, so that labels in another encoding stay apart.
+    let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
+    read(&mut text, None, loading).await
+}
+
+/// A spreadsheet's cells with tabs between them. Its own fractions have a point.
+pub(super) async fn load_sheet(
+    mut text: &[u8],
+    has_fractions: bool,
+    loading: &Loading<'_>,
+) -> Result<Frame> {
+    let decimal = if has_fractions { Decimal::Point } else { loading.settings.decimal };
+    read(&mut text, Some(decimal), loading).await
+}
+
+/// `sheet` has the decimal mark of a text that was a spreadsheet.
+async fn read(text: &mut dyn Read, sheet: Option<Decimal>, loading: &Loading<'_>) -> Result<Frame> {
+    let (start, settings) = (start(text)?, loading.settings);
+    let line_end = if start.contains(&b'\n') { b'\n' } else { b'\r' };
+    let dialect = |delimiter, max_row_megabytes| Dialect { delimiter, line_end, max_row_megabytes };
+    let sample_by = |delimiter| {
+        sample::records(
+            &start,
+            dialect(delimiter, MAX_CHANNEL_MEGABYTES),
+            settings.skip_rows as usize,
+        )
+    };
+    let (delimiter, doubt) = match sheet {
+        Some(_) => (b'\t', None),
+        None => sample::find_delimiter(sample_by, settings.decimal),
+    };
+    let records = sample_by(delimiter);
+    if records.is_empty() {
+        return Err(Error::Input("it has no rows".into()));
+    }
+    let layout = Layout::find(&records, delimiter == b' ', settings);
+    let rows = &records[layout.first_data..];
+    let is_turned = match settings.layout {
+        settings::Layout::Auto => {
+            settings.detect == Switch::On && Turned::is_likely(&records, &layout)
+        }
+        settings::Layout::TimeChannels => false,
+        settings::Layout::ChannelsTime => true,
+        _ => {
+            return Err(Error::Input(
+                "a table has two axes: its layout is time-channels or channels-time".into(),
+            ));
+        }
+    };
+    let numbers = Numbers::new(
+        sheet.unwrap_or(settings.decimal),
+        delimiter,
+        if is_turned { &records } else { rows },
+    );
+    let lines =
+        |megabytes| Lines::new(Cursor::new(start).chain(text), dialect(delimiter, megabytes));
+
+    if is_turned {
+        let mut frame = Frame::default();
+        let note = "The table is wider than it is long, so each row was taken as a channel. The setting layout overrules that.";
+        frame.notes.extend((settings.layout == settings::Layout::Auto).then(|| note.into()));
+        let turned = Turned::find(&records, settings.header);
+        return Body::new(lines(MAX_CHANNEL_MEGABYTES), numbers, frame, loading)
+            .by_channels(turned)
+            .await;
+    }
+    let first_line = rows.first().map(|first| first.line);
+    let first_line = first_line
+        .ok_or_else(|| Error::Input("no row of numbers was found near its top".into()))?;
+    let padded = if sheet.is_some() { usize::MAX } else { usual(rows, |row| row.fields.len()) };
+    let mut frame = loading.frame(&layout.names)?;
+    frame.notes.extend(layout.notes.into_iter().chain(doubt));
+    drop(records);
+    Body::new(lines(MAX_ROW_MEGABYTES), numbers, frame, loading).by_rows(first_line, padded).await
+}
+
+fn start(text: &mut dyn Read) -> Result<Vec<u8>> {
+    let mut start = Vec::new();
+    for _ in 0..MAX_SAMPLE_MEGABYTES {
+        text.take(1 << 20).read_to_end(&mut start).map_err(unreadable)?;
+        if start.iter().filter(|byte| matches!(byte, b'\n' | b'\r')).count() > 2 * SAMPLE_ROWS {
+            break;
+        }
+    }
+    let refusal =
+        "it is not a text table, nor an .xlsx, EDF, BDF, .npy, .npz or .mat file. Save it as CSV";
+    if start.contains(&0) { Err(Error::Input(refusal.into())) } else { Ok(start) }
+}
