@@ -27,7 +27,7 @@ pub use link::{FORMAT, Link};
 pub use logistic::{LogisticSettings, StateFormat};
 pub use ngram::{NgramSettings, Smoothing};
 pub use phi::{DataCut, PhiMeasure, PhiSettings, TableSettings};
-pub use reading::{Decimal, Gaps, Header, ReadingSettings};
+pub use reading::{Decimal, Gaps, Header, Layout, ReadingSettings};
 pub use reservoir::{BackendChoice, Measure, ReservoirCut, ReservoirSettings, Variant};
 pub use scoreboard::ScoreboardSettings;
 pub use table::{Kind, Placement, Setting, Table};
