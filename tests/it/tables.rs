@@ -203,6 +203,7 @@ fn a_fault_is_named_by_its_row_and_column() {
     let skipping = csv("time,a,b,c", &clean(), |row| format!("{},", row + row / 220));
     assert_refused(skipping, "", &["row 222,", "\"time\"", "usual step is 1"]);
     assert_refused(with_line(2, "(1.5),(0.5),2000"), "", &["row 2, column 1 (\"a\")"]);
+    assert_refused(format!("x\n1\n3\n{}", "end\n".repeat(3)), "header=yes&columns=x", &["row 4,"]);
     assert_refused(with_line(2, "oops,0.5,2000"), "", &["row 2, column 1"]);
     assert_refused(with_line(301, "1.5,0.5,error"), "", &["row 301, column 3"]);
 }

@@ -77,12 +77,20 @@ impl Column {
     }
 
     /// `cell` is what `field` holds, and `as_date` reads dates.
+    #[inline]
     pub(super) fn push_field(
         &mut self,
         cell: Cell,
         field: &[u8],
         as_date: fn(&str) -> Option<Moment>,
     ) {
+        match cell {
+            Cell::Number(value) if self.verbatim.is_none() => self.store(value),
+            _ => self.push_other(cell, field, as_date),
+        }
+    }
+
+    fn push_other(&mut self, cell: Cell, field: &[u8], as_date: fn(&str) -> Option<Moment>) {
         if let Some(runs) = &mut self.verbatim {
             let label = str::from_utf8(field).map_or(field, |text| text.trim().as_bytes());
             Run::extend(runs, self.rows, if is_gap(label) { b"" } else { label });
@@ -111,6 +119,7 @@ impl Column {
         }
     }
 
+    #[inline]
     fn store(&mut self, value: f64) {
         let is_dropped = self.is_passed_over && self.rows >= CHUNK && self.is_dropped();
         self.rows += 1;
@@ -158,6 +167,11 @@ impl Column {
         self.values = values;
     }
 
+    /// One stray word does not make a column text.
+    pub(super) fn is_text(&self) -> bool {
+        self.texts.count > self.summary.count
+    }
+
     /// How many cells are numbers.
     pub(super) fn numbers(&self) -> usize {
         self.summary.count.saturating_sub(self.dates.count)
@@ -192,6 +206,7 @@ impl Run {
 }
 
 impl Summary {
+    #[inline]
     fn add(&mut self, value: f64) {
         if value.is_nan() {
             return;
@@ -201,7 +216,12 @@ impl Summary {
         self.count += 1;
         self.rises += usize::from(value > self.last);
         self.falls += usize::from(value < self.last);
-        (self.min, self.max, self.last) = (self.min.min(value), self.max.max(value), value);
+        self.last = value;
+        if value < self.min {
+            self.min = value;
+        } else if value > self.max {
+            self.max = value;
+        }
         self.has_fractions = self.has_fractions || value as i64 as f64 != value;
     }
 

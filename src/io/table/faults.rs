@@ -45,7 +45,7 @@ pub(super) fn texts(frame: &Frame, variables: &[usize]) -> Vec<String> {
         let column = &frame.columns[place];
         let seen = [&column.texts, &column.dates].into_iter().filter(|seen| seen.count > 0);
         let first = seen.min_by_key(|seen| seen.first_row);
-        if let Some(seen) = first.filter(|seen| seen.first_row <= last || column.numbers() == 0) {
+        if let Some(seen) = first.filter(|seen| seen.first_row <= last || column.is_text()) {
             by_row.entry(seen.first_row).or_insert((seen, Vec::new())).1.push(place);
         }
     }
@@ -127,7 +127,7 @@ pub(super) fn order(
             && 2 * texts.like_first > column.summary.changes()
     };
     let repeats = 2 * column.summary.changes() < column.summary.count;
-    if texts.count > 0 && (rows.contains(&texts.first_row) || column.summary.count == 0) {
+    if column.is_text() || texts.count > 0 && rows.contains(&texts.first_row) {
         let (cell, text) = (frame.cell(texts.first_row, place), quoted(&texts.first));
         Some(format!("{cell} has {text}, which is not a time. {ignore}"))
     } else if timeline.is_shuffled {

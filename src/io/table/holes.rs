@@ -28,8 +28,7 @@ impl Holes {
     pub(super) fn new(frame: &Frame, casting: &Casting, labels: [&Option<Labels>; 2]) -> Self {
         let (count, roles) = (frame.rows(), &casting.roles);
         // A column of text is a fault of its own, and must not hide those of the others.
-        let is_numeric =
-            |&place: &usize| frame.columns[place].texts.count <= frame.columns[place].summary.count;
+        let is_numeric = |&place: &usize| !frame.columns[place].is_text();
         let numeric = roles.variables.iter().copied().chain(roles.time).filter(is_numeric);
         let lacking =
             Vec::from_iter(numeric.filter(|&place| frame.columns[place].summary.count < count));

@@ -77,10 +77,9 @@ pub(super) fn of(frame: &Frame, columns: &[usize], breaks: &[usize], detects: bo
     let alone = |&place: &usize| {
         let (column, name) = (&frame.columns[place], &frame.names[place]);
         let (summary, texts) = (&column.summary, column.texts.count);
-        // One stray word must not pass a signal off as text.
         if column.unread.is_some() {
             Kind::Unread
-        } else if texts > summary.count {
+        } else if column.is_text() {
             if is_quantity(column) { Kind::Signal } else { Kind::Text }
         } else if summary.count == 0 {
             Kind::Empty

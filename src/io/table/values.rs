@@ -20,6 +20,12 @@ enum Chunk {
         scale: f64,
         offsets: Vec<i32>,
     },
+    /// The same where the offsets are 0, `step`, 2 `step`…, as a clock's are.
+    Even {
+        base: f64,
+        scale: f64,
+        step: f64,
+    },
     Wide(Vec<f64>),
 }
 
@@ -28,6 +34,7 @@ impl Values {
         self.full.len() * CHUNK + self.last.len()
     }
 
+    #[inline]
     pub(super) fn push(&mut self, value: f64) {
         self.last.push(value);
         if self.last.len() == CHUNK {
@@ -61,6 +68,11 @@ impl Values {
                 Some(Chunk::Decimal { base, scale, offsets }) => {
                     fill(head, &offsets[start..], |offset| (base + f64::from(offset)) / scale);
                 }
+                Some(Chunk::Even { base, scale, step }) => {
+                    (start..)
+                        .zip(&mut *head)
+                        .for_each(|(place, value)| *value = (base + place as f64 * step) / scale);
+                }
                 Some(Chunk::Wide(chunk)) => fill(head, &chunk[start..], f64::from),
                 None => fill(head, &self.last[start..], f64::from),
             }
@@ -87,14 +99,15 @@ impl FromIterator<f64> for Values {
 
 impl Chunk {
     fn of(values: &[f64]) -> Self {
+        let mut scales = (0..10).map(|places| f64::from(10_u32.pow(places)));
         if values.iter().all(|value| value.to_bits() == values[0].to_bits()) {
             Self::Same(values[0])
+        } else if let Some(decimal) = scales.find_map(|scale| Self::decimal(values, scale)) {
+            decimal
         } else if values.iter().all(|&value| f64::from(value as f32) == value || value.is_nan()) {
             Self::Narrow(values.iter().map(|&value| value as f32).collect())
         } else {
-            let mut scales = (0..10).map(|places| f64::from(10_u32.pow(places)));
-            let decimal = scales.find_map(|scale| Self::decimal(values, scale));
-            decimal.unwrap_or_else(|| Self::Wide(values.into()))
+            Self::Wide(values.into())
         }
     }
 
@@ -109,7 +122,15 @@ impl Chunk {
             }
             offsets.push(offset);
         }
-        Some(Self::Decimal { base, scale, offsets })
+        let step = f64::from(offsets[1]);
+        let is_even = (0..)
+            .zip(&offsets)
+            .all(|(place, &offset)| f64::from(offset) == f64::from(place) * step);
+        Some(if is_even {
+            Self::Even { base, scale, step }
+        } else {
+            Self::Decimal { base, scale, offsets }
+        })
     }
 }
 
@@ -125,18 +146,25 @@ mod tests {
     fn values_come_back_exactly_across_chunks_of_every_kind() {
         let value = |place: usize| match place / CHUNK {
             0 => 0.1,
-            1 => place as f64,
-            2 => format!("1700000000.{place}").parse().unwrap(),
+            1 => (place as f32 / 7.0).into(),
+            2 => format!("1700000000.{}", place * place % 9973).parse().unwrap(),
+            3 => place as f64 / 250.0,
             _ => place as f64 / 3.0,
         };
-        let values = Values::from_iter((0..4 * CHUNK + 9).map(value));
-        let mut copied = vec![0.0; 4 * CHUNK];
+        let values = Values::from_iter((0..5 * CHUNK + 9).map(value));
+        let mut copied = vec![0.0; 5 * CHUNK];
         values.copy(7, &mut copied);
-        assert_eq!(copied, Vec::from_iter((7..4 * CHUNK + 7).map(value)));
-        assert!(values.iter().eq((0..4 * CHUNK + 9).map(value)));
+        assert_eq!(copied, Vec::from_iter((7..5 * CHUNK + 7).map(value)));
+        assert!(values.iter().eq((0..5 * CHUNK + 9).map(value)));
         assert!(matches!(
             values.full[..],
-            [Chunk::Same(_), Chunk::Narrow(_), Chunk::Decimal { .. }, Chunk::Wide(_)]
+            [
+                Chunk::Same(_),
+                Chunk::Narrow(_),
+                Chunk::Decimal { .. },
+                Chunk::Even { .. },
+                Chunk::Wide(_)
+            ]
         ));
     }
 }

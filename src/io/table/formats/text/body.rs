@@ -185,6 +185,7 @@ impl<'a, R: Read> Body<'a, R> {
 }
 
 impl Fields {
+    #[inline]
     fn push(&mut self, column: &mut Column, field: &[u8], line: usize, place: usize) {
         let read = self.numbers.read(field).unwrap_or_else(|likelier| {
             self.ambiguous.add(1, || cell(line, place, field));

@@ -114,7 +114,8 @@ fn start(text: &mut dyn Read) -> Result<Vec<u8>> {
     let mut start = Vec::new();
     for _ in 0..MAX_SAMPLE_MEGABYTES {
         text.take(1 << 20).read_to_end(&mut start).map_err(unreadable)?;
-        if start.iter().filter(|byte| matches!(byte, b'\n' | b'\r')).count() > 2 * SAMPLE_ROWS {
+        if start.iter().filter(|byte| matches!(byte, b'\n' | b'\r')).nth(2 * SAMPLE_ROWS).is_some()
+        {
             break;
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::sample::Record;
 use crate::io::table::{cell::Cell, dates::Moment};
 
-const UNITS: &str = "s sec ms us µs min h hz khz v mv uv µv μv microvolts volts a.u. au ma na pa ft t k \
+const UNITS: &str = "s sec seconds ms us µs min h hz khz v mv uv µv μv microvolts volts a.u. au ma na pa ft t k \
     °c degc deg rad m cm mm g kg n % bpm mmhg kpa hpa db m/s m/s2 m/s^2 - s^-1 count counts";
 
 /// Of several rows of text, the last that tells the columns apart. If none does, all do together.
@@ -29,7 +29,8 @@ pub(super) fn joined(rows: &[&Record]) -> Vec<String> {
 
 pub(super) fn is_units(record: &Record) -> bool {
     let is_unit = |field: &&String| {
-        field.starts_with(['(', '[']) || UNITS.split(' ').any(|unit| *unit == field.to_lowercase())
+        field.starts_with(['(', '['])
+            || UNITS.split(' ').any(|unit| *unit == field.trim_matches('\'').to_lowercase())
     };
     2 * record.filled().filter(is_unit).count() > record.filled().count()
 }

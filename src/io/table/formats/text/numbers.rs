@@ -25,6 +25,7 @@ impl Numbers {
     }
 
     /// If it could be either of two numbers, the error has the likelier.
+    #[inline]
     pub(super) fn read(&mut self, field: &[u8]) -> Result<Cell, Cell> {
         let has_mark = || field.iter().any(|byte| matches!(byte, b'.' | b','));
         if (self.mark == Some('.') || !has_mark())
@@ -32,8 +33,12 @@ impl Numbers {
         {
             return Ok(Cell::of(plain));
         }
+        self.read_slowly(field, has_mark())
+    }
+
+    fn read_slowly(&mut self, field: &[u8], has_mark: bool) -> Result<Cell, Cell> {
         let (text, [likely, other]) = (String::from_utf8_lossy(field), self.likely);
-        if self.mark.is_some() || !has_mark() {
+        if self.mark.is_some() || !has_mark {
             return Ok(Cell::parse(&text, self.mark.unwrap_or('.')));
         }
         let [first, second] = [likely, other].map(|mark| Cell::parse(&text, mark));
