@@ -130,6 +130,11 @@ fn is_anothers(folder: &Path, name: &str) -> bool {
 /// The first release's default batch was 8,192. A reservoir without a logistic readout does not
 /// depend on it, so the runs that were stored then are still found.
 fn keep_first_release_key(link: &mut Link) {
+    // Nor do simulated data depend on the settings for files that were added since.
+    if link.get("data-hash") == Some("") {
+        link.pairs
+            .retain(|(name, _)| !["exclude", "layout", "dataset", "detect"].contains(&&**name));
+    }
     if link.get("measure").is_some_and(|measures| !measures.contains("logistic")) {
         let automatic = link.pairs.iter_mut().filter(|(name, text)| name == "batch" && text == "0");
         automatic.for_each(|(_, text)| *text = "8192".into());
