@@ -28,7 +28,7 @@ test("a table gives the command line's result, and its link asks for it again", 
   const path = table();
   await page.goto("#phi");
   await page.locator("[type=file]").setInputFiles(path);
-  await expect(page.getByRole("alert")).toContainText('row 4, column 2 ("state") has "rest"');
+  await expect(page.getByText('Left out column 2 ("state")')).toBeVisible();
   await page.getByLabel("Condition column").selectOption({ label: "state" });
   const ours = await result(page);
   const native = phiscope("phi", path, "--condition-column=state");
