@@ -33,7 +33,7 @@ pub(crate) use network::MAX_UNITS;
 pub use network::{BackendChoice, NetworkSettings, ReservoirCut, Topology, Variant};
 pub use ngram::{NgramSettings, Smoothing};
 pub use phi::{DataCut, PhiMeasure, PhiSettings, TableSettings};
-pub use reading::{Decimal, Gaps, Header, ReadingSettings};
+pub use reading::{Decimal, Gaps, Header, Layout, ReadingSettings};
 pub use reservoir::{Measure, ReservoirSettings};
 pub use scoreboard::ScoreboardSettings;
 pub use table::{Kind, Placement, Setting, Table};

@@ -26,8 +26,8 @@ export const SIGNALS: InputKind = {
   ].map((builtIn) => ({ ...builtIn, paths: [] })),
   hashesBuiltIns: false,
   perFile: [
-    ...["target", "inputs", "horizon", "beyond", "columns", "time-column", "trial-column"],
-    ...["condition-column", "header", "skip-rows", "decimal", "gaps"],
+    ...["target", "inputs", "horizon", "beyond", "columns", "exclude", "time-column", "trial-column"],
+    ...["condition-column", "header", "skip-rows", "decimal", "gaps", "layout", "dataset", "detect"],
   ],
   files: signal([]),
   inspect: (_, file) => hasher.call((api) => api.inspect(file)).finally(() => hasher.release()),
