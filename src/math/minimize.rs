@@ -22,9 +22,13 @@ pub(crate) trait Objective {
     fn preconditioner(&self, point: &Mat<f64>) -> Option<impl Fn(&Mat<f64>) -> Mat<f64>>;
 }
 
-/// The least value downhill of `point`, or `None` if that was not reached. It stops early once a
-/// step promises less than the share `slack` of the value.
-pub(crate) fn minimize(objective: &impl Objective, mut point: Mat<f64>, slack: f64) -> Option<f64> {
+/// The least value downhill of `point` and its place, or `None` if that was not reached. It stops
+/// early once a step promises less than the share `slack` of the value.
+pub(crate) fn minimize(
+    objective: &impl Objective,
+    mut point: Mat<f64>,
+    slack: f64,
+) -> Option<(f64, Mat<f64>)> {
     let (mut value, mut gradient) = objective.at(&point)?;
     let mut history = VecDeque::<Step>::new();
     for _ in 0..MAX_STEPS / REFRESH {
@@ -34,7 +38,7 @@ pub(crate) fn minimize(objective: &impl Objective, mut point: Mat<f64>, slack: f
             let uphill = direction(&gradient, &history, &precondition);
             let promise = dot(&uphill, &gradient);
             if promise < TOLERANCE.max(slack * value) {
-                return Some(value);
+                return Some((value, point));
             }
             let attempt = |halvings: i32| {
                 let length = 0.5_f64.powi(halvings);
@@ -43,7 +47,7 @@ pub(crate) fn minimize(objective: &impl Objective, mut point: Mat<f64>, slack: f
                 (lower < value - 1e-4 * length * promise).then_some((next, lower, slope))
             };
             let Some((next, lower, slope)) = (0..30).find_map(attempt) else {
-                return (promise < STALLED).then_some(value);
+                return (promise < STALLED).then_some((value, point));
             };
             let (moved, bent) = (&next - &point, &slope - &gradient);
             let curvature = dot(&moved, &bent);
@@ -123,7 +127,7 @@ mod tests {
 
     #[test]
     fn follows_a_curved_valley_to_its_floor() {
-        let least = minimize(&Rosenbrock, mat![[-1.2], [1.0]], 0.0).unwrap();
+        let least = minimize(&Rosenbrock, mat![[-1.2], [1.0]], 0.0).unwrap().0;
         assert!((least - 3.0).abs() < 1e-7, "{least}");
     }
 }

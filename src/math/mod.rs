@@ -2,6 +2,7 @@
 
 pub(crate) mod cholesky;
 pub(crate) mod dense;
+pub(crate) mod fourier;
 pub(crate) mod grid;
 pub(crate) mod minimize;
 pub(crate) mod moments;
@@ -12,3 +13,4 @@ pub mod random;
 pub(crate) mod ridge;
 pub(crate) mod simd;
 pub(crate) mod statistics;
+pub(crate) mod tails;

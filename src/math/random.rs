@@ -39,6 +39,11 @@ impl Stream {
         2.0 * self.unit() - 1.0
     }
 
+    /// −1 or 1.
+    pub(crate) fn sign(&mut self) -> f64 {
+        if self.0.random() { 1.0 } else { -1.0 }
+    }
+
     /// N(0, 1).
     pub fn normal(&mut self) -> f64 {
         self.0.sample(StandardNormal)

@@ -44,6 +44,11 @@ impl Partition {
         labels
     }
 
+    /// How many pairs of variables it puts in different parts.
+    pub(crate) fn pairs(&self) -> usize {
+        (self.variables().pow(2) - self.0.iter().map(|part| part.len().pow(2)).sum::<usize>()) / 2
+    }
+
     /// How many variables the smallest part has. A normalized Φ is divided by this, and not by that
     /// part's entropy, which depends on the data's units and may be negative.
     pub fn min_size(&self) -> usize {

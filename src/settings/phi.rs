@@ -5,6 +5,7 @@ use super::{
     Placement::{Custom, Main},
     Preset, ReadingSettings, Setting, Settings, Switch,
 };
+use crate::wording::quoted;
 
 choices! {
     /// A Gaussian measure of what a partition loses.
@@ -49,12 +50,13 @@ impl PhiMeasure {
 }
 
 const MAX_ROWS: u32 = 1_000_000_000;
+const AUTO: &str = "auto";
 
 settings! {
     /// Which time series, and how to read it.
     pub struct TableSettings {
         /// The time series: a CSV, TSV or .npy file with a column for each variable (- is standard
-        /// input), or pair for two simulated nodes.
+        /// input), pair for two simulated nodes, or simulated-eeg for eight simulated channels.
         data: String = TableSettings::PAIR.into() => Setting::input("Data", "data-hash");
         /// Refuse a file whose hash does not begin like this. Results and links carry it, so that
         /// they are never replayed on other data by mistake.
@@ -62,6 +64,14 @@ settings! {
         /// The weight of each simulated node's past in the other's present.
         coupling: f64 = 0.3
             => Setting::real("Coupling", 0.0..=0.59).twentieths(0.0..=0.55).placed(Custom);
+        /// The share by which B's weight in A is less than the coupling. At 1, only A acts on B.
+        one_way: f64 = 0.0 => Setting::real("One-way", 0.0..=1.0).twentieths(0.0..=1.0).placed(Custom);
+        /// The weight of each simulated node's own past is 0.4 plus this for A, and less this for B.
+        memory_gap: f64 = 0.0
+            => Setting::real("Memory gap", 0.0..=0.55).twentieths(0.0..=0.55).placed(Custom);
+        /// How much of each simulated node the other's sensor picks up. With a memory gap, that
+        /// looks like coupling.
+        mixing: f64 = 0.0 => Setting::real("Mixing", 0.0..=0.9).twentieths(0.0..=0.9).placed(Custom);
         /// The correlation of the two simulated nodes' noise.
         shared_noise: f64 = 0.3
             => Setting::real("Shared noise", 0.0..=0.99).twentieths(0.0..=0.95).placed(Custom);
@@ -69,7 +79,7 @@ settings! {
         samples: u32 = 5000 => Setting::whole("Samples", 20..=1_000_000)
             .stops([100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000])
             .placed(Custom);
-        /// Seed of the surrogates, the bootstrap and the pair's noise.
+        /// Seed of the surrogates, the bootstrap and simulated noise.
         seed: u32 = 0 => Setting::seed();
     }
     include reading: ReadingSettings;
@@ -78,15 +88,30 @@ settings! {
 settings! {
     /// How a time series is measured.
     pub struct PhiSettings {
-        /// Which Φ to report and to search by. Geometric Φ alone scores 0 wherever no part acts on
-        /// another, whatever noise they share.
+        /// Which Φ to report and to search by. Geometric Φ alone scores 0 where parts only share
+        /// noise. Every measure counts sources that the sensors mix.
         phi_measure: PhiMeasure = PhiMeasure::Geometric => Setting::one_of("Φ measure").placed(Main);
         /// Rows from the past to the present.
         lag: u32 = 1 => Setting::whole("Lag", 1..=MAX_ROWS)
             .stops([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 50])
             .placed(Main);
+        /// How many rows the past holds, from 1 to 32. With auto, as many as the signal needs.
+        order: String = AUTO.into() => Setting::text("Order");
+        /// Whether to remove outliers, missing-value flags, steady waves such as mains hum, a trend
+        /// and trials' means, where the data have them.
+        clean: Cleaning = Cleaning::Auto => Setting::one_of("Cleaning");
+        /// Keep only these frequencies, such as 1-40. They are in cycles a unit of time, which for
+        /// seconds is hertz, or in cycles a row if the time is not known. A filter biases Φ.
+        band: String = String::new() => Setting::text("Band");
+        /// Measure the mean of each so many rows. The lag and the window then count those means.
+        downsample: u32 = 1 => Setting::whole("Downsample", 1..=100_000);
+        /// Measure each row's change from the one before, as suits a level that wanders.
+        difference: Switch = Switch::Off => Setting::one_of("Difference");
         /// Search for the cut in two that loses least, or split the columns in order.
         cut: DataCut = DataCut::Searched => Setting::one_of("Cut");
+        /// Whether the search takes each cut's bias off its Φ. A wide cut has more bias, so without
+        /// that an empty one may be missed.
+        rank_cuts: Ranking = Ranking::Corrected => Setting::one_of("Rank cuts by");
         /// Search by Φ for each variable of the smaller part. Raw Φ favours cutting off one variable.
         normalize: Switch = Switch::Off => Setting::one_of("Normalize");
         /// Your own partition in place of the cut, such as Fz,Cz;Pz,Oz. Columns that it leaves out are
@@ -112,15 +137,66 @@ choices! {
         Searched = "searched": "The weakest cut",
         Halves = "halves": "Halves, in the columns' order",
     }
+
+    /// What a search for the weakest cut goes by.
+    pub enum Ranking {
+        Corrected = "corrected": "Φ less its bias",
+        PlugIn = "plug-in": "Φ with its bias",
+    }
+
+    /// Whether what no coupling produced is removed from a time series.
+    pub enum Cleaning {
+        Auto = "auto": "Remove what is found",
+        Off = "off": "Keep everything",
+    }
 }
 
 impl TableSettings {
-    /// The name of the simulated data.
+    /// The name of the two simulated nodes.
     pub const PAIR: &str = "pair";
+    /// The name of the simulated EEG.
+    pub const EEG: &str = "simulated-eeg";
 
-    /// Whether these ask for the simulated pair. A file of that name has a hash.
+    /// Whether these ask for the simulated pair.
     pub fn is_pair(&self) -> bool {
-        self.data == Self::PAIR && self.data_hash.is_empty()
+        self.is_simulated() && self.data == Self::PAIR
+    }
+
+    /// Whether these ask for simulated data. A file of the same name has a hash.
+    pub fn is_simulated(&self) -> bool {
+        [Self::PAIR, Self::EEG].contains(&&*self.data) && self.data_hash.is_empty()
+    }
+
+    /// Whether the pair stays bounded. Its weights' eigenvalues are 0.4 ± the root of this sum.
+    pub(crate) fn is_stable(&self) -> bool {
+        self.memory_gap.powi(2) + self.coupling.powi(2) * (1.0 - self.one_way) < 0.35
+    }
+}
+
+impl PhiSettings {
+    /// The most rows that the past may hold.
+    pub const MAX_ORDER: usize = 32;
+    /// The most values that the past may hold: the order times the number of variables.
+    pub const MAX_PAST: usize = 1024;
+
+    /// The order, unless it is to be chosen.
+    pub(crate) fn given_order(&self) -> Option<usize> {
+        self.order.trim().parse().ok().filter(|order| (1..=Self::MAX_ORDER).contains(order))
+    }
+
+    /// The band's two frequencies, if it has them.
+    pub(crate) fn band_edges(&self) -> Option<[f64; 2]> {
+        let edges = |(place, mark): (usize, &str)| {
+            let (low, high) = (&self.band[..place], &self.band[place + mark.len()..]);
+            Some([low.trim().parse().ok()?, high.trim().parse().ok()?])
+        };
+        let is_band = |&[low, high]: &[f64; 2]| 0.0 <= low && low < high && high.is_finite();
+        self.band.match_indices(['-', '–', ',', ':']).find_map(edges).filter(is_band)
+    }
+
+    /// Whether the values that are measured are another signal than the data's.
+    pub(crate) fn filters(&self) -> bool {
+        self.band_edges().is_some() || self.downsample > 1 || self.difference == Switch::On
     }
 }
 
@@ -134,20 +210,59 @@ const fn pair(name: &'static str, label: &'static str, changes: &'static str) ->
 impl Settings for PhiSettings {
     const COMMAND: &'static str = "phi";
     const PRESETS: &'static [Preset] = &[
-        pair("both", "Both at once", "coupling=0.3&shared-noise=0.3"),
-        pair("coupled", "Coupling alone", "coupling=0.5&shared-noise=0"),
-        pair("noise", "Shared noise alone", "coupling=0&shared-noise=0.8"),
-        pair("apart", "Nothing in common", "coupling=0&shared-noise=0"),
+        pair(
+            "both",
+            "Both at once",
+            "coupling=0.3&shared-noise=0.3&one-way=0&mixing=0&memory-gap=0",
+        ),
+        pair(
+            "coupled",
+            "Coupling alone",
+            "coupling=0.5&shared-noise=0&one-way=0&mixing=0&memory-gap=0",
+        ),
+        pair(
+            "one-way",
+            "One drives the other",
+            "coupling=0.5&shared-noise=0&one-way=1&mixing=0&memory-gap=0",
+        ),
+        pair(
+            "noise",
+            "Shared noise alone",
+            "coupling=0&shared-noise=0.8&one-way=0&mixing=0&memory-gap=0",
+        ),
+        pair(
+            "mixed",
+            "Mixed sensors alone",
+            "coupling=0&shared-noise=0&one-way=0&mixing=0.5&memory-gap=0.4",
+        ),
+        pair(
+            "apart",
+            "Nothing in common",
+            "coupling=0&shared-noise=0&one-way=0&mixing=0&memory-gap=0",
+        ),
     ];
 
     fn conflict(&self) -> Option<Conflict> {
-        let min = self.window.div_ceil(MAX_OVERLAP);
-        (1..min).contains(&self.window_step).then(|| Conflict {
-            setting: "window-step",
-            message: format!(
-                "window-step must be at least {min} for a window of {}, not {}",
-                self.window, self.window_step
-            ),
-        })
+        let must = |setting, rule: String, value: String| {
+            Some(Conflict { setting, message: format!("{setting} must be {rule}, not {value}") })
+        };
+        let min_step = self.window.div_ceil(MAX_OVERLAP);
+        if self.given_order().is_none() && !self.order.trim().eq_ignore_ascii_case(AUTO) {
+            let rule = format!("auto or a whole number from 1 to {}", Self::MAX_ORDER);
+            must("order", rule, quoted(&self.order))
+        } else if self.band_edges().is_none() && !self.band.trim().is_empty() {
+            must("band", "a lower and a higher frequency, such as 1-40".into(), quoted(&self.band))
+        } else if !self.table.is_stable() {
+            let rule = format!(
+                "less, or the nodes grow without bound at a coupling of {}",
+                self.table.coupling
+            );
+            must("memory-gap", rule, self.table.memory_gap.to_string())
+        } else if (1..min_step).contains(&self.window_step) {
+            let rule = format!("at least {min_step} for a window of {}", self.window);
+            must("window-step", rule, self.window_step.to_string())
+        } else {
+            None
+        }
     }
 }

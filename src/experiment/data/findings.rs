@@ -1,6 +1,6 @@
 //! All that was found of one series.
 
-use super::{Condition, Estimate, Noise, Picture, Profile, Window};
+use super::{Complex, Condition, Estimate, Noise, Picture, Profile, Removed, Verdict, Window};
 use crate::{
     Measured, Undefined,
     experiment::{Anatomy, Outcome, Sheet},
@@ -18,6 +18,8 @@ use crate::{
 pub struct Findings {
     /// Φ of all its transitions.
     pub whole: Estimate,
+    /// Its most integrated subset.
+    pub complex: Complex,
     /// Every measure across the same cut.
     pub anatomy: Anatomy,
     /// Every measure against the lag in rows, if that was asked for.
@@ -26,7 +28,7 @@ pub struct Findings {
     pub conditions: Vec<Condition>,
     /// Each place of the sliding window, if one was asked for.
     pub windows: Vec<Window>,
-    /// For the simulated pair, the true values along each of its two settings.
+    /// For the simulated pair, the true values along three of its settings.
     pub exact: Vec<(&'static str, Profile<f64>)>,
     /// What the page draws of it.
     pub picture: Picture,
@@ -36,8 +38,18 @@ pub struct Findings {
     pub rows: usize,
     /// In rows.
     pub lag: usize,
-    /// The time between rows, if it is known.
+    /// How many rows the past holds.
+    pub order: usize,
+    /// The chance that white residuals would show as much memory as the model's do.
+    pub whiteness: Measured<f64>,
+    /// What was taken out before measuring.
+    pub removed: Removed,
+    /// The names of the columns that are binary, or otherwise far from Gaussian.
+    pub non_gaussian: Vec<String>,
+    /// The time between the measured rows, if it is known.
     pub time_step: Option<f64>,
+    /// The same before any downsampling.
+    pub(super) original_step: Option<f64>,
     pub(super) normalize: Switch,
 }
 
@@ -46,6 +58,7 @@ impl Outcome for Findings {
         self.describe_phi(sheet);
         self.describe_cut(sheet);
         self.anatomy.show(sheet);
+        self.describe_complex(sheet);
         self.lags.iter().for_each(|lags| lags.record("lag", sheet));
         self.describe_conditions(sheet);
         self.describe_windows(sheet);
@@ -56,54 +69,109 @@ impl Outcome for Findings {
             ("rows", self.rows),
             ("transitions", self.whole.transitions),
             ("lag_rows", self.lag),
+            ("order", self.order),
         ];
         counts.iter().for_each(|&(name, count)| sheet.fact(name, count));
         self.time_step.iter().for_each(|&step| sheet.fact("time_step", step));
-        let [variables, rows, transitions, lag] = counts.map(|(_, count)| grouped(count));
+        let [variables, rows, transitions, lag, order] = counts.map(|(_, count)| grouped(count));
         sheet.line(
             "Data",
             format!(
-                "{variables} variables, {rows} rows, {transitions} transitions at a lag of {lag}"
+                "{variables} variables, {rows} rows, {transitions} transitions at a lag of {lag} and order {order}"
             ),
         );
+        sheet.record(
+            "whiteness_p_value",
+            &p_value("The residuals' whiteness", self.whiteness.clone()),
+        );
+        sheet.fact("non_gaussian", self.non_gaussian.clone());
+        self.removed.describe(self.original_step, sheet);
     }
 }
 
 impl Findings {
     fn describe_phi(&self, sheet: &mut Sheet) {
-        let Estimate { bits, partition, noise, .. } = &self.whole;
+        let Estimate { corrected, bits, bias, partition, noise, .. } = &self.whole;
+        sheet.show("phi_corrected_bits", corrected);
         sheet.record("phi_bits", bits);
-        sheet.line(&bits.label, Figure { interval: None, ..bits.clone() }.to_string());
         sheet.fact("phi_estimator", "plug-in");
+        sheet.record("phi_bias_bits", &Figure::new("The estimator's bias", Unit::Bits, *bias));
+        let plug_in = Figure { interval: None, ..bits.clone() };
+        sheet.line("  plug-in", format!("{plug_in}, with a bias of {bias:.4}"));
         if let Some(bits) = bits.number().filter(|_| self.normalize == Switch::On) {
             let figure =
                 Figure::new("Φ for each variable", Unit::Bits, bits / partition.min_size() as f64);
             sheet.record("phi_normalized_bits", &figure);
             sheet.line("  normalized", format!("{figure} a variable"));
         }
-
-        let [low, high] = bits.ends(noise.as_ref().err());
-        let [bias, surrogate, p_value] = [
-            of_noise("The estimator's bias", Unit::Bits, noise, |noise| noise.bias),
-            of_noise("Φ of surrogates", Unit::Bits, noise, |noise| noise.surrogate),
-            p_value(noise),
-        ];
+        let [low, high] = corrected.ends(noise.as_ref().err());
         sheet.record("phi_low_bits", &low);
         sheet.status("phi_interval_status", &low);
         sheet.record("phi_high_bits", &high);
-        sheet.record("phi_bias_bits", &bias);
+
+        let of_noise = |part: fn(Noise) -> f64| noise.clone().map(part);
+        let surrogate = Figure::new("Φ of surrogates", Unit::Bits, of_noise(|own| own.surrogate));
         sheet.record("phi_surrogate_bits", &surrogate);
-        sheet.record("phi_p_value", &p_value);
-        match (low.number(), noise) {
-            (Some(low), Ok(Noise { bias, p_value, .. })) => {
+        sheet.record("phi_p_value", &p_value("Coupling", of_noise(|own| own.p_value)));
+        sheet.record("mixing_p_value", &p_value("Mixing", of_noise(|own| own.mixing_p_value)));
+        let null = |own: &Noise| if own.is_large_sample { "large-sample" } else { "resampled" };
+        sheet.fact("phi_null", noise.as_ref().ok().map(null));
+        let verdict = noise.clone().map(|own| own.verdict());
+        sheet.fact("verdict", verdict.clone().ok().map(Verdict::name));
+        sheet.fact("verdict_sentence", verdict.ok().map(Verdict::sentence));
+        match noise {
+            Ok(own @ Noise { p_value, mixing_p_value, .. }) => {
+                sheet.line("  surrogates", format!("{surrogate} on average"));
                 sheet.line(
-                    "  95 % interval",
-                    format!("{low:.4} to {high}, less a bias of {bias:.4}"),
+                    "Verdict",
+                    format!("{}. {}", own.verdict().name(), own.verdict().sentence()),
                 );
-                sheet.line("  surrogates", format!("{surrogate} on average; p = {p_value:.3}"));
+                let chances =
+                    format!("{p_value:.3} for no coupling, {mixing_p_value:.3} for mixing");
+                sheet.line("  p-values", chances);
             }
-            _ => sheet.line("  95 % interval", low.to_string()),
+            Err(why) => sheet.line("Verdict", why.to_string()),
         }
+    }
+
+    fn describe_complex(&self, sheet: &mut Sheet) {
+        let Complex { variables, is_exact, estimate, p_value: chance } = &self.complex;
+        let named = |places: &[usize]| Vec::from_iter(places.iter().map(|&v| &*self.names[v]));
+        let in_whole =
+            |part: &Vec<usize>| named(&Vec::from_iter(part.iter().map(|&v| variables[v])));
+        sheet.fact("complex", named(variables));
+        sheet.fact("complex_exact", *is_exact);
+        sheet.fact(
+            "complex_partition",
+            Vec::from_iter(estimate.partition.parts().iter().map(in_whole)),
+        );
+
+        // Its estimate's caveats go by a p-value that does not allow for the search.
+        let caveat = (!is_exact).then(|| {
+            let text = "There are too many variables to try every subset, so another may be more \
+                        integrated than the main complex.";
+            Note::new("complex", text)
+        });
+        let [corrected, bits] = [&estimate.corrected, &estimate.bits].map(|own| Figure {
+            label: format!("The main complex's {}", own.label),
+            caveats: Vec::from_iter(caveat.clone()),
+            ..own.clone()
+        });
+        sheet.record("complex_phi_corrected_bits", &corrected);
+        sheet.record("complex_phi_bits", &bits);
+        sheet.record("complex_p_value", &p_value("The main complex's coupling", chance.clone()));
+        let mixing = estimate.noise.clone().map(|own| own.mixing_p_value);
+        sheet.record("complex_mixing_p_value", &p_value("The main complex's mixing", mixing));
+        let verdict = self.complex.verdict().ok().map(Verdict::name);
+        sheet.fact("complex_verdict", verdict);
+
+        let is_whole = variables.len() == self.names.len();
+        let members =
+            if is_whole { "all the variables".into() } else { named(variables).join(",") };
+        sheet.line("Main complex", format!("{members} (the most integrated subset)"));
+        let judged =
+            chance.iter().zip(verdict).map(|(p, verdict)| format!("; p = {p:.3}, {verdict}"));
+        sheet.line("  its Φ", format!("{corrected}{}", String::from_iter(judged)));
     }
 
     fn describe_cut(&self, sheet: &mut Sheet) {
@@ -129,14 +197,20 @@ impl Findings {
             |own: &Condition| own.estimate.as_ref().ok().map(|own| self.names_in(&own.partition));
         sheet.fact("conditions", Vec::from_iter(each().map(|own| &*own.name)));
         sheet.fact("condition_partitions", Vec::from_iter(each().map(cut)));
-        sheet.figures("condition_phi_bits", each().map(bits_in));
+        sheet.figures("condition_phi_corrected_bits", each().map(corrected_in));
+        sheet.figures("condition_phi_bits", each().map(|own| figure_in(own, |own| &own.bits)));
         let noise = |own: &Condition| own.estimate.as_ref().map_err(Clone::clone)?.noise.clone();
-        sheet.figures("condition_p_value", each().map(|own| p_value(&noise(own))));
+        let of_coupling = |own| p_value("Coupling", noise(own).map(|own| own.p_value));
+        let of_mixing = |own| p_value("Mixing", noise(own).map(|own| own.mixing_p_value));
+        sheet.figures("condition_p_value", each().map(of_coupling));
+        sheet.figures("condition_mixing_p_value", each().map(of_mixing));
+        let verdict = |own| noise(own).ok().map(|own| own.verdict().name());
+        sheet.fact("condition_verdicts", Vec::from_iter(each().map(verdict)));
         sheet.figures("condition_difference_bits", each().map(|own| own.difference.clone()));
         for (end, name) in ["low", "high"].into_iter().enumerate() {
             sheet.figures(
                 &format!("condition_{name}_bits"),
-                each().map(|own| bits_in(own).ends(noise(own).as_ref().err())[end].clone()),
+                each().map(|own| corrected_in(own).ends(noise(own).as_ref().err())[end].clone()),
             );
             let of_difference = |own: &Condition| own.difference.ends(None)[end].clone();
             sheet.figures(&format!("condition_difference_{name}_bits"), each().map(of_difference));
@@ -144,7 +218,8 @@ impl Findings {
 
         for Condition { name, estimate, difference } in each() {
             let mut text = estimate.as_ref().map_or_else(Undefined::to_string, |own| {
-                format!("{} at {}", own.bits, self.in_words(&own.partition))
+                let verdict = own.noise.as_ref().map_or("no verdict", |own| own.verdict().name());
+                format!("{} at {}, {verdict}", own.corrected, self.in_words(&own.partition))
             });
             text.extend(difference.number().map(|_| format!("; less the first, {difference}")));
             sheet.line(&format!("Condition {name}"), text);
@@ -186,10 +261,14 @@ impl Findings {
     }
 }
 
-/// A condition's Φ, with caveats that say which condition they are about.
-fn bits_in(Condition { name, estimate, .. }: &Condition) -> Figure {
+fn corrected_in(condition: &Condition) -> Figure {
+    figure_in(condition, |own| &own.corrected)
+}
+
+/// One of a condition's figures, with caveats that say which condition they are about.
+fn figure_in(Condition { name, estimate, .. }: &Condition, of: fn(&Estimate) -> &Figure) -> Figure {
     let mut figure = match estimate {
-        Ok(own) => own.bits.clone(),
+        Ok(own) => of(own).clone(),
         Err(why) => {
             let caveat = Note::new("data", format!("There is no figure: {}.", why.reason));
             Figure::new("Φ", Unit::Bits, Value::Undefined(why.clone())).with_caveats([caveat])
@@ -202,10 +281,6 @@ fn bits_in(Condition { name, estimate, .. }: &Condition) -> Figure {
     figure
 }
 
-fn of_noise(label: &str, unit: Unit, noise: &Measured<Noise>, part: fn(Noise) -> f64) -> Figure {
-    Figure::new(label, unit, noise.clone().map(part))
-}
-
-fn p_value(noise: &Measured<Noise>) -> Figure {
-    of_noise("p-value", Unit::None, noise, |noise| noise.p_value)
+fn p_value(test: &str, chance: Measured<f64>) -> Figure {
+    Figure::new(format!("{test}, p-value"), Unit::None, chance)
 }

@@ -9,21 +9,33 @@
 //! # Ok::<(), phiscope::Error>(())
 //! ```
 
+mod adequacy;
+mod clean;
+mod complex;
+mod eeg;
 mod estimate;
+mod filters;
 mod findings;
-mod pair;
 mod picture;
+mod prepare;
 mod procedure;
 mod profiles;
+mod recording;
+mod removed;
 mod request;
+mod shape;
+mod simulated;
 mod soundness;
-mod transitions;
+mod verdict;
 
+pub use complex::Complex;
 pub use estimate::{Estimate, Noise};
 pub use findings::Findings;
-pub use pair::pair;
-pub use picture::Picture;
+pub use picture::{Picture, Powers};
 pub use procedure::Phi;
 #[cfg(not(target_family = "wasm"))]
 pub use procedure::measure;
 pub use profiles::{Condition, Profile, Window};
+pub use removed::Removed;
+pub use simulated::{pair, simulated};
+pub use verdict::Verdict;

@@ -1,6 +1,11 @@
 //! The steps from a series to its findings.
 
-use super::{Estimate, Findings, Picture, pair::exact, request::Request};
+use super::{
+    Complex, Estimate, Findings, Picture, adequacy,
+    prepare::prepare,
+    request::{Request, lag_in_rows},
+    simulated::exact,
+};
 use crate::{
     Error, Result,
     experiment::{Anatomy, Context, Experiment},
@@ -28,7 +33,7 @@ impl Experiment for Phi {
 
     /// A recording is the same whatever the seed, which draws only its resamples.
     fn is_redrawn(settings: &PhiSettings) -> bool {
-        settings.table.is_pair()
+        settings.table.is_simulated()
     }
 
     async fn run(
@@ -36,28 +41,43 @@ impl Experiment for Phi {
         series: &Series,
         context: Context<'_>,
     ) -> Result<Findings> {
-        let (request, control) = (Request::new(settings, series)?, context.control);
-        let windows = request.windows()?;
-        let mut whole = Estimate::new(&request, None, control).await?;
-        whole.bits = whole.bits.headline().with_caveats(counts_noise(settings));
-        let partition = &whole.partition;
+        let control = context.control;
+        let step = Some(settings.time_step).filter(|&step| step > 0.0).or(series.step);
+        let time_step = step.map(|step| step * f64::from(settings.downsample));
+        let lag = lag_in_rows(settings, time_step)?;
+        let prepared = prepare(settings, series, step, control).await?;
+        let request = Request::new(settings, &prepared.recording, lag, control).await?;
+        let (windows, order) = (request.windows()?, request.sample.order);
+
+        let given = request.partition.as_ref();
+        let mut whole =
+            Estimate::new(settings, &request.sample, given, "resamples", control).await?;
+        let complex = Complex::new(&request, &whole, control).await?;
+        let (whiteness, of_model) = adequacy::check(&request, &whole);
+        whole.warn(&[&prepared.caveats[..], &of_model, counts_noise(settings).as_slice()].concat());
+        whole.corrected = whole.corrected.headline();
+
+        let (partition, names) = (&whole.partition, prepared.recording.names());
+        let is_pair = series.hash.is_empty() && settings.table.is_pair() && !settings.filters();
         Ok(Findings {
             anatomy: Anatomy::new(&whole.dynamics, partition, control).await?,
             lags: request.lags(partition, control).await?,
             conditions: request.conditions(control).await?,
             windows: request.slide(windows, partition, control).await?,
-            exact: if series.hash.is_empty() {
-                exact(&settings.table, request.lag)
-            } else {
-                Vec::new()
-            },
-            picture: Picture::new(series, &whole.lagged, partition),
-            names: series.names.clone(),
-            rows: series.rows(),
-            lag: request.lag,
-            time_step: request.step,
+            exact: if is_pair { exact(&settings.table, lag, order) } else { Vec::new() },
+            picture: Picture::new(&prepared, &whole, step)?,
+            non_gaussian: prepared.non_gaussian.iter().map(|&v| names[v].clone()).collect(),
+            rows: prepared.recording.values.nrows(),
+            removed: prepared.removed.clone(),
             normalize: settings.normalize,
+            original_step: step,
+            names,
+            lag,
+            order,
+            whiteness,
+            time_step,
             whole,
+            complex,
         })
     }
 }

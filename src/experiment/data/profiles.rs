@@ -11,9 +11,9 @@ use crate::{
     Control, Error, Measured, Result, Undefined,
     error::measured,
     experiment::{Sheet, anatomy},
-    figure::{Figure, Unit},
-    math::{parallel::in_stage, statistics::mean},
-    phi::{Dynamics, Partition},
+    figure::{Figure, Unit, Value},
+    math::parallel::in_stage,
+    phi::{Dynamics, Partition, gaussian::sample::Sample},
     settings::PhiMeasure,
     wording::grouped,
 };
@@ -78,20 +78,29 @@ impl Request<'_> {
         if count == 0 {
             return Ok(None);
         }
-        let stride = (2 * self.lag).div_ceil(count);
+        let Sample { lag: own, order, .. } = self.sample;
+        let stride = (2 * own).div_ceil(count);
         let mut lags = Vec::from_iter((0..count).map(|place| 1 + place * stride));
-        if let Err(place) = lags.binary_search(&self.lag) {
-            lags.insert(place, self.lag);
+        if let Err(place) = lags.binary_search(&own) {
+            lags.insert(place, own);
         }
-        let at = |&lag: &usize| every_measure(&self.dynamics(lag, 0..usize::MAX), partition);
+        let at =
+            |&lag: &usize| every_measure(&dynamics(&self.recording.sample(lag, order)), partition);
         let bits = in_stage(control, "measuring at other lags", &lags, at).await?;
         Ok(Some(Profile { along: lags, bits }))
     }
 
     pub(super) async fn conditions(&self, control: &dyn Control) -> Result<Vec<Condition>> {
         let mut conditions = Vec::<Condition>::new();
-        for (place, name) in self.data.series.conditions.iter().enumerate() {
-            let estimate = measured(Estimate::new(self, Some(place), control).await)?;
+        let Sample { values, lag, order, .. } = self.sample;
+        for (name, stretches) in
+            self.recording.series.conditions.iter().zip(self.recording.by_condition())
+        {
+            let sample = Sample::new(values, stretches, lag, order);
+            let (given, stream) =
+                (self.partition.as_ref(), format!("resamples {}", conditions.len()));
+            let estimate =
+                measured(Estimate::new(self.settings, &sample, given, &stream, control).await)?;
             let difference = difference(&estimate, conditions.first());
             conditions.push(Condition { name: name.clone(), estimate, difference });
         }
@@ -100,15 +109,13 @@ impl Request<'_> {
 
     /// The rows of each window. It may refuse the settings, so call it before any work.
     pub(super) fn windows(&self) -> Result<Vec<Range<usize>>> {
-        let (length, rows) = (self.settings.window as usize, self.data.series.rows());
+        let (length, rows) = (self.settings.window as usize, self.sample.values.nrows());
         if length == 0 {
             return Ok(Vec::new());
         }
         let refuse =
             |why: String| Err(Error::Input(format!("a window of {} rows {why}", grouped(length))));
-        if let Err(why) =
-            check_count(length.saturating_sub(self.lag), self.data.series.names.len(), self.lag)
-        {
+        if let Err(why) = check_count(length.saturating_sub(self.sample.reach()), &self.sample) {
             return refuse(format!("has {}", why.reason));
         }
         let Some(last) = rows.checked_sub(length) else {
@@ -131,7 +138,7 @@ impl Request<'_> {
         control: &dyn Control,
     ) -> Result<Vec<Window>> {
         let one = |rows: Range<usize>| {
-            let dynamics = self.dynamics(self.lag, rows.clone());
+            let dynamics = dynamics(&self.sample.within(rows.clone()));
             Window {
                 rows,
                 bits: dynamics.and_then(|own| own.phi(self.settings.phi_measure, partition)),
@@ -139,27 +146,27 @@ impl Request<'_> {
         };
         in_stage(control, "sliding the window", windows, one).await
     }
+}
 
-    fn dynamics(&self, lag: usize, rows: Range<usize>) -> Measured<Dynamics> {
-        let transitions = self.data.transitions(lag, rows, None);
-        check_count(transitions.count(), self.data.series.names.len(), lag)?;
-        Dynamics::new(&transitions.lagged())
-    }
+fn dynamics(sample: &Sample) -> Measured<Dynamics> {
+    check_count(sample.count(), sample)?;
+    Dynamics::new(&sample.lagged())
 }
 
 /// Each side is less its own bias, or the shorter condition would seem the more integrated.
 fn difference(own: &Measured<Estimate>, first: Option<&Condition>) -> Figure {
-    let draws = own.iter().zip(first.iter().flat_map(|first| &first.estimate));
-    let draws = Vec::from_iter(
-        draws.flat_map(|(own, first)| own.draws.iter().zip(&first.draws).map(|(a, b)| a - b)),
-    );
-    let why_none = match first {
-        None => "the others are compared with this condition",
-        Some(_) => "this condition or the first has no interval",
+    let label = "Φ less the first condition's";
+    let none = |why| Figure::new(label, Unit::Bits, Value::Undefined(Undefined::new(why)));
+    let Some(first) = first else { return none("the others are compared with this condition") };
+    let (Ok(own), Ok(first)) = (own, &first.estimate) else {
+        return none("this condition or the first has no figure");
     };
-    let bits = mean(draws.iter().copied()).ok_or(Undefined::new(why_none));
-    Figure {
-        interval: interval(&draws, f64::NEG_INFINITY),
-        ..Figure::new("Φ less the first condition's", Unit::Bits, bits)
+    let errors = Vec::from_iter(own.errors.iter().zip(&first.errors).map(|(a, b)| a - b));
+    match own.corrected.number().zip(first.corrected.number()).filter(|_| !errors.is_empty()) {
+        Some((own, first)) => Figure {
+            interval: interval(own - first, &errors, f64::NEG_INFINITY),
+            ..Figure::new(label, Unit::Bits, own - first)
+        },
+        None => none("this condition or the first has no interval"),
     }
 }

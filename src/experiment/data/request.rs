@@ -1,35 +1,56 @@
 //! What the settings ask of one series, in its own rows and columns.
 
-use super::transitions::Centred;
+use super::{recording::Recording, soundness::check_count};
 use crate::{
-    Error, Result,
-    phi::Partition,
+    Control, Error, Result,
+    phi::{
+        Partition,
+        gaussian::{order, sample::Sample},
+    },
     settings::{DataCut, PhiSettings},
-    table::{Series, choose},
-    wording::quoted,
+    table::choose,
+    wording::{grouped, quoted},
 };
 
-/// A series, and what the settings ask of it.
+/// A recording, and what the settings ask of it.
 pub(super) struct Request<'a> {
     pub settings: &'a PhiSettings,
-    pub data: Centred<'a>,
-    /// In rows.
-    pub lag: usize,
-    /// The time between rows, if it is known.
-    pub step: Option<f64>,
+    pub recording: &'a Recording<'a>,
+    /// All its transitions, at the lag and the order.
+    pub sample: Sample<'a>,
     /// `None` if it is to be searched for.
     pub partition: Option<Partition>,
 }
 
 impl<'a> Request<'a> {
-    pub(super) fn new(settings: &'a PhiSettings, series: &'a Series) -> Result<Self> {
-        let step = Some(settings.time_step).filter(|&step| step > 0.0).or(series.step);
-        let (lag, partition) = (lag_in_rows(settings, step)?, given_partition(settings, series)?);
-        Ok(Self { settings, data: Centred::new(series), lag, step, partition })
+    /// `lag` is in rows.
+    pub(super) async fn new(
+        settings: &'a PhiSettings,
+        recording: &'a Recording<'a>,
+        lag: usize,
+        control: &dyn Control,
+    ) -> Result<Self> {
+        let (partition, first) = (given_partition(settings, recording)?, recording.sample(lag, 1));
+        check_count(first.count(), &first)?;
+        let order = match settings.given_order() {
+            Some(order) => order,
+            None => order::choose(&first, control).await?,
+        };
+        let (variables, max) = (first.variables(), PhiSettings::MAX_PAST);
+        if order * variables > max {
+            return Err(Error::Input(format!(
+                "order must be at most {} for {variables} variables, not {order}: the past may hold \
+                 {} values",
+                max / variables,
+                grouped(max)
+            )));
+        }
+        Ok(Self { settings, recording, sample: first.at(lag, order), partition })
     }
 }
 
-fn lag_in_rows(settings: &PhiSettings, step: Option<f64>) -> Result<usize> {
+/// `step` is the time between the rows that are measured, if it is known.
+pub(super) fn lag_in_rows(settings: &PhiSettings, step: Option<f64>) -> Result<usize> {
     let time = settings.lag_time;
     if time == 0.0 {
         return Ok(settings.lag as usize);
@@ -45,15 +66,15 @@ fn lag_in_rows(settings: &PhiSettings, step: Option<f64>) -> Result<usize> {
     Ok(rows as usize)
 }
 
-fn given_partition(settings: &PhiSettings, series: &Series) -> Result<Option<Partition>> {
-    let roles = &series.roles;
+fn given_partition(settings: &PhiSettings, recording: &Recording) -> Result<Option<Partition>> {
+    let (roles, measured) = (&recording.series.roles, &recording.variables);
     if settings.partition.trim().is_empty() {
-        return Ok((settings.cut == DataCut::Halves).then(|| Partition::halves(series.names.len())));
+        return Ok((settings.cut == DataCut::Halves).then(|| Partition::halves(measured.len())));
     }
-    let mut labels = vec![None; series.names.len()];
+    let mut labels = vec![None; roles.variables.len()];
     for (part, list) in settings.partition.split([';', '|']).enumerate() {
         for column in choose("partition", list, &roles.names)? {
-            let fault = match roles.variables.iter().position(|&measured| measured == column) {
+            let fault = match roles.variables.iter().position(|&own| own == column) {
                 Some(variable) if labels[variable].replace(part).is_none() => continue,
                 Some(_) => "is in two parts",
                 None => "is not measured",
@@ -61,10 +82,14 @@ fn given_partition(settings: &PhiSettings, series: &Series) -> Result<Option<Par
             return Err(Error::Input(format!("in partition, {} {fault}", roles.describe(column))));
         }
     }
-    let partition = Partition::by_label(labels);
+    let partition = Partition::by_label(measured.iter().map(|&variable| labels[variable]));
     if partition.parts().len() < 2 {
         let shown = quoted(&settings.partition);
-        return Err(Error::Input(format!("partition {shown} has one part. Put ; between parts")));
+        let advice = match measured.len() < labels.len() {
+            true => "once the columns that the others determine are left out. Choose another",
+            false => "only. Put ; between parts",
+        };
+        return Err(Error::Input(format!("partition {shown} has one part {advice}")));
     }
     Ok(Some(partition))
 }

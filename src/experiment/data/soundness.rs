@@ -1,18 +1,20 @@
-//! Finds what would make a figure meaningless, and names the columns that cause it.
+//! Finds what would make a figure meaningless. It leaves out the columns that the others determine,
+//! and names any other cause.
 
-use faer::{MatRef, Side};
+use faer::{Mat, MatRef, Side};
 
-use super::transitions::Centred;
+use super::recording::Recording;
 use crate::{
-    Measured, Undefined,
-    math::{cholesky::Cholesky, statistics::argsort},
-    phi::{Dynamics, Lagged},
-    wording::{grouped, listed},
+    Control, Measured, Result, Undefined,
+    figure::Note,
+    math::cholesky::Cholesky,
+    phi::gaussian::{blocks::Blocks, lagged::select, sample::Sample},
+    wording::grouped,
 };
 
 /// A mix of the columns that has less than this share of their variance is no variable at all.
 const DEPENDENT: f64 = 1e-7;
-/// Under this share a mix is pointed out, and refused if the file's rounding would explain it.
+/// Under this share a mix is pointed out, and is none if the file's rounding would explain it.
 const WEAK: f64 = 1e-3;
 /// Likewise for what the past leaves unexplained. Smooth signals leave little, and are sound.
 const DETERMINED: f64 = 1e-12;
@@ -20,111 +22,143 @@ const DETERMINED: f64 = 1e-12;
 const INVOLVED: f64 = 0.1;
 
 /// There must be more transitions than the past and the present have dimensions.
-pub(super) fn check_count(transitions: usize, variables: usize, lag: usize) -> Measured<()> {
-    let needed = 2 * variables + 5;
+pub(super) fn check_count(transitions: usize, like: &Sample) -> Measured<()> {
+    let (variables, Sample { lag, order, .. }) = (like.variables(), like);
+    let needed = (order + 1) * variables + 5;
     if transitions >= needed {
         return Ok(());
     }
     Err(Undefined::new(format!(
-        "fewer samples than dimensions: {variables} variables need at least {needed} transitions, \
-         and at a lag of {lag} there are {}",
+        "fewer samples than dimensions: {variables} variables need at least {needed} transitions at \
+         order {order}, and at a lag of {lag} there are {}",
         grouped(transitions)
     )))
 }
 
-/// The system, and a note if it is sound but only just.
-pub(super) fn check(data: &Centred, lagged: &Lagged) -> Measured<(Dynamics, Option<String>)> {
-    let variables = lagged.variables();
+/// Leaves out the last column of each dependent set. It gives their names, and what to tell of it.
+/// `ranges` are those that the columns had before they were scaled.
+pub(super) async fn check(
+    recording: &mut Recording<'_>,
+    ranges: &[[f64; 2]],
+    control: &dyn Control,
+) -> Result<(Vec<String>, Vec<Note>)> {
+    let sample = recording.sample(1, 1);
+    check_count(sample.count(), &sample)?;
+    let lagged = Blocks::new(&sample, control).await?.lagged;
     let variance = |v: usize| lagged.past()[(v, v)].min(lagged.present()[(v, v)]);
-    if let Some(constant) = (0..variables).find(|&v| variance(v).is_nan() || variance(v) < 1e-20) {
-        let [min, max] = data.ranges[constant];
+    let mut columns = Vec::from_iter(0..lagged.variables());
+    if let Some(&constant) = columns.iter().find(|&&v| variance(v).is_nan() || variance(v) < 1e-20)
+    {
+        let [min, max] = ranges[constant];
         let when = if min == max { format!(", {min} in every row") } else { String::new() };
-        return Err(Undefined::new(format!(
-            "{} is constant{when}. Leave it out of columns",
-            name(data, &[constant])
-        )));
+        let name = recording.describe(&[constant]);
+        Err(Undefined::new(format!("{name} is constant{when}. Leave it out of columns")))?;
     }
 
     let correlation = lagged.standardized();
-    let weakest = Mix::weakest(correlation.past())?;
-    let rounding =
-        |v: usize| (weakest.weights[v] * quantum(data, v) * data.scales[v]).powi(2) / variance(v);
-    let rounding: f64 = (0..variables).map(rounding).sum::<f64>() / 12.0;
-    let (columns, share) = (name(data, &weakest.involved()), weakest.variance.max(0.0));
-    if share < DEPENDENT.max(WEAK.min(4.0 * rounding)) {
-        return Err(Undefined::new(match weakest.involved().len() {
-            2 => format!(
-                "{columns} are duplicates, but for scale or rounding. Leave one out of columns"
-            ),
-            _ => format!(
-                "{columns} are nearly dependent: a mix of them has only {share:.0e} of their \
-                 variance, as after an average reference or beside a total. Leave one out of columns"
-            ),
-        }));
+    let rounding = Vec::from_iter(columns.iter().map(|&v| {
+        (quantum(recording, v) / (ranges[v][1] - ranges[v][0])).powi(2) / (12.0 * variance(v))
+    }));
+    let (mut dependent, mut involved) = (Vec::new(), Vec::new());
+    let weakest = loop {
+        control.pause().await?;
+        let mixes = Mixes::of(select(correlation.past(), &columns).as_ref())?;
+        let is_empty = |&mix: &usize| {
+            let weights = mixes.weights.col(mix).iter().zip(&columns);
+            let rounding: f64 = weights.map(|(weight, &v)| weight * weight * rounding[v]).sum();
+            mixes.variances[mix] < DEPENDENT.max(WEAK.min(4.0 * rounding))
+        };
+        let empty = (0..columns.len()).take_while(is_empty).count();
+        if empty == 0 {
+            break mixes;
+        }
+        let own = mixes.involved(empty, &columns);
+        involved.extend(&own);
+        dependent.extend(own.last());
+        columns.retain(|column| Some(column) != own.last());
+    };
+    dependent.reverse();
+    involved.sort_unstable();
+    involved.dedup();
+    let involved = recording.describe(&involved);
+    if columns.len() < 2 {
+        Err(Undefined::new(format!(
+            "{involved} are duplicates, but for scale or rounding, and Φ needs 2 columns that differ"
+        )))?;
     }
 
-    let past = Cholesky::new(correlation.past()).ok_or_else(dependent)?;
+    let correlation = correlation.of_part(&columns);
+    let past = Cholesky::new(correlation.past()).ok_or_else(no_mixes)?;
     let whitened = past.whiten(correlation.across());
-    let unexplained =
-        Mix::weakest((correlation.present() - whitened.transpose() * &whitened).as_ref())?;
-    if unexplained.variance < DETERMINED {
-        return Err(Undefined::new(format!(
+    let left = Mixes::of((correlation.present() - whitened.transpose() * &whitened).as_ref())?;
+    if left.variances[0] < DETERMINED {
+        Err(Undefined::new(format!(
             "the past determines {} exactly, as it does a count of time, a pure wave or a delayed \
              copy, so Φ is undefined. Leave one such column out of columns",
-            name(data, &unexplained.involved())
-        )));
-    }
-    let note = format!(
-        "A mix of {columns} has only {share:.0e} of their variance, and every measure gives it full \
-         weight. If that is a reference or rounding, leave one of them out."
-    );
-    Ok((Dynamics::new(lagged)?, (share < WEAK / 10.0).then_some(note)))
-}
-
-/// A combination of the variables, of length 1.
-struct Mix {
-    variance: f64,
-    weights: Vec<f64>,
-}
-
-impl Mix {
-    fn weakest(covariance: MatRef<f64>) -> Measured<Self> {
-        let eigen = covariance.self_adjoint_eigen(Side::Lower).map_err(|_| dependent())?;
-        Ok(Self {
-            variance: eigen.S()[0],
-            weights: eigen.U().col(0).iter().map(|w| w.abs()).collect(),
-        })
+            recording.describe(&left.involved(1, &columns))
+        )))?;
     }
 
-    fn involved(&self) -> Vec<usize> {
-        let largest = self.weights[argsort(&self.weights)[self.weights.len() - 1]];
-        (0..self.weights.len()).filter(|&v| self.weights[v] >= INVOLVED * largest).collect()
+    let of_dependent = (!dependent.is_empty()).then(|| {
+        format!(
+            "Left out {}: {involved} depend on one another, as duplicates do, or channels after an \
+             average reference, or parts beside their total.",
+            recording.describe(&dependent)
+        )
+    });
+    let of_weakest = (weakest.variances[0] < WEAK / 10.0).then(|| {
+        format!(
+            "A mix of {} has only {:.0e} of their variance, and every measure gives it full weight. \
+             If that is a reference or rounding, leave one of them out.",
+            recording.describe(&weakest.involved(1, &columns)),
+            weakest.variances[0]
+        )
+    });
+    let names = recording.names();
+    if !dependent.is_empty() {
+        recording.keep_columns(&columns);
+    }
+    let notes = of_dependent.into_iter().chain(of_weakest).map(|text| Note::new("data", text));
+    Ok((dependent.iter().map(|&column: &usize| names[column].clone()).collect(), notes.collect()))
+}
+
+/// Combinations of the variables, each of length 1, from the least variance to the greatest.
+struct Mixes {
+    variances: Vec<f64>,
+    weights: Mat<f64>,
+}
+
+impl Mixes {
+    fn of(covariance: MatRef<f64>) -> Measured<Self> {
+        let eigen = covariance.self_adjoint_eigen(Side::Lower).map_err(|_| no_mixes())?;
+        let variances = eigen.S().column_vector().iter().copied().collect();
+        Ok(Self { variances, weights: eigen.U().to_owned() })
+    }
+
+    /// Those of the variables' `columns` that have a part in the first so many mixes.
+    fn involved(&self, mixes: usize, columns: &[usize]) -> Vec<usize> {
+        let weight = |variable: usize| self.weights.row(variable).subcols(0, mixes).norm_l2();
+        let largest = (0..columns.len()).map(weight).fold(0.0, f64::max);
+        (0..columns.len())
+            .filter(|&v| weight(v) >= INVOLVED * largest)
+            .map(|v| columns[v])
+            .collect()
     }
 }
 
 /// The last decimal place that a variable's first values use, or 0 if they use many.
-fn quantum(data: &Centred, variable: usize) -> f64 {
+fn quantum(recording: &Recording, variable: usize) -> f64 {
     let mut row = vec![0.0; variable + 1];
     let value = |place| {
-        data.series.row(place, &mut row);
+        recording.series.row(place, &mut row);
         row[variable]
     };
-    let values = Vec::from_iter((0..data.series.rows().min(200)).map(value));
+    let values = Vec::from_iter((0..recording.series.rows().min(200)).map(value));
     let is_whole =
         |scale: &f64| values.iter().all(|v| (v * scale - (v * scale).round()).abs() < 1e-3);
     (0..7).map(|places| 10_f64.powi(places)).find(is_whole).map_or(0.0, f64::recip)
 }
 
-fn name(data: &Centred, variables: &[usize]) -> String {
-    let roles = &data.series.roles;
-    let mut named =
-        Vec::from_iter(variables.iter().take(4).map(|&v| roles.describe(roles.variables[v])));
-    if variables.len() > named.len() {
-        named.push(format!("{} more", variables.len() - named.len()));
-    }
-    listed(&named)
-}
-
-fn dependent() -> Undefined {
+fn no_mixes() -> Undefined {
     Undefined::new("the columns are dependent")
 }

@@ -59,14 +59,28 @@ impl Autoregression {
 
     /// The stationary covariance of the state and the state `lag` steps later.
     pub fn lagged(&self, lag: usize) -> Lagged {
+        self.lagged_at_order(lag, 1)
+    }
+
+    /// The same with a past of `order` consecutive states, the latest `lag` steps before the present.
+    pub fn lagged_at_order(&self, lag: usize, order: usize) -> Lagged {
         // Σ = Σₖ Aᵏ Σₑ Aᵏᵀ. Each round doubles the number of terms.
         let (mut state, mut power) = (&self.mixing * self.mixing.transpose(), self.weights.clone());
         for _ in 0..24 {
             state = &state + &power * &state * power.transpose();
             power = &power * &power;
         }
-        let across = (0..lag).fold(state.clone(), |across, _| across * self.weights.transpose());
-        Lagged::new(state.as_ref(), across.as_ref(), state.as_ref())
+        // Of a state with each that comes later.
+        let later = |across: &Mat<f64>| Some(across * self.weights.transpose());
+        let from =
+            |steps| std::iter::successors(Some(state.clone()), later).skip(steps).take(order);
+        let (near, far, n) = (Vec::from_iter(from(0)), Vec::from_iter(from(lag)), state.nrows());
+        let past = Mat::from_fn(order * n, order * n, |a, b| match a / n >= b / n {
+            true => near[a / n - b / n][(a % n, b % n)],
+            false => near[b / n - a / n][(b % n, a % n)],
+        });
+        let across = Mat::from_fn(order * n, n, |a, b| far[a / n][(a % n, b)]);
+        Lagged::new(past.as_ref(), across.as_ref(), state.as_ref())
     }
 
     /// A row for each of so many steps, and a column for each variable.

@@ -20,8 +20,8 @@ pub(super) fn information(
     partition: &Partition,
     fits: &[Fit],
 ) -> Measured<f64> {
-    let whitener = by_parts(partition, |part| fits[part].noise.whitener());
-    let weights = by_parts(partition, |part| fits[part].weights.clone());
+    let whitener = by_parts(partition, 1, |part| fits[part].noise.whitener());
+    let weights = by_parts(partition, lagged.order(), |part| fits[part].weights.clone());
     let predictions = &whitener * weights * whole.past.lower();
     let eigen = (&predictions * predictions.transpose())
         .self_adjoint_eigen(Side::Lower)

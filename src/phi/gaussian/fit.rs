@@ -2,7 +2,7 @@
 
 use faer::{Mat, MatRef};
 
-use super::lagged::{Lagged, select};
+use super::lagged::{Lagged, over_moments, select};
 use crate::{Measured, Undefined, math::cholesky::Cholesky, phi::Partition};
 
 /// The regression y = A x + e of a system's, or a part's, present on its own past.
@@ -37,17 +37,27 @@ pub(super) fn factor(covariance: MatRef<f64>) -> Measured<Cholesky> {
     Cholesky::new(covariance).ok_or_else(singular)
 }
 
-/// A matrix with a block for each part, and zeros between parts.
-pub(super) fn by_parts(partition: &Partition, block: impl Fn(usize) -> Mat<f64>) -> Mat<f64> {
+/// A matrix with a block for each part, and zeros between parts. It has a row for each variable, and
+/// a column for each variable at each of `order` moments.
+pub(super) fn by_parts(
+    partition: &Partition,
+    order: usize,
+    block: impl Fn(usize) -> Mat<f64>,
+) -> Mat<f64> {
     let size = partition.variables();
-    let mut whole = Mat::zeros(size, size);
+    let mut whole = Mat::zeros(size, order * size);
     for (index, part) in partition.parts().iter().enumerate() {
         let block = block(index);
-        for (b, &column) in part.iter().enumerate() {
+        for (b, column) in over_moments(part, size, order).into_iter().enumerate() {
             part.iter().enumerate().for_each(|(a, &row)| whole[(row, column)] = block[(a, b)]);
         }
     }
     whole
+}
+
+/// Each part's regression on its own past.
+pub(super) fn apart(lagged: &Lagged, partition: &Partition) -> Measured<Vec<Fit>> {
+    partition.parts().iter().map(|part| Fit::new(&lagged.of_part(part))).collect()
 }
 
 pub(super) fn singular() -> Undefined {

@@ -5,7 +5,7 @@ use faer::{Mat, MatRef, Side};
 
 use super::{
     fit::{Fit, by_parts},
-    lagged::{Lagged, select},
+    lagged::{Lagged, pick, select},
 };
 use crate::{
     Measured, Undefined,
@@ -17,22 +17,25 @@ use crate::{
     phi::Partition,
 };
 
-/// The least of `½ ln(|Σₑ + (A − A′) Σₓ (A − A′)ᵀ| / |Σₑ|)` over A′ that is 0 between parts, in nats.
+/// The least of `½ ln(|Σₑ + (A − A′) Σₓ (A − A′)ᵀ| / |Σₑ|)` over A′ that is 0 between parts, in nats,
+/// and that A′.
 pub(super) fn divergence(
     lagged: &Lagged,
     whole: &Fit,
     partition: &Partition,
     fits: &[Fit],
     slack: f64,
-) -> Measured<f64> {
-    let (weights, size) = (&whole.weights, lagged.variables());
-    let divergence = Divergence { lagged, whole, partition, whitener: whole.noise.whitener() };
+) -> Measured<(f64, Mat<f64>)> {
+    let (weights, order) = (&whole.weights, lagged.order());
+    let pasts = partition.parts().iter().map(|part| lagged.past_of(part)).collect();
+    let whitener = whole.noise.whitener();
+    let divergence = Divergence { lagged, whole, partition, pasts, whitener };
     // It may have several minima. From the best of these starts, descent ends under the stochastic
     // interaction, under the predictive information, and at 0 if nothing crosses the cut.
     let starts = [
-        by_parts(partition, |part| fits[part].weights.clone()),
-        Mat::zeros(size, size),
-        by_parts(partition, |part| select(weights.as_ref(), &partition.parts()[part])),
+        by_parts(partition, order, |part| fits[part].weights.clone()),
+        Mat::zeros(weights.nrows(), weights.ncols()),
+        by_parts(partition, order, |part| divergence.within(weights, part)),
     ];
     let value = |start| divergence.noise(start).map_or(f64::MAX, |noise| noise.0.log_determinant());
     let best = argsort(&starts.each_ref().map(value))[0];
@@ -46,11 +49,18 @@ struct Divergence<'a> {
     lagged: &'a Lagged,
     whole: &'a Fit,
     partition: &'a Partition,
+    /// Each part's rows of x.
+    pasts: Vec<Vec<usize>>,
     /// Of the whole's noise. In its terms the cut system's is I + W Wᵀ, which is never near singular.
     whitener: Mat<f64>,
 }
 
 impl Divergence<'_> {
+    /// The weights of one part's past in its own present.
+    fn within(&self, weights: &Mat<f64>, part: usize) -> Mat<f64> {
+        pick(weights.as_ref(), &self.partition.parts()[part], &self.pasts[part])
+    }
+
     /// I + W Wᵀ, and W.
     fn noise(&self, cut: &Mat<f64>) -> Option<(Cholesky, Mat<f64>)> {
         let Fit { weights, past, .. } = self.whole;
@@ -67,22 +77,23 @@ impl Objective for Divergence<'_> {
         let past = self.whole.past.lower();
         let slope =
             self.whitener.transpose() * noise.solve(error.as_ref()) * past.transpose() * -1.0;
-        let within = |part: usize| select(slope.as_ref(), &self.partition.parts()[part]);
-        Some((noise.log_determinant() / 2.0, by_parts(self.partition, within)))
+        let within =
+            by_parts(self.partition, self.lagged.order(), |part| self.within(&slope, part));
+        Some((noise.log_determinant() / 2.0, within))
     }
 
     /// The curvature along a change Δ is near P Δ Σₓ, with P the cut system's noise's inverse. That
     /// is undone within each part, and between the parts too if there are two.
     fn preconditioner(&self, cut: &Mat<f64>) -> Option<impl Fn(&Mat<f64>) -> Mat<f64>> {
         let root = self.noise(cut)?.0.whiten(self.whitener.as_ref());
-        let left = Blocks::new((root.transpose() * &root).as_ref(), self.partition)?;
-        let right = Blocks::new(self.lagged.past(), self.partition)?;
+        let left = Blocks::new((root.transpose() * &root).as_ref(), self.partition.parts())?;
+        let right = Blocks::new(self.lagged.past(), &self.pasts)?;
         Some(move |gradient: &Mat<f64>| {
-            let whiten = |(part, variables): (usize, &Vec<usize>)| {
-                let block = select(gradient.as_ref(), variables);
+            let whiten = |part: usize| {
+                let block = self.within(gradient, part);
                 &left.whiteners[part] * block * right.whiteners[part].transpose()
             };
-            let mut steps = Vec::from_iter(self.partition.parts().iter().enumerate().map(whiten));
+            let mut steps = Vec::from_iter((0..self.pasts.len()).map(whiten));
             if let (Some(d), Some(c), [first, second]) = (&left.link, &right.link, &mut steps[..]) {
                 // Solves Δ₁ + D Δ₂ Cᵀ = G₁ and Δ₂ + Dᵀ Δ₁ C = G₂, along the eigenvectors of D Dᵀ and C Cᵀ.
                 let rest = &*first - &d.across * &*second * c.across.transpose();
@@ -92,7 +103,7 @@ impl Objective for Divergence<'_> {
                 *first = &d.directions * solved * c.directions.transpose();
                 *second -= d.across.transpose() * &*first * &c.across;
             }
-            by_parts(self.partition, |part| {
+            by_parts(self.partition, self.lagged.order(), |part| {
                 left.whiteners[part].transpose() * &steps[part] * &right.whiteners[part]
             })
         })
@@ -113,15 +124,14 @@ struct Link {
 }
 
 impl Blocks {
-    fn new(matrix: MatRef<f64>, partition: &Partition) -> Option<Self> {
+    fn new(matrix: MatRef<f64>, parts: &[Vec<usize>]) -> Option<Self> {
         let whitener =
             |part: &Vec<usize>| Some(Cholesky::new(select(matrix, part).as_ref())?.whitener());
-        let whiteners: Vec<_> = partition.parts().iter().map(whitener).collect::<Option<_>>()?;
-        let [first, second] = partition.parts() else {
+        let whiteners: Vec<_> = parts.iter().map(whitener).collect::<Option<_>>()?;
+        let [first, second] = parts else {
             return Some(Self { whiteners, link: None });
         };
-        let across = Mat::from_fn(first.len(), second.len(), |a, b| matrix[(first[a], second[b])]);
-        let across = &whiteners[0] * across * whiteners[1].transpose();
+        let across = &whiteners[0] * pick(matrix, first, second) * whiteners[1].transpose();
         let eigen = (&across * across.transpose()).self_adjoint_eigen(Side::Lower).ok()?;
         let squares = eigen.S().column_vector().iter().copied().collect();
         Some(Self {

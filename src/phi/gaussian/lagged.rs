@@ -8,12 +8,16 @@ use crate::{Error, Result};
 /// A variance this small beside the mean square is what rounding leaves of a constant.
 const CONSTANT: f64 = 1e-13;
 
-/// The covariance of [x; y], where y is the same n variables as x some steps later.
+/// The covariance of [x; y], where y is the present of n variables and x their past. The past holds
+/// one moment or several, the latest first. Their number is the order.
 #[derive(Debug, Clone)]
-pub struct Lagged(Mat<f64>);
+pub struct Lagged {
+    joint: Mat<f64>,
+    variables: usize,
+}
 
 impl Lagged {
-    /// From the covariance of [x; y], which has 2n rows and columns.
+    /// From the covariance of [x; y] at order 1, which has 2n rows and columns.
     pub fn from_array<'a>(joint: impl AsArray<'a, f64, Ix2>) -> Result<Self> {
         let joint = joint.into();
         let (rows, columns) = joint.dim();
@@ -30,78 +34,105 @@ impl Lagged {
             let needs = "a covariance must be finite and symmetric, with no negative variance";
             return Err(Error::Input(needs.into()));
         }
-        Ok(Self(Mat::from_fn(rows, rows, |a, b| joint[(a, b)])))
+        Ok(Self { joint: Mat::from_fn(rows, rows, |a, b| joint[(a, b)]), variables: rows / 2 })
     }
 
     /// The covariance of [x; y].
     pub fn to_array(&self) -> Array2<f64> {
-        Array2::from_shape_fn(self.0.shape(), |place| self.0[place])
+        Array2::from_shape_fn(self.joint.shape(), |place| self.joint[place])
     }
 
     /// From the covariances of x, of x with y, and of y.
     pub(crate) fn new(past: MatRef<f64>, across: MatRef<f64>, present: MatRef<f64>) -> Self {
-        let n = past.nrows();
-        Self(Mat::from_fn(2 * n, 2 * n, |a, b| match (a < n, b < n) {
+        let (n, variables) = (past.nrows(), present.nrows());
+        let joint = Mat::from_fn(n + variables, n + variables, |a, b| match (a < n, b < n) {
             (true, true) => past[(a, b)],
             (true, false) => across[(a, b - n)],
             (false, true) => across[(b, a - n)],
             (false, false) => present[(a - n, b - n)],
-        }))
+        });
+        Self { joint, variables }
     }
 
     /// From the summed products of [x; y; 1].
-    pub(crate) fn of_sums(variables: usize, sum: impl Fn(usize, usize) -> f64) -> Self {
-        let one = 2 * variables;
-        let mean = |a, b| sum(a, b) / sum(one, one);
-        Self(Mat::from_fn(one, one, |a, b| {
-            let centred = mean(a, b) - mean(a, one) * mean(b, one);
-            if a == b && centred < CONSTANT * mean(a, a) { 0.0 } else { centred }
-        }))
+    pub(crate) fn of_sums(
+        variables: usize,
+        order: usize,
+        sum: impl Fn(usize, usize) -> f64,
+    ) -> Self {
+        let one = (order + 1) * variables;
+        let count = sum(one, one);
+        let means = Vec::from_iter((0..one).map(|a| sum(a, one) / count));
+        let joint = Mat::from_fn(one, one, |a, b| {
+            let product = sum(a, b) / count;
+            let centred = product - means[a] * means[b];
+            if a == b && centred < CONSTANT * product { 0.0 } else { centred }
+        });
+        Self { joint, variables }
     }
 
     /// How many variables the system has.
     pub fn variables(&self) -> usize {
-        self.0.nrows() / 2
+        self.variables
+    }
+
+    /// How many moments its past holds.
+    pub fn order(&self) -> usize {
+        self.joint.nrows() / self.variables - 1
     }
 
     pub(crate) fn joint(&self) -> MatRef<'_, f64> {
-        self.0.as_ref()
+        self.joint.as_ref()
     }
 
     pub(crate) fn past(&self) -> MatRef<'_, f64> {
-        self.quarter(0, 0)
+        self.joint.get(..self.past_size(), ..self.past_size())
     }
 
-    /// A row for each variable's past, and a column for each one's present.
+    /// A row for each variable's past at each moment, and a column for each one's present.
     pub(crate) fn across(&self) -> MatRef<'_, f64> {
-        self.quarter(0, 1)
+        self.joint.get(..self.past_size(), self.past_size()..)
     }
 
     pub(crate) fn present(&self) -> MatRef<'_, f64> {
-        self.quarter(1, 1)
+        self.joint.get(self.past_size().., self.past_size()..)
     }
 
     /// The same for some of the variables.
     pub(crate) fn of_part(&self, part: &[usize]) -> Self {
-        let later = part.iter().map(|variable| variable + self.variables());
-        let rows: Vec<usize> = part.iter().copied().chain(later).collect();
-        Self(select(self.joint(), &rows))
+        let rows = over_moments(part, self.variables, self.order() + 1);
+        Self { joint: select(self.joint(), &rows), variables: part.len() }
+    }
+
+    /// The rows of x that some variables have.
+    pub(crate) fn past_of(&self, part: &[usize]) -> Vec<usize> {
+        over_moments(part, self.variables, self.order())
     }
 
     /// Correlations in place of covariances. No measure depends on the variables' scales.
     pub(crate) fn standardized(&self) -> Self {
-        let size = self.0.nrows();
-        let scales: Vec<f64> = (0..size).map(|a| self.0[(a, a)].sqrt().recip()).collect();
-        Self(Mat::from_fn(size, size, |a, b| self.0[(a, b)] * scales[a] * scales[b]))
+        let size = self.joint.nrows();
+        let scales: Vec<f64> = (0..size).map(|a| self.joint[(a, a)].sqrt().recip()).collect();
+        let joint = Mat::from_fn(size, size, |a, b| self.joint[(a, b)] * scales[a] * scales[b]);
+        Self { joint, variables: self.variables }
     }
 
-    fn quarter(&self, row: usize, column: usize) -> MatRef<'_, f64> {
-        let n = self.variables();
-        self.0.submatrix(row * n, column * n, n, n)
+    fn past_size(&self) -> usize {
+        self.joint.nrows() - self.variables
     }
+}
+
+/// The places of some variables in a vector that holds all `variables` at each of several moments.
+pub(crate) fn over_moments(part: &[usize], variables: usize, moments: usize) -> Vec<usize> {
+    (0..moments).flat_map(|moment| part.iter().map(move |v| moment * variables + v)).collect()
 }
 
 /// The rows and columns with these indices.
 pub(crate) fn select(matrix: MatRef<f64>, indices: &[usize]) -> Mat<f64> {
-    Mat::from_fn(indices.len(), indices.len(), |a, b| matrix[(indices[a], indices[b])])
+    pick(matrix, indices, indices)
+}
+
+/// These rows of these columns.
+pub(crate) fn pick(matrix: MatRef<f64>, rows: &[usize], columns: &[usize]) -> Mat<f64> {
+    Mat::from_fn(rows.len(), columns.len(), |a, b| matrix[(rows[a], columns[b])])
 }

@@ -12,11 +12,25 @@ use super::lagged::Lagged;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct TransitionSums {
     variables: usize,
+    /// How many moments x holds.
+    order: usize,
     /// The lower triangle, row by row.
     sums: Vec<f64>,
 }
 
 impl TransitionSums {
+    /// `sum` is asked only for the lower triangle.
+    pub(super) fn from_fn(
+        variables: usize,
+        order: usize,
+        sum: impl Fn(usize, usize) -> f64,
+    ) -> Self {
+        let size = (order + 1) * variables + 1;
+        let mut sums = Vec::with_capacity(size * (size + 1) / 2);
+        (0..size).for_each(|row| sums.extend((0..=row).map(|column| sum(row, column))));
+        Self { variables, order, sums }
+    }
+
     /// Of one part or more.
     pub(crate) fn total<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut parts = parts.into_iter();
@@ -35,16 +49,20 @@ impl TransitionSums {
     }
 
     pub(crate) fn count(&self) -> f64 {
-        self.get(2 * self.variables, 2 * self.variables)
+        self.get(self.one(), self.one())
     }
 
     pub(crate) fn lagged(&self) -> Lagged {
-        Lagged::of_sums(self.variables, |a, b| self.get(a, b))
+        Lagged::of_sums(self.variables, self.order, |a, b| self.get(a, b))
     }
 
     pub(crate) fn to_matrix(&self) -> Mat<f64> {
-        let size = 2 * self.variables + 1;
-        Mat::from_fn(size, size, |a, b| self.get(a, b))
+        Mat::from_fn(self.one() + 1, self.one() + 1, |a, b| self.get(a, b))
+    }
+
+    /// The place of the 1 in v.
+    pub(super) fn one(&self) -> usize {
+        (self.order + 1) * self.variables
     }
 }
 
@@ -77,9 +95,7 @@ impl Transitions {
 
     pub(crate) fn finish(mut self) -> TransitionSums {
         self.fold();
-        let (size, sums) = (self.sums.nrows(), &self.sums);
-        let lower = (0..size).flat_map(|row| (0..=row).map(move |column| sums[(row, column)]));
-        TransitionSums { variables: size / 2, sums: lower.collect() }
+        TransitionSums::from_fn(self.sums.nrows() / 2, 1, |row, column| self.sums[(row, column)])
     }
 
     fn fold(&mut self) {

@@ -58,7 +58,7 @@ impl DataLab {
         Ok(self.kept.borrow().as_ref().is_some_and(|(read_by, _)| *read_by == wanted))
     }
 
-    /// The simulated pair needs no file.
+    /// Simulated data need no file.
     pub async fn read(
         &self,
         link: String,
@@ -72,7 +72,7 @@ impl DataLab {
                 Series::read_under(file[..].into(), &settings.table.reading, &Paced::new(&control))
                     .await
             }
-            None => data::pair(&settings.table),
+            None => data::simulated(&settings.table),
         }?;
         self.kept.replace(Some((reading(&settings), series.into())));
         Ok(())
@@ -89,7 +89,7 @@ impl DataLab {
     }
 }
 
-/// The settings that a series depends on. Only the simulated one depends on the seed.
+/// The settings that a series depends on. Only a simulated one depends on the seed.
 fn reading(PhiSettings { table, .. }: &PhiSettings) -> TableSettings {
-    TableSettings { seed: if table.is_pair() { table.seed } else { 0 }, ..table.clone() }
+    TableSettings { seed: if table.is_simulated() { table.seed } else { 0 }, ..table.clone() }
 }

@@ -39,18 +39,15 @@ impl Determinants {
             PhiMeasure::WholeMinusSum => vec![lagged.past(), lagged.present()],
             PhiMeasure::MismatchedDecoding | PhiMeasure::Geometric => return Ok(None),
         };
-        let paired = Vec::from_iter((0..2 * variables).map(|row| row / 2 + row % 2 * variables));
-        let joint = select(lagged.joint(), &paired);
         let mut terms = Vec::new();
         for (sign, matrix) in
-            less.into_iter().map(|less| (-1.0, less)).chain([(1.0, joint.as_ref())])
+            less.into_iter().map(|less| (-1.0, less)).chain([(1.0, lagged.joint())])
         {
-            let both = [factor(matrix)?.inverse(), matrix.to_owned()];
-            terms.extend(both.map(|matrix| Term {
-                sign,
-                width: matrix.nrows() / variables,
-                matrix,
-            }));
+            let width = matrix.nrows() / variables;
+            let by_variable = (0..matrix.nrows()).map(|row| row / width + row % width * variables);
+            let matrix = select(matrix, &Vec::from_iter(by_variable));
+            let both = [factor(matrix.as_ref())?.inverse(), matrix];
+            terms.extend(both.map(|matrix| Term { sign, width, matrix }));
         }
         Ok(Some(Self { variables, terms }))
     }

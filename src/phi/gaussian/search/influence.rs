@@ -1,28 +1,56 @@
 //! A graph of how much the variables act on each other. Nothing crosses a cut of it exactly where
 //! geometric Φ is 0, so it tells a search which cuts are worth measuring.
 
+use std::f64::consts::LN_2;
+
 use faer::{Mat, Side};
 
 use super::queyranne::{Growing, SetFunction, Sides};
 use crate::{
     Measured,
     math::statistics::argsort,
-    phi::{Dynamics, gaussian::fit::singular},
+    phi::{
+        Dynamics,
+        gaussian::{
+            fit::{factor, singular},
+            lagged::{pick, select},
+        },
+    },
 };
 
-/// For each pair of variables, their conditional Granger causality in both directions.
+/// The conditional Granger causality of each column's variable on each row's, in bits less its bias:
+/// what the one's past adds to the prediction of the other, given every other past.
+pub(crate) fn directed_influence(dynamics: &Dynamics) -> Measured<Mat<f64>> {
+    let (fit, all) = (&dynamics.whole, Vec::from_iter(0..dynamics.variables()));
+    let noise = Vec::from_iter(fit.noise.lower().row_iter().map(|row| row.squared_norm_l2()));
+    let bias = dynamics.chance() * dynamics.lagged.order() as f64;
+    let mut influence = Mat::zeros(all.len(), all.len());
+    for &from in &all {
+        let past = dynamics.lagged.past_of(&[from]);
+        let precision = factor(select(dynamics.inverses().precision.as_ref(), &past).as_ref())?;
+        let added = precision.whiten(pick(fit.weights.as_ref(), &all, &past).transpose());
+        for to in (0..all.len()).filter(|&to| to != from) {
+            let gain = libm::log1p(added.col(to).squared_norm_l2() / noise[to]);
+            influence[(to, from)] = gain / (2.0 * LN_2) - bias;
+        }
+    }
+    Ok(influence)
+}
+
+/// For each pair of variables, their influence in both directions.
 pub(super) struct Influence(Mat<f64>);
 
 impl Influence {
-    pub(super) fn new(dynamics: &Dynamics) -> Self {
-        let (fit, variables) = (&dynamics.whole, dynamics.variables());
-        let precision = fit.past.inverse();
-        let noise = Vec::from_iter(fit.noise.lower().row_iter().map(|row| row.squared_norm_l2()));
-        let causality = |to: usize, from: usize| {
-            libm::log1p(fit.weights[(to, from)].powi(2) / (precision[(from, from)] * noise[to]))
-        };
-        let both = |a, b| if a == b { 0.0 } else { causality(a, b) + causality(b, a) };
-        Self(Mat::from_fn(variables, variables, both))
+    pub(super) fn new(dynamics: &Dynamics) -> Measured<Self> {
+        let directed = directed_influence(dynamics)?;
+        Ok(Self(&directed + directed.transpose()))
+    }
+
+    /// The two variables that act on each other most.
+    pub(super) fn strongest_pair(&self) -> Vec<usize> {
+        let pairs = Vec::from_iter((0..self.0.nrows()).flat_map(|b| (0..b).map(move |a| (a, b))));
+        let (a, b) = pairs[argsort(&Vec::from_iter(pairs.iter().map(|&pair| -self.0[pair])))[0]];
+        vec![a, b]
     }
 
     pub(super) fn across(&self, sides: &Sides) -> f64 {
@@ -33,12 +61,19 @@ impl Influence {
     /// A cut of each size, by the order of the Fiedler vector. Queyranne's are mostly lopsided.
     pub(super) fn balanced_cuts(&self) -> Measured<Vec<Sides>> {
         let size = self.0.nrows();
-        let entry = |a, b| if a == b { self.0.col(a).sum() } else { -self.0[(a, b)] };
+        // Less its bias a weight may be negative, and a Laplacian's must not be.
+        let weight = |a, b| self.0[(a, b)].max(1e-12);
+        let degree = |a| (0..size).filter(|&b| b != a).map(|b| weight(a, b)).sum();
+        let entry = |a, b| if a == b { degree(a) } else { -weight(a, b) };
         let laplacian = Mat::from_fn(size, size, entry);
         let eigen = laplacian.self_adjoint_eigen(Side::Lower).map_err(|_| singular())?;
         let order = argsort(&Vec::from_iter(eigen.U().col(1).iter().copied()));
-        let cut = |count: usize| (0..size).map(|v| order[..count].contains(&v)).collect();
-        Ok((1..size).map(cut).collect())
+        let mut sides = vec![false; size];
+        let cut = |&variable: &usize| {
+            sides[variable] = true;
+            sides.clone()
+        };
+        Ok(order[..size - 1].iter().map(cut).collect())
     }
 }
 

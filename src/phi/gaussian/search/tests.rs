@@ -4,7 +4,10 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    settings::PhiMeasure::*,
+    Unattended,
+    control::at_once,
+    phi::Dynamics,
+    settings::PhiMeasure::{self, *},
     testing::{dynamics, labels, planted, seeded},
 };
 
@@ -34,7 +37,8 @@ proptest! {
 
     #[test]
     fn the_fast_searches_agree_with_trying_each_cut(labels in labels(2..10), bridge in 0.1..1.0, seed: u32, normalized: bool) {
-        let dynamics = &dynamics(&planted(&labels, bridge, 0.2, seed), 1);
+        let lagged = planted(&labels, bridge, 0.2, seed).lagged_at_order(1, 1 + seed as usize % 3);
+        let dynamics = &Dynamics::new(&lagged).unwrap();
         for measure in [WholeMinusSum, StochasticInteraction, MutualInformation] {
             let search = Search { dynamics, measure, normalized };
             let plain = at_once(search.between_groups(1, &Unattended)).unwrap().partition;
