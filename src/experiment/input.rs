@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Sheet, data::pair};
+use super::{Sheet, data::simulated};
 use crate::{
     Control, Result,
     corpus::{Corpus, is_repetitive},
@@ -76,15 +76,15 @@ impl<S: AsRef<TableSettings>> Input<S> for Series {
 
     async fn load(settings: &S, sources: &dyn Sources, control: &dyn Control) -> Result<Arc<Self>> {
         let table = settings.as_ref();
-        Ok(Arc::new(match table.is_pair() {
-            true => pair(table)?,
+        Ok(Arc::new(match table.is_simulated() {
+            true => simulated(table)?,
             false => Self::read_under(sources.open(&table.data)?, &table.reading, control).await?,
         }))
     }
 
     fn hash(settings: &S, sources: &dyn Sources, _: &dyn Control) -> Result<String> {
         let table = settings.as_ref();
-        if table.is_pair() {
+        if table.is_simulated() {
             return Ok(String::new());
         }
         let hash = table::hash(sources.open(&table.data)?.reader)?;

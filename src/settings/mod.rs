@@ -26,7 +26,7 @@ pub use choices::{Choice, Choices, Switch};
 pub use link::{FORMAT, Link};
 pub use logistic::{LogisticSettings, StateFormat};
 pub use ngram::{NgramSettings, Smoothing};
-pub use phi::{DataCut, PhiMeasure, PhiSettings, TableSettings};
+pub use phi::{Cleaning, DataCut, PhiMeasure, PhiSettings, Ranking, TableSettings};
 pub use reading::{Decimal, Gaps, Header, ReadingSettings};
 pub use reservoir::{BackendChoice, Measure, ReservoirCut, ReservoirSettings, Variant};
 pub use scoreboard::ScoreboardSettings;
