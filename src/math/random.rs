@@ -39,6 +39,11 @@ impl Stream {
         2.0 * self.unit() - 1.0
     }
 
+    /// A stream of its own for one of several tasks, which may then run in any order.
+    pub(crate) fn fork(&mut self) -> Self {
+        Self(ChaCha8Rng::from_seed(self.0.random()))
+    }
+
     /// −1 or 1.
     pub(crate) fn sign(&mut self) -> f64 {
         if self.0.random() { 1.0 } else { -1.0 }

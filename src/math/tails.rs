@@ -50,8 +50,8 @@ mod tests {
         // Ten degrees of freedom pass 46.86 once in a million times.
         assert!((2e-7..5e-6).contains(&beyond_draws(46.86, &draws)));
         for count in [39, 199] {
-            let tails = (1..400).map(|value| beyond_draws(f64::from(value), &draws[..count]));
-            assert!(tails.clone().is_sorted_by(|a, b| a > b) && tails.last().unwrap() < 1e-15);
+            let mut tails = (1..400).map(|value| beyond_draws(f64::from(value), &draws[..count]));
+            assert!(tails.clone().is_sorted_by(|a, b| a > b) && tails.next_back().unwrap() < 1e-15);
         }
     }
 }

@@ -10,10 +10,10 @@ use crate::{
 
 const CHANNELS: [&str; 8] = ["F3", "F4", "C3", "C4", "P3", "P4", "O1", "O2"];
 /// Each channel's own rhythm, in hertz, and how much of it outlasts a row.
-const RHYTHMS: [f64; 8] = [6.0, 7.0, 20.0, 22.0, 12.0, 14.0, 10.0, 9.0];
+const RHYTHMS: [f64; 8] = [11.0, 12.0, 12.0, 13.0, 10.0, 11.0, 10.0, 9.0];
 const DAMPING: f64 = 0.85;
-/// These channels stand in a ring, each driven by the one before. The frontal two are left alone.
-const RING: [usize; 6] = [6, 4, 2, 3, 5, 7];
+/// These channels stand in a ring, each driven by the one before.
+const RING: [usize; 8] = [6, 4, 2, 0, 1, 3, 5, 7];
 /// Each condition, with the weight of the ring's links in it.
 const CONDITIONS: [(&str, f64); 2] = [("rest", 0.02), ("task", 0.05)];
 /// In rows a second, and in rows.

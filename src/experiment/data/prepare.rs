@@ -51,12 +51,13 @@ pub(super) async fn prepare<'a>(
     let before = Spectrum::new(&recording, control).await?;
     let mut after = before.clone();
     if cleans {
+        let moving = outliers::moving_columns(&recording);
         if let Some(spectrum) = &mut after {
             removed.lines = lines::remove(&mut recording, spectrum, control).await?;
         }
         removed.trend = levels::remove_trend(&mut recording, control).await?;
         removed.trial_means = levels::remove_trial_means(&mut recording, control).await?;
-        let leaps = outliers::drop_leaps(&mut recording, &binary, control).await?;
+        let leaps = outliers::drop_leaps(&mut recording, &moving, control).await?;
         removed.outliers.extend(leaps);
         removed.outliers.sort_unstable();
         let flagged = removed.flags.iter_mut().flat_map(|(_, rows)| rows);

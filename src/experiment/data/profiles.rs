@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     estimate::{Estimate, interval},
     request::Request,
-    soundness::check_count,
+    soundness::{check_count, constant_column},
 };
 use crate::{
     Control, Error, Measured, Result, Undefined,
@@ -19,6 +19,8 @@ use crate::{
 };
 
 const MAX_WINDOWS: usize = 10_000;
+/// The products of so many values take 50 MB.
+const MAX_SHARED_VALUES: usize = 2048;
 
 /// Every measure at each of some values of one setting.
 #[derive(Debug, Clone)]
@@ -84,8 +86,18 @@ impl Request<'_> {
         if let Err(place) = lags.binary_search(&own) {
             lags.insert(place, own);
         }
-        let at =
-            |&lag: &usize| every_measure(&dynamics(&self.recording.sample(lag, order)), partition);
+        // A long past makes each lag dear, and the lags then share most of their products.
+        let last = lags[lags.len() - 1];
+        let is_shared = order > 1 && (last + order) * self.sample.variables() <= MAX_SHARED_VALUES;
+        let deep = (is_shared && last < lags.len() * order).then(|| self.sample.up_to_lag(last));
+        let at = |&lag: &usize| {
+            let sample = self.recording.sample(lag, order);
+            let lagged =
+                || deep.as_ref().map_or_else(|| sample.lagged(), |deep| deep.lagged(&sample));
+            let dynamics =
+                check_count(sample.count(), &sample).and_then(|()| Dynamics::new(&lagged()));
+            every_measure(&dynamics, partition)
+        };
         let bits = in_stage(control, "measuring at other lags", &lags, at).await?;
         Ok(Some(Profile { along: lags, bits }))
     }
@@ -101,6 +113,12 @@ impl Request<'_> {
                 (self.partition.as_ref(), format!("resamples {}", conditions.len()));
             let estimate =
                 measured(Estimate::new(self.settings, &sample, given, &stream, control).await)?;
+            let estimate = estimate.map_err(|why| {
+                let is_enough = check_count(sample.count(), &sample).is_ok();
+                let constant = is_enough.then(|| constant_column(&sample.lagged())).flatten();
+                let name = constant.map(|column| self.recording.describe(&[column]));
+                name.map_or(why, |name| Undefined::new(format!("{name} is constant in it")))
+            });
             let difference = difference(&estimate, conditions.first());
             conditions.push(Condition { name: name.clone(), estimate, difference });
         }
@@ -138,7 +156,9 @@ impl Request<'_> {
         control: &dyn Control,
     ) -> Result<Vec<Window>> {
         let one = |rows: Range<usize>| {
-            let dynamics = dynamics(&self.sample.within(rows.clone()));
+            let sample = self.sample.within(rows.clone());
+            let dynamics =
+                check_count(sample.count(), &sample).and_then(|()| Dynamics::new(&sample.lagged()));
             Window {
                 rows,
                 bits: dynamics.and_then(|own| own.phi(self.settings.phi_measure, partition)),
@@ -146,11 +166,6 @@ impl Request<'_> {
         };
         in_stage(control, "sliding the window", windows, one).await
     }
-}
-
-fn dynamics(sample: &Sample) -> Measured<Dynamics> {
-    check_count(sample.count(), sample)?;
-    Dynamics::new(&sample.lagged())
 }
 
 /// Each side is less its own bias, or the shorter condition would seem the more integrated.

@@ -8,7 +8,11 @@ use crate::{
     Control, Measured, Result, Undefined,
     figure::Note,
     math::cholesky::Cholesky,
-    phi::gaussian::{blocks::Blocks, lagged::select, sample::Sample},
+    phi::gaussian::{
+        blocks::Blocks,
+        lagged::{Lagged, select},
+        sample::Sample,
+    },
     wording::grouped,
 };
 
@@ -35,6 +39,12 @@ pub(super) fn check_count(transitions: usize, like: &Sample) -> Measured<()> {
     )))
 }
 
+/// The first that does not vary, of a covariance of centred and scaled values.
+pub(super) fn constant_column(lagged: &Lagged) -> Option<usize> {
+    let varies = |v: usize| lagged.past()[(v, v)] >= 1e-20 && lagged.present()[(v, v)] >= 1e-20;
+    (0..lagged.variables()).find(|&v| !varies(v))
+}
+
 /// Leaves out the last column of each dependent set. It gives their names, and what to tell of it.
 /// `ranges` are those that the columns had before they were scaled.
 pub(super) async fn check(
@@ -45,10 +55,8 @@ pub(super) async fn check(
     let sample = recording.sample(1, 1);
     check_count(sample.count(), &sample)?;
     let lagged = Blocks::new(&sample, control).await?.lagged;
-    let variance = |v: usize| lagged.past()[(v, v)].min(lagged.present()[(v, v)]);
     let mut columns = Vec::from_iter(0..lagged.variables());
-    if let Some(&constant) = columns.iter().find(|&&v| variance(v).is_nan() || variance(v) < 1e-20)
-    {
+    if let Some(constant) = constant_column(&lagged) {
         let [min, max] = ranges[constant];
         let when = if min == max { format!(", {min} in every row") } else { String::new() };
         let name = recording.describe(&[constant]);
@@ -57,7 +65,8 @@ pub(super) async fn check(
 
     let correlation = lagged.standardized();
     let rounding = Vec::from_iter(columns.iter().map(|&v| {
-        (quantum(recording, v) / (ranges[v][1] - ranges[v][0])).powi(2) / (12.0 * variance(v))
+        (quantum(recording, v) / (ranges[v][1] - ranges[v][0])).powi(2)
+            / (12.0 * lagged.past()[(v, v)])
     }));
     let (mut dependent, mut involved) = (Vec::new(), Vec::new());
     let weakest = loop {

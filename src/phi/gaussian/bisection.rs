@@ -5,11 +5,11 @@
 //! `ln|cov(u)| − ln|cov(u | x_R)| + ln|cov(u | x_R, y_R)| + ln|cov(y_R | x_R)|`. Each of those comes
 //! from S's rows of the whole's inverses, and only a is left to be searched for.
 
-use faer::{Mat, Side};
+use faer::{Mat, Par, Side, linalg::triangular_inverse::invert_lower_triangular};
 
 use super::{
     fit::Fit,
-    lagged::{Lagged, pick, select},
+    lagged::{Lagged, pick},
 };
 use crate::math::{
     cholesky::Cholesky,
@@ -23,8 +23,7 @@ const ALIKE: f64 = 1.5;
 /// What all the cuts of one system share.
 #[derive(Debug, Clone)]
 pub(super) struct Inverses {
-    /// The inverse of the past's covariance.
-    pub precision: Mat<f64>,
+    past_whitener: Mat<f64>,
     /// Of the noise.
     whitener: Mat<f64>,
     whitened_weights: Mat<f64>,
@@ -34,7 +33,16 @@ impl Inverses {
     pub(super) fn new(whole: &Fit) -> Self {
         let whitener = whole.noise.whitener();
         let whitened_weights = &whitener * &whole.weights;
-        Self { precision: whole.past.inverse(), whitener, whitened_weights }
+        let mut past_whitener = Mat::zeros(whole.weights.ncols(), whole.weights.ncols());
+        invert_lower_triangular(past_whitener.as_mut(), whole.past.lower(), Par::Seq);
+        Self { past_whitener, whitener, whitened_weights }
+    }
+
+    /// These rows and columns of the inverse of the past's covariance.
+    pub(super) fn precision(&self, rows: &[usize]) -> Mat<f64> {
+        let all = Vec::from_iter(0..self.past_whitener.nrows());
+        let columns = pick(self.past_whitener.as_ref(), &all, rows);
+        columns.transpose() * &columns
     }
 }
 
@@ -55,7 +63,7 @@ pub(super) fn divergence(
         past: own.past().to_owned(),
     };
 
-    let precision = select(inverses.precision.as_ref(), &past);
+    let precision = inverses.precision(&past);
     let factored = Cholesky::new(precision.as_ref())?;
     let noise = pick(whole.noise.lower(), side, &all);
     let given_past = Regression {

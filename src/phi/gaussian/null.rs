@@ -63,7 +63,7 @@ impl Null<'_> {
         }
         let products = sample.variables().pow(2) * (sample.order + 1);
         let count = draws(&blocks.lagged, 2.0 * sample.count() as f64 * (products + 100) as f64);
-        let simulation = Simulation::new(sample, cut)?;
+        let simulation = Simulation::new(sample, cut, stream, control).await?;
         let draw = |own: &mut Stream| simulation.draw(own);
         let simulated = self.score(&draw, count, cut, observed, stream, control).await?;
         let draw = |own: &mut Stream| rotated(sample, cut, own);
@@ -93,15 +93,14 @@ impl Null<'_> {
         stream: &mut Stream,
         control: &dyn Control,
     ) -> Result<Chance> {
-        let (seeds, measure) =
-            (Vec::from_iter((0..count).map(|_| stream.below(u32::MAX))), self.measure);
-        let one = |seed| {
-            let dynamics = Dynamics::rough(&draw(&mut Stream::new(seed, "surrogate")))?;
+        let (streams, measure) = (Vec::from_iter((0..count).map(|_| stream.fork())), self.measure);
+        let one = |mut own: Stream| {
+            let dynamics = Dynamics::rough(&draw(&mut own))?;
             let geometric = dynamics.phi(PhiMeasure::Geometric, cut)?;
             let is_geometric = measure == PhiMeasure::Geometric;
             Ok((geometric, if is_geometric { geometric } else { dynamics.phi(measure, cut)? }))
         };
-        let scores = all_of(in_stage(control, "drawing surrogates", seeds, one).await?)?;
+        let scores = all_of(in_stage(control, "drawing surrogates", streams, one).await?)?;
         let (geometric, measured): (Vec<f64>, Vec<f64>) = scores.into_iter().unzip();
         let as_high = geometric.iter().filter(|&&score| score >= observed).count();
         Ok(Chance {

@@ -64,6 +64,11 @@ impl<'a> Sample<'a> {
         self.sums().lagged()
     }
 
+    /// Sums from which its covariance at every lag up to `last` can be had without reading it again.
+    pub(crate) fn up_to_lag(&self, last: usize) -> Deep {
+        Deep { sums: self.at(1, last + self.order - 1).sums(), last }
+    }
+
     /// The same transitions in so many consecutive blocks of equal size.
     pub(super) fn split(&self, blocks: usize) -> Vec<Self> {
         let (total, mut runs) = (self.count(), self.runs.iter().cloned().peekable());
@@ -151,6 +156,25 @@ impl<'a> Sample<'a> {
     }
 }
 
+/// The sums of transitions whose past is long enough to hold that of each of several lags.
+pub(crate) struct Deep {
+    sums: TransitionSums,
+    last: usize,
+}
+
+impl Deep {
+    /// The covariance of a sample of the same stretches, at one of those lags.
+    pub(crate) fn lagged(&self, sample: &Sample) -> Lagged {
+        // Each run begins with some transitions that the longer past could not have.
+        let early = |run: &Range<usize>| run.start..run.end.min(run.start + self.last - sample.lag);
+        let runs = sample.runs.iter().map(early).filter(|run| !run.is_empty()).collect();
+        let (early, n) = (Sample { runs, ..*sample }.sums(), sample.variables());
+        let past = sample.order * n;
+        let place = |a: usize| a + n * if a < past { sample.lag - 1 } else { self.last - 1 };
+        Lagged::of_sums(n, sample.order, |a, b| early.get(a, b) + self.sums.get(place(a), place(b)))
+    }
+}
+
 fn chunks(run: &Range<usize>) -> impl Iterator<Item = Range<usize>> + '_ {
     run.clone().step_by(CHUNK).map(|start| start..run.end.min(start + CHUNK))
 }
@@ -182,6 +206,8 @@ mod tests {
                 let plain: f64 = vectors.iter().map(|vector| vector[a] * vector[b]).sum();
                 prop_assert!((sums.get(a, b) - plain).abs() < 1e-8, "at {a}, {b}");
             }
+            let from_deep = sample.up_to_lag(3).lagged(&sample);
+            prop_assert!((from_deep.joint() - sums.lagged().joint()).norm_max() < 1e-10);
         }
     }
 }

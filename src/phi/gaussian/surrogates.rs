@@ -5,33 +5,40 @@ use std::{collections::VecDeque, ops::Range};
 use faer::{Accum, Mat, MatMut, MatRef, Par, linalg::matmul::matmul};
 
 use super::{
-    blocks::Errors,
+    blocks::{Errors, all_of},
     dynamics::Dynamics,
     fit::{apart, by_parts},
     lagged::Lagged,
     sample::Sample,
 };
 use crate::{
-    Measured,
-    math::{radius::spectral_radius, random::Stream},
+    Control, Measured, Result,
+    math::{parallel::in_stage, radius::spectral_radius, random::Stream},
     phi::Partition,
 };
 
 /// No part is rotated by less than one in this many of the transitions.
 const LEAST_TURN: usize = 20;
+/// The runs by which a simulation's weights are corrected.
+const REFITS: usize = 20;
 
 /// The nearest model with no weight across the cut, run on its own residuals. Each row of those
 /// keeps its place and takes a random sign, which keeps shared noise and shared bursts.
 pub(super) struct Simulation<'a> {
     sample: &'a Sample<'a>,
-    /// On the past as it lies in memory: the earliest row first.
+    /// A column for each variable, over the past as it lies in memory: the earliest row first.
     weights: Mat<f64>,
     /// A column for each step.
     residuals: Mat<f64>,
 }
 
 impl<'a> Simulation<'a> {
-    pub(super) fn new(sample: &'a Sample<'a>, partition: &Partition) -> Measured<Self> {
+    pub(super) async fn new(
+        sample: &'a Sample<'a>,
+        partition: &Partition,
+        stream: &mut Stream,
+        control: &dyn Control,
+    ) -> Result<Self> {
         let (steps, n, order) = (sample.at(1, sample.order), sample.variables(), sample.order);
         let lagged = steps.lagged();
         let standard = Dynamics::rough(&lagged)?.cut_weights(partition)?;
@@ -40,23 +47,27 @@ impl<'a> Simulation<'a> {
         });
         let residuals = steps.residuals(weights.as_ref()).transpose().to_owned();
 
-        // Cutting can leave a model that grows without bound. It is damped until it does not.
-        let radius = spectral_radius(order * n, |past, next| {
-            let own = MatMut::from_column_major_slice_mut(&mut next[..n], n, 1);
-            matmul(own, Accum::Replace, &weights, column(past), 1.0, Par::Seq);
-            next[n..].copy_from_slice(&past[..past.len() - n]);
-        });
-        let damping = radius.map_or(1.0, |radius| radius.max(1.0).recip());
-        let weights = Mat::from_fn(n, order * n, |to, place| {
-            let moment = order - 1 - place / n;
-            weights[(to, moment * n + place % n)] * damping.powi(moment as i32 + 1)
-        });
-        Ok(Self { sample, weights, residuals })
+        // A fit forgets faster than what it is fitted to. Fits to its own runs show by how much, and
+        // that is given back, as in Kilian's bootstrap after the bootstrap.
+        let weights = bounded(weights);
+        let trial = Self { sample, weights: as_in_memory(&weights), residuals };
+        let refit = |mut own: Stream| {
+            let fits = apart(&trial.at_lag(1, &mut own), partition)?;
+            Ok(by_parts(partition, order, |part| fits[part].weights.clone()))
+        };
+        let streams = Vec::from_iter((0..REFITS).map(|_| stream.fork()));
+        let refits = all_of(in_stage(control, "fitting the surrogates", streams, refit).await?)?;
+        let corrected = refits.iter().fold(&weights * 2.0, |sum, own| sum - own / REFITS as f64);
+        Ok(Self { weights: as_in_memory(&bounded(corrected)), ..trial })
+    }
+
+    pub(super) fn draw(&self, stream: &mut Stream) -> Lagged {
+        self.at_lag(self.sample.lag, stream)
     }
 
     /// Each stretch begins as the recording's does.
-    pub(super) fn draw(&self, stream: &mut Stream) -> Lagged {
-        let (sample, (n, past)) = (self.sample, self.weights.shape());
+    fn at_lag(&self, lag: usize, stream: &mut Stream) -> Lagged {
+        let (sample, (past, n)) = (self.sample, self.weights.shape());
         let (mut values, mut stretches) = (Vec::new(), Vec::new());
         values.reserve_exact(n * (self.residuals.ncols() + sample.runs.len() * sample.order));
         let mut steps = 0..self.residuals.ncols();
@@ -66,27 +77,44 @@ impl<'a> Simulation<'a> {
                 .for_each(|row| values.extend(sample.values.row(row).iter()));
             for step in steps.by_ref().take(run.end - first - sample.order) {
                 let (known, sign) = (values.len(), stream.sign());
-                values.extend(self.residuals.col_as_slice(step).iter().map(|noise| sign * noise));
-                let (before, next) = values.split_at_mut(known);
-                let next = MatMut::from_column_major_slice_mut(next, n, 1);
-                matmul(
-                    next,
-                    Accum::Add,
-                    &self.weights,
-                    column(&before[known - past..]),
-                    1.0,
-                    Par::Seq,
-                );
+                for (to, noise) in self.residuals.col_as_slice(step).iter().enumerate() {
+                    let expected = dot(self.weights.col_as_slice(to), &values[known - past..known]);
+                    values.push(expected + sign * noise);
+                }
             }
             stretches.push(start..values.len() / n);
         }
         let values = MatRef::from_row_major_slice(&values, values.len() / n, n);
-        Sample::new(values, stretches, sample.lag, sample.order).lagged()
+        Sample::new(values, stretches, lag, sample.order).lagged()
     }
 }
 
-fn column(values: &[f64]) -> MatRef<'_, f64> {
-    MatRef::from_column_major_slice(values, values.len(), 1)
+/// Cutting a model can leave one that grows without bound. It is damped until it does not.
+fn bounded(weights: Mat<f64>) -> Mat<f64> {
+    let (n, size) = weights.shape();
+    let radius = spectral_radius(size, |past, next| {
+        let own = MatMut::from_column_major_slice_mut(&mut next[..n], n, 1);
+        let column = MatRef::from_column_major_slice(past, size, 1);
+        matmul(own, Accum::Replace, &weights, column, 1.0, Par::Seq);
+        next[n..].copy_from_slice(&past[..size - n]);
+    });
+    let damping = radius.map_or(1.0, |radius| radius.max(1.0).recip());
+    Mat::from_fn(n, size, |to, from| weights[(to, from)] * damping.powi((from / n) as i32 + 1))
+}
+
+fn as_in_memory(weights: &Mat<f64>) -> Mat<f64> {
+    let (n, size) = weights.shape();
+    Mat::from_fn(size, n, |place, to| weights[(to, size - n - place / n * n + place % n)])
+}
+
+/// The library's product would allocate at each of a simulation's millions of small steps.
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    a_rest.iter().zip(b_rest).map(|(a, b)| a * b).chain(sums).sum()
 }
 
 /// Each part's transitions, rotated in time against the first's. All within a part is kept, however

@@ -7,7 +7,7 @@ use faer::Mat;
 use crate::{
     Control, Result,
     experiment::data::recording::{Recording, mean_over},
-    math::{cholesky::Cholesky, parallel::in_stage, tails::chi_square_score},
+    math::{cholesky::Cholesky, parallel::in_stage, tails::ratio_score},
 };
 
 /// How many standard deviations beyond chance a column must lie. It is high, since any may.
@@ -54,8 +54,9 @@ async fn remove_if_evident(
     let is_evident = |column: &[f64]| {
         let mut left = column.to_vec();
         let squares = remove(&mut left);
-        let chance = long_run_variance(&left, groups);
-        chance.is_some_and(|chance| chi_square_score(squares / chance, freedom as f64) > EVIDENT)
+        long_run_variance(&left, groups).is_some_and(|(chance, its_freedom)| {
+            ratio_score(squares / freedom as f64 / chance, freedom as f64, its_freedom) > EVIDENT
+        })
     };
     let stage = "looking for shifts of level";
     let is_found = in_stage(control, stage, recording.columns(), is_evident).await?.contains(&true);
@@ -80,8 +81,9 @@ fn centre(column: &mut [f64], group: &Group) -> f64 {
     mean * mean * rows.count() as f64
 }
 
-/// The variance of a long sum for each of its rows, by an autoregression. Each group is centred.
-fn long_run_variance(column: &[f64], groups: &[Group]) -> Option<f64> {
+/// The variance of a long sum for each of its rows, by an autoregression, and the degrees of
+/// freedom of that estimate. Each group is centred.
+fn long_run_variance(column: &[f64], groups: &[Group]) -> Option<(f64, f64)> {
     let runs = || groups.iter().flatten().map(|rows| &column[rows.clone()]);
     let rows: usize = runs().map(<[f64]>::len).sum();
     let order = (rows / runs().count().max(1) / 10).clamp(1, MAX_MEMORY);
@@ -101,5 +103,5 @@ fn long_run_variance(column: &[f64], groups: &[Group]) -> Option<f64> {
         let noise = at(0) - past.whiten(across.as_ref()).squared_norm_l2();
         variance = noise / (1.0 - past.solve(across.as_ref()).sum()).powi(2);
     }
-    Some(variance)
+    Some((variance, rows as f64 / (2 * order) as f64))
 }

@@ -52,29 +52,44 @@ pub(in crate::experiment::data) async fn drop_far_values(
     Ok(all)
 }
 
-/// Leaves out the rows that a column leaps to. That finds a spike which a slow signal's range hides.
-/// The `binary` columns are passed over, since all that they do is leap.
+/// The columns that change in most rows. The others, such as trains of spikes, only ever leap.
+pub(in crate::experiment::data) fn moving_columns(recording: &Recording) -> Vec<usize> {
+    let runs = rows_with_a_step(recording).concat();
+    let moves = |&column: &usize| {
+        let values = recording.values.col_as_slice(column);
+        Spread::of(|row| values[row] - values[row - 1], &runs).is_some()
+    };
+    (0..recording.values.ncols()).filter(moves).collect()
+}
+
+/// Leaves out the rows that one of some columns leaps to. That finds a spike which a slow signal's
+/// range hides.
 pub(in crate::experiment::data) async fn drop_leaps(
     recording: &mut Recording<'_>,
-    binary: &[usize],
+    columns: &[usize],
     control: &dyn Control,
 ) -> Result<Vec<usize>> {
-    let mut conditions = recording.by_condition();
-    conditions.iter_mut().flatten().for_each(|rows| rows.start += 1);
-    let of_column = |column: &[f64]| {
-        let step = |row: usize| column[row] - column[row - 1];
+    let conditions = rows_with_a_step(recording);
+    let of_column = |&column: &usize| {
+        let values = recording.values.col_as_slice(column);
+        let step = |row: usize| values[row] - values[row - 1];
         let leaps = |runs: &Vec<Range<usize>>| {
             // A spike is two leaps.
             Some(rare(Spread::of(step, runs)?.far(step, runs), runs, 2.0 * MAX_SHARE))
         };
         Vec::from_iter(conditions.iter().filter_map(leaps).flatten())
     };
-    let columns = (0..recording.values.ncols()).filter(|column| !binary.contains(column));
-    let columns = columns.map(|column| recording.values.col_as_slice(column));
     let mut rows = in_stage(control, STAGE, columns, of_column).await?.concat();
     drop_rows(recording, &mut rows);
     recording.blank_unused();
     Ok(rows)
+}
+
+/// For each condition, the rows that have one before them.
+fn rows_with_a_step(recording: &Recording) -> Vec<Vec<Range<usize>>> {
+    let mut conditions = recording.by_condition();
+    conditions.iter_mut().flatten().for_each(|rows| rows.start += 1);
+    conditions
 }
 
 /// `rows` is left with those that were still in use, in order.

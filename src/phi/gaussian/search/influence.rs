@@ -13,7 +13,7 @@ use crate::{
         Dynamics,
         gaussian::{
             fit::{factor, singular},
-            lagged::{pick, select},
+            lagged::pick,
         },
     },
 };
@@ -27,7 +27,7 @@ pub(crate) fn directed_influence(dynamics: &Dynamics) -> Measured<Mat<f64>> {
     let mut influence = Mat::zeros(all.len(), all.len());
     for &from in &all {
         let past = dynamics.lagged.past_of(&[from]);
-        let precision = factor(select(dynamics.inverses().precision.as_ref(), &past).as_ref())?;
+        let precision = factor(dynamics.inverses().precision(&past).as_ref())?;
         let added = precision.whiten(pick(fit.weights.as_ref(), &all, &past).transpose());
         for to in (0..all.len()).filter(|&to| to != from) {
             let gain = libm::log1p(added.col(to).squared_norm_l2() / noise[to]);
