@@ -1,11 +1,11 @@
-//! Links: `#reservoir?v=1&units=256&rho=0.95`.
+//! Links: `#reservoir?v=2&units=256&rho=0.95`.
 
 use std::fmt;
 
 use crate::{Error, Result, wording::quoted};
 
 /// The version of the link and result formats.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// An experiment's name and settings, not yet checked against its table.
 #[derive(Debug, Clone, PartialEq)]
@@ -42,11 +42,13 @@ impl Link {
     /// Refuses a format that this phiscope does not know.
     pub fn check_version(&self) -> Result<()> {
         match &self.version {
-            Some(version) if version.parse() != Ok(FORMAT) => Err(Error::Input(format!(
-                "format version (v) {} is not one this phiscope knows: it reads version {FORMAT}, \
-                 and a newer version needs a newer phiscope",
-                quoted(version)
-            ))),
+            Some(version) if !version.parse().is_ok_and(|own| (1..=FORMAT).contains(&own)) => {
+                Err(Error::Input(format!(
+                    "format version (v) {} is not one this phiscope knows: it reads up to version \
+                 {FORMAT}, and a newer version needs a newer phiscope",
+                    quoted(version)
+                )))
+            }
             _ => Ok(()),
         }
     }

@@ -18,6 +18,7 @@ mod reservoir;
 mod scoreboard;
 mod text;
 mod transformer;
+mod upgrade;
 mod values;
 mod writing;
 

@@ -64,7 +64,7 @@ pub trait Settings: Table + Default + Clone {
     fn from_link(link: &Link) -> (Self, Vec<String>) {
         let mut settings = Self::default();
         let mut problems: Vec<Error> = link.check_version().err().into_iter().collect();
-        for (name, text) in &link.pairs {
+        for (name, text) in &link.upgraded().pairs {
             problems.extend(settings.set(name, text).err());
         }
         while let Some(Conflict { setting, message }) = settings.conflict() {
