@@ -49,7 +49,11 @@ pub(super) fn run(flags: &ArgMatches) -> Result<()> {
     {
         return Err(Error::Input(format!("{} has no flag --{id}", link.command)));
     }
-    run::run(&experiment, &Source { settings: link.pairs, file: file.map(Into::into) }, flags)
+    run::run(
+        &experiment,
+        &Source { settings: link.upgraded().pairs, file: file.map(Into::into) },
+        flags,
+    )
 }
 
 fn from_file(path: &Path) -> Result<Link, Box<dyn std::error::Error>> {

@@ -27,9 +27,9 @@ impl Stored {
                     "it is not a sweep's result.json, nor the JSON result of one run".into(),
                 );
             }
-            Some(format) if format != u64::from(FORMAT) => {
+            Some(format) if !(1..=u64::from(FORMAT)).contains(&format) => {
                 return refuse(format!(
-                    "its format is version {format}, and this phiscope reads {FORMAT}"
+                    "its format is version {format}, and this phiscope reads up to {FORMAT}"
                 ));
             }
             Some(_) => {}

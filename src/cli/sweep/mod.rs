@@ -97,15 +97,24 @@ pub(super) fn run(command: &str, flags: &ArgMatches) -> Result<()> {
         Some((_, text)) => text.to_string(),
         None => read::text(Path::new(source), MAX_BYTES)?,
     };
-    let plan = Sweep::parse(&text).and_then(|sweep| Plan::new(sweep, quick, &overrides)?.check());
-    let plan = plan.map_err(|error| error.within(format_args!("{source:?} cannot be run: ")))?;
-    let mut inputs = Inputs::check(&plan, quick)?;
-    inputs.destinations.protect(source);
-
     let stem = Path::new(source).file_stem().filter(|_| source != STANDARD_INPUT);
     let name = stem.map_or(command.into(), |stem| stem.to_string_lossy());
     let usual = format!("{name}{}-results", if quick { "-quick" } else { "" });
     let folder = flags.get_one("out").cloned().unwrap_or(PathBuf::from(usual));
+    let plan = Sweep::parse(&text).and_then(|mut sweep| {
+        if sweep.format.is_none() && store::has_former_runs(&folder) {
+            terminal::tell(&format!(
+                "{folder:?} has runs of format 1, so this sweep keeps that format's defaults. For the \
+                 present ones, choose another folder with --out."
+            ));
+            sweep.format = Some(1);
+        }
+        Plan::new(sweep, quick, &overrides)?.check()
+    });
+    let plan = plan.map_err(|error| error.within(format_args!("{source:?} cannot be run: ")))?;
+    let mut inputs = Inputs::check(&plan, quick)?;
+    inputs.destinations.protect(source);
+
     let store = Store::open(&folder, inputs.hashes, &inputs.destinations)?;
     let failures = match flags.get_many::<PathBuf>("merge") {
         Some(folders) => store.gather(&plan, folders).map(|()| HashMap::new())?,

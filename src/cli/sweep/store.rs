@@ -66,7 +66,7 @@ impl Store {
         let (mut link, table) = (self.link(cell, seed), &cell.experiment.description);
         link.pairs.retain(|(name, _)| table.row(name).is_none_or(|row| row.pinned_by.is_none()));
         keep_first_release_key(&mut link);
-        let hash = Sha256::digest(format!("{}{link}", env!("CARGO_PKG_VERSION")));
+        let hash = Sha256::digest(format!("{}{}", env!("CARGO_PKG_VERSION"), link.identity()));
         format!("{}-{}.json", link.command, hex::encode(&hash[..10]))
     }
 
@@ -114,6 +114,13 @@ impl Store {
         }
         Ok(self.folder.join(HTML))
     }
+}
+
+/// Whether a folder has runs that format 1 made with another model than is now the default.
+pub(super) fn has_former_runs(folder: &Path) -> bool {
+    let files = fs::read_dir(folder.join(RUNS)).into_iter().flatten().flatten();
+    let mut links = files.filter_map(|file| Some(parse(&fs::read(file.path()).ok()?)?.link()));
+    links.any(|link| link.upgraded().pairs != link.pairs)
 }
 
 /// Whether a file with a report's name is there, and no sweep wrote it.

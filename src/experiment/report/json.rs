@@ -84,6 +84,6 @@ impl Report {
     /// The link that replays it.
     pub fn link(&self) -> Link {
         let pairs = self.settings.iter().map(|(name, value)| (name.clone(), text_of(value)));
-        Link::new(&self.command, pairs.collect())
+        Link { version: Some(self.format.to_string()), ..Link::new(&self.command, pairs.collect()) }
     }
 }

@@ -8,7 +8,7 @@ use crate::{Error, Result, settings::Link};
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub(crate) struct Sweep {
-    format: Option<u32>,
+    pub format: Option<u32>,
     #[serde(default)]
     pub title: String,
     #[serde(default)]

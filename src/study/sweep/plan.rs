@@ -66,7 +66,9 @@ impl Plan {
                 return Err(too_many());
             }
             let experiment = Arc::new(find::<Runnable>(command)?);
-            let shared = [changes(&sweep.settings), changes(&group.settings)].concat();
+            let version = sweep.format.map(|format| format.to_string());
+            let former = Link { version, ..Link::new(command, Vec::new()) }.upgraded().pairs;
+            let shared = [former, changes(&sweep.settings), changes(&group.settings)].concat();
             for point in points(&axes) {
                 cells.push(Cell::new(&experiment, group, &shared, &point, &all_overrides, &seeds)?);
             }
