@@ -41,7 +41,7 @@ test("a dropped sweep or run is shown, and any other file is named", async ({ pa
 
   for (const [content, words] of [
     ["a,b\n1,2", "not a sweep's result.json"],
-    [JSON.stringify({ ...study, format: 2 }), "version 2"],
+    [JSON.stringify({ ...study, format: 3 }), "version 3"],
     [JSON.stringify({ ...study, figures: 3 }), "damaged"],
   ]) {
     await drop(page, "other.json", content);

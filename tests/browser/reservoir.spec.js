@@ -115,8 +115,8 @@ test("a run can be pinned, downloaded and taken to the command line", async ({ p
   expect((await download(page, "PNG")).toString("latin1", 1, 4)).toBe("PNG");
   await page.getByRole("button", { name: "Command line" }).click();
   await expect(page.locator(".command code")).toHaveText([
-    /^phiscope run "#reservoir\?v=1&.*quadratic-gain=1&.*"$/,
-    /^phiscope run "#reservoir\?v=1&.*quadratic-gain=1&.*" --preset paper$/,
+    /^phiscope run "#reservoir\?v=2&.*quadratic-gain=1&.*"$/,
+    /^phiscope run "#reservoir\?v=2&.*quadratic-gain=1&.*" --preset paper$/,
   ]);
 });
 

@@ -27,7 +27,7 @@ fn a_link_a_settings_file_and_a_result_all_replay() {
         folder,
         "reservoir --units 48 --quadratic-gain 0.5 --measure phi,ridge --out a.json",
     );
-    assert_eq!((&first["format"], &first["backend"]), (&json!(1), &json!("cpu")));
+    assert_eq!((&first["format"], &first["backend"]), (&json!(2), &json!("cpu")));
     assert_eq!(first["corpus"]["hash"].as_str().unwrap().len(), 64);
     assert!(
         first["metrics"]["ridge_test_bpc"].is_f64()

@@ -195,7 +195,10 @@ fn columns_that_would_make_the_figure_meaningless_are_named() {
         csv("a,b,c,d", &Vec::from_iter(longer), |_| String::new())
     };
     assert_refused(with(|_, _| 7.5), "", &["column 4 (\"d\") is constant", "7.5"]);
-    assert_refused(with(|_, row| 3.0 * row[1]), "", &["\"b\"", "\"d\"", "duplicates"]);
+    assert_eq!(
+        measure(with(|_, row| 3.0 * row[1]), "").unwrap().metrics["removed_columns"][0],
+        "d"
+    );
     assert_refused(with(|place, _| 0.99_f64.powi(place as i32)), "", &["\"d\"", "determines"]);
     assert!(measure(with(|_, _| 7.5), "columns=a-c").is_ok());
 
@@ -207,7 +210,7 @@ fn columns_that_would_make_the_figure_meaningless_are_named() {
                 .collect()
         };
         let file = csv("", &Vec::from_iter(eeg.iter().map(referenced)), |_| String::new());
-        assert_refused(&file, "", &["nearly dependent", "average reference"]);
+        assert_eq!(measure(&file, "").unwrap().metrics["removed_columns"][0], "8");
         assert!(measure(&file, "columns=1-7").is_ok());
     }
 }
