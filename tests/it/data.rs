@@ -1,11 +1,14 @@
 //! Φ of time series: its estimate, its uncertainty, and the ways to slice the data.
 
+use std::f64::consts::TAU;
+
 use faer::Mat;
 use phiscope::{
     experiment::{Report, data},
     math::random::Stream,
+    ndarray::{Array1, Array2, Axis, concatenate},
     phi::{Autoregression, Dynamics, Partition},
-    settings::{PhiMeasure, PhiSettings},
+    settings::{PhiMeasure, PhiSettings, Settings},
     table::Series,
 };
 use serde_json::json;
@@ -33,11 +36,126 @@ pub fn measure(file: impl AsRef<[u8]>, changes: &str) -> phiscope::Result<Report
 }
 
 fn simulate(system: &Autoregression, count: usize, seed: u32, changes: &str) -> Report {
-    let values = system.simulate(count, Stream::new(seed, "test"));
-    let series = Series::from_array(&vec![""; values.ncols()], &values);
-    data::measure(&settings(&format!("lags=0&seed={seed}&{changes}")), &series.unwrap())
-        .unwrap()
-        .report
+    of_array(&system.simulate(count, Stream::new(seed, "test")), &format!("seed={seed}&{changes}"))
+}
+
+/// Each row, plus the weighted rows before it. The weights on the latest come first.
+pub fn driven(noise: Array2<f64>, weights: &[Array2<f64>]) -> Array2<f64> {
+    let mut states = noise;
+    for row in weights.len()..states.nrows() {
+        for (back, weights) in (1..).zip(weights) {
+            let expected = weights.dot(&states.row(row - back));
+            states.row_mut(row).scaled_add(1.0, &expected);
+        }
+    }
+    states
+}
+
+/// Of unit variance, and with the correlation `shared` between any two columns.
+pub fn noise(rows: usize, columns: usize, shared: f64, seed: u32) -> Array2<f64> {
+    let mut stream = Stream::new(seed, "noise");
+    let common = Array2::from_shape_simple_fn((rows, 1), || stream.normal() * shared.sqrt());
+    Array2::from_shape_simple_fn((rows, columns), || stream.normal() * (1.0 - shared).sqrt())
+        + common
+}
+
+/// The weights of nodes with a memory of 0.4, each driven by the next.
+pub fn ring(nodes: usize, coupling: f64) -> Array2<f64> {
+    let weight = |(a, b)| 0.4 * f64::from(a == b) + coupling * f64::from(b == (a + 1) % nodes);
+    Array2::from_shape_fn((nodes, nodes), weight)
+}
+
+/// The weights of unconnected rhythms, at so many cycles in 250 rows.
+pub fn rhythms(cycles: &[f64]) -> [Array2<f64>; 2] {
+    let turns = cycles.iter().map(|cycles| 1.9 * (TAU * cycles / 250.0).cos());
+    [Array2::from_diag(&Array1::from_iter(turns)), Array2::eye(cycles.len()) * -0.9025]
+}
+
+/// The columns are named by their numbers.
+pub fn of_array(values: &Array2<f64>, changes: &str) -> Report {
+    let series = Series::from_array(&vec![""; values.ncols()], values).unwrap();
+    data::measure(&settings(&format!("lags=0&{changes}")), &series).unwrap().report
+}
+
+#[test]
+fn every_measure_is_near_its_true_value_at_a_higher_order() {
+    let system = planted(&[true, false, true], 0.4, 0.4, 3);
+    let report = simulate(&system, 100_000, 0, "order=3&lags=2&partition=1,3");
+    for (measure, lag) in PhiMeasure::ALL.into_iter().flat_map(|own| [(own, 1), (own, 2)]) {
+        let exact = Dynamics::new(&system.lagged_at_order(lag, 3)).unwrap();
+        let exact = exact.phi(measure, &Partition::by_label([0, 1, 0])).unwrap();
+        let ours = report.series[&format!("lag_{}", measure.metric("bits"))][lag - 1].as_f64();
+        assert!(
+            (ours.unwrap() - exact).abs() < 0.025,
+            "{measure:?} at {lag}: {ours:?} for {exact}"
+        );
+    }
+}
+
+#[test]
+fn rhythms_get_a_second_row_and_are_told_to_need_it() {
+    let values = driven(noise(3000, 2, 0.8, 0), &rhythms(&[9.0, 11.0]));
+    let [chosen, short] = ["", "order=1"].map(|changes| of_array(&values, changes));
+    assert_eq!(chosen.metrics["order"], 2);
+    assert!(chosen.number("phi_bits").unwrap() < 0.005 && short.number("phi_bits").unwrap() > 0.1);
+    let is_warned = |report: &Report| report.notes.iter().any(|own| own.text.contains("a memory"));
+    assert!(is_warned(&short) && short.number("whiteness_p_value").unwrap() < 1e-6);
+    assert!(!is_warned(&chosen));
+}
+
+/// A white node drives another after five rows, so Φ is that link's Granger causality.
+#[test]
+fn a_delayed_link_is_found_with_its_direction() {
+    let mut weights = vec![Array2::zeros((2, 2)); 5];
+    weights[4][(1, 0)] = 0.5;
+    let series = Series::from_array(&["a", "b"], &driven(noise(20_000, 2, 0.0, 0), &weights));
+    let found = data::measure(&settings(""), &series.unwrap()).unwrap().outcome;
+    let truth = 1.25_f64.log2() / 2.0;
+    assert_eq!((found.order, found.whole.noise.unwrap().verdict()), (5, data::Verdict::Coupled));
+    let influence = found.picture.influence;
+    assert!((found.whole.corrected.number().unwrap() - truth).abs() < 0.012);
+    assert!((influence[1][0] - truth).abs() < 0.012 && influence[0][1] < 0.001, "{influence:?}");
+}
+
+#[test]
+fn unrelated_columns_empty_the_whole_and_leave_its_complex() {
+    for (nodes, spare, is_exact) in [(4, 1, true), (5, 15, false)] {
+        let alone = driven(noise(1500, nodes, 0.0, 1), &[ring(nodes, 0.25)]);
+        let with = concatenate![Axis(1), alone, noise(1500, spare, 0.3, 2)];
+        let (alone, with) = (of_array(&alone, ""), of_array(&with, ""));
+        assert_eq!(with.metrics["complex"], alone.metrics["complex"]);
+        assert_eq!(with.metrics["complex"].as_array().unwrap().len(), nodes);
+        assert!(
+            (with.number("complex_phi_bits").unwrap() - alone.number("phi_bits").unwrap()).abs()
+                < 1e-9
+        );
+        assert_eq!(
+            [&with.metrics["verdict"], &with.metrics["complex_verdict"]],
+            ["none", "coupled"]
+        );
+        assert_eq!(with.metrics["complex_exact"], is_exact);
+    }
+}
+
+#[test]
+fn the_pairs_presets_and_the_eeg_get_the_verdicts_that_they_are_made_for() {
+    let run = |preset: Option<&str>, changes| {
+        let mut settings: PhiSettings = settings(changes);
+        preset.into_iter().for_each(|preset| settings.apply_preset(preset).unwrap());
+        data::measure(&settings, &data::simulated(&settings.table).unwrap()).unwrap().report
+    };
+    for (preset, verdict) in
+        [("one-way", "coupled"), ("mixed", "coupled or mixed"), ("noise", "none")]
+    {
+        assert_eq!(run(Some(preset), "").metrics["verdict"], verdict, "{preset}");
+    }
+    let eeg = run(None, "data=simulated-eeg");
+    let of_conditions = |name: &str| [0, 1].map(|place| eeg.series[name][place].as_f64().unwrap());
+    let [rest, task] = of_conditions("condition_phi_corrected_bits");
+    assert_eq!(eeg.series["condition_difference_bits"][1], task - rest);
+    assert!(eeg.series["condition_difference_low_bits"][1].as_f64().unwrap() > 0.0);
+    assert_eq!((&eeg.metrics["order"], &eeg.metrics["removed_rows"]), (&json!(2), &json!([1235])));
+    assert!((eeg.metrics["removed_frequencies"][0].as_f64().unwrap() - 50.0).abs() < 0.01);
 }
 
 #[test]
@@ -61,7 +179,7 @@ fn mixed_white_noise_scores_about_zero_by_default() {
     let [_, mixing] = planted_matrices(&[true; 16], 1.0, 0.4, 0);
     let white = system(Mat::zeros(16, 16), mixing);
     let default = simulate(&white, 5000, 0, "");
-    assert!(default.number("phi_bits").unwrap() < 0.01);
+    assert!(default.number("phi_corrected_bits").unwrap() < 0.002);
     assert_eq!(default.number("phi_low_bits"), Some(0.0));
     assert!(default.notes.iter().any(|note| note.text.contains("no more than noise")));
 
@@ -95,7 +213,7 @@ fn the_interval_covers_the_true_value_and_is_no_wider_than_it_must_be() {
         .phi(PhiMeasure::Geometric, &Partition::halves(2))
         .unwrap();
     let ends = |seed| {
-        let report = simulate(&system, 2000, seed, "");
+        let report = simulate(&system, 2500, seed, "");
         ["phi_low_bits", "phi_high_bits"].map(|name| report.number(name).unwrap())
     };
     let covering = (0..200).map(ends).filter(|[low, high]| (*low..*high).contains(&truth)).count();

@@ -4,6 +4,8 @@ mod agent;
 mod agent_cell;
 mod agent_phi;
 mod baselines;
+mod calibration;
+mod cleaning;
 mod cli;
 mod control;
 mod data;

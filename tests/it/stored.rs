@@ -2,7 +2,11 @@
 
 use std::{fs, path::Path};
 
-use phiscope::{experiment::Report, study::Stored};
+use phiscope::{
+    experiment::Report,
+    settings::{Cleaning, Link, PhiSettings, Settings},
+    study::Stored,
+};
 use serde_json::{Value, json};
 
 use crate::support::result;
@@ -46,6 +50,10 @@ fn a_link_a_settings_file_and_a_result_give_what_they_gave() {
         ("agent.json", "agent.json"),
     ] {
         let (again, mut stored) = (run(&format!("run {source}")), stored(name));
+        // The estimate and its cut are kept. What it is tested against has been mended since.
+        for metric in ["low_bits", "high_bits", "bias_bits", "surrogate_bits", "p_value"] {
+            stored["metrics"].as_object_mut().unwrap().shift_remove(&format!("phi_{metric}"));
+        }
         // Neither names a batch, nor trains the readout that would use one.
         if !source.ends_with(".json") {
             stored["settings"]["batch"] = again["settings"]["batch"].clone();
@@ -59,7 +67,7 @@ fn a_link_a_settings_file_and_a_result_give_what_they_gave() {
 #[test]
 fn a_stored_result_has_the_figures_of_a_new_one_and_can_be_shown() {
     for name in ["reservoir.json", "phi.json", "agent.json"] {
-        let [old, new] = [stored(name), run(&format!("run {name}"))]
+        let [old, mut new] = [stored(name), run(&format!("run {name}"))]
             .map(|json| Report::from_json(json).unwrap());
         let headlines = |report: &Report| {
             let headlines = report.figures.iter().filter(|(_, figure)| figure.is_headline);
@@ -68,12 +76,46 @@ fn a_stored_result_has_the_figures_of_a_new_one_and_can_be_shown() {
             }))
         };
         assert!(!old.figures.is_empty());
+        // A recording's headline is now its corrected figure, and the stored one is still there.
+        if new.figures.shift_remove("phi_corrected_bits").is_some() {
+            new.figures["phi_bits"].is_headline = true;
+        }
         assert_near(&headlines(&old), &headlines(&new));
     }
     for name in ["reservoir.json", "phi.json", "agent.json", "sweep.json"] {
         let stored = Stored::parse(&fs::read(Path::new(FOLDER).join(name)).unwrap()).unwrap();
         assert!(stored.to_html().contains("<h"), "{name}");
     }
+}
+
+#[test]
+fn whatever_says_format_1_gets_its_model_and_nothing_else_does() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(Path::new(FOLDER).join("table.csv"), folder.path().join("table.csv")).unwrap();
+    let model = |source: &str| {
+        let settings = &result(folder.path(), &format!("run {source}"))["settings"];
+        ["order", "clean", "rank-cuts"].map(|name| settings[name].as_str().unwrap().to_owned())
+    };
+    let (former, present) = (["1", "off", "plug-in"], ["auto", "auto", "corrected"]);
+    let kept = Report::from_json(stored("phi.json")).unwrap();
+    let link = kept.link().to_string();
+    assert_eq!(model(&link), former);
+    assert_eq!(model(&format!("{link} --order 2")), ["2", "off", "plug-in"]);
+    assert_eq!(model("#phi?data=table.csv"), present);
+    assert_eq!(model("#phi?v=2&data=table.csv"), present);
+    // The page and the libraries read a link this way.
+    assert_eq!(PhiSettings::try_from_link(&kept.link()).unwrap().clean, Cleaning::Off);
+
+    for (format, expected) in [("format = 1", former), ("", present)] {
+        let file = format!("{format}\ncommand = 'phi'\nsettings = {{ data = 'table.csv' }}");
+        fs::write(folder.path().join("s.toml"), file).unwrap();
+        assert_eq!(model("s.toml"), expected);
+        let cell = &result(folder.path(), "sweep s.toml")["cells"][0];
+        assert_eq!(Link::parse(cell["link"].as_str().unwrap()).get("order"), Some(expected[0]));
+    }
+    let again = result(folder.path(), &format!("run {link}"))["metrics"].clone();
+    assert_eq!(again["partition"], kept.metrics["partition"]);
+    assert!((again["phi_bits"].as_f64().unwrap() - kept.number("phi_bits").unwrap()).abs() < 1e-9);
 }
 
 #[test]
