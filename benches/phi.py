@@ -13,6 +13,7 @@ import numpy as np
 import pandas
 import scipy.optimize
 
+import recordings
 from harness import Row, page, peer, phiscope
 
 # Variables, rows, measure, cut, goal.
@@ -31,6 +32,8 @@ ALONE = [
     (256, 40_700),
     (16, 6_500_000),
 ]
+# A simulated EEG at 250 Hz, with the defaults: channels, seconds, goal.
+EEGS = [(19, 60, "3 s"), (64, 600, "30 s, 500 MB")]
 
 
 def write_table(path: Path, variables: int, rows: int) -> None:
@@ -44,9 +47,12 @@ def write_table(path: Path, variables: int, rows: int) -> None:
     # Each round doubles the length of the past that is summed.
     for reach in 2 ** np.arange(7):
         states[reach:] += states[:-reach] @ np.linalg.matrix_power(weights.T, reach)
-    np.savetxt(
-        path, states, "%.6f", ",", header=",".join(f"c{i}" for i in range(variables)), comments=""
-    )
+    save(path, states)
+
+
+def save(path: Path, states: np.ndarray) -> None:
+    header = ",".join(f"c{i}" for i in range(states.shape[1]))
+    np.savetxt(path, states, "%.6f", ",", header=header, comments="")
 
 
 def logdet(matrices: np.ndarray) -> np.ndarray:
@@ -119,6 +125,15 @@ def rows() -> Iterator[Row]:
                 seconds,
                 "NumPy",
             )
+        for channels, duration, goal in EEGS:
+            save(
+                path,
+                recordings.eeg(np.random.default_rng(0), duration * recordings.HERTZ, channels),
+            )
+            run = phiscope("phi", path, f"--time-step={1 / recordings.HERTZ}")
+            remark = f"order {run.report['metrics']['order']}, {run.peak_mb:.0f} MB"
+            name = f"EEG, {channels} channels for {duration} s, the defaults"
+            yield Row(name, "s", run.seconds, target=goal, remark=remark)
         for variables, length in ALONE:
             name = f"{work(variables, length)}, the defaults"
             run = phiscope("phi", path)

@@ -16,6 +16,7 @@ BENCHMARKS = [
     "logistic",
     "retrieval",
     "phi",
+    "calibration",
     "transformer",
     "soak",
 ]
