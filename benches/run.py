@@ -17,6 +17,7 @@ BENCHMARKS = [
     "logistic",
     "retrieval",
     "phi",
+    "calibration",
     "transformer",
     "soak",
 ]

@@ -3,6 +3,7 @@
 pub(crate) mod cholesky;
 pub(crate) mod dense;
 pub(crate) mod fiedler;
+pub(crate) mod fourier;
 pub(crate) mod grid;
 pub(crate) mod minimize;
 pub(crate) mod moments;
@@ -14,3 +15,4 @@ pub(crate) mod ridge;
 pub(crate) mod simd;
 pub(crate) mod sparse;
 pub(crate) mod statistics;
+pub(crate) mod tails;

@@ -21,6 +21,7 @@ mod reservoir;
 mod scoreboard;
 mod text;
 mod transformer;
+mod upgrade;
 mod values;
 mod writing;
 
@@ -32,7 +33,7 @@ pub use logistic::{LogisticSettings, StateFormat};
 pub(crate) use network::MAX_UNITS;
 pub use network::{BackendChoice, NetworkSettings, ReservoirCut, Topology, Variant};
 pub use ngram::{NgramSettings, Smoothing};
-pub use phi::{DataCut, PhiMeasure, PhiSettings, TableSettings};
+pub use phi::{Cleaning, DataCut, PhiMeasure, PhiSettings, Ranking, TableSettings};
 pub use reading::{Decimal, Gaps, Header, Layout, ReadingSettings};
 pub use reservoir::{Measure, ReservoirSettings};
 pub use scoreboard::ScoreboardSettings;

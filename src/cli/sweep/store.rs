@@ -111,6 +111,13 @@ impl Store {
     }
 }
 
+/// Whether a folder has runs that format 1 made with another model than is now the default.
+pub(super) fn has_former_runs(folder: &Path) -> bool {
+    let files = fs::read_dir(folder.join(RUNS)).into_iter().flatten().flatten();
+    let mut links = files.filter_map(|file| Some(parse(&fs::read(file.path()).ok()?)?.link()));
+    links.any(|link| link.upgraded().pairs != link.pairs)
+}
+
 /// Whether a file with a report's name is there, and no sweep wrote it.
 fn is_anothers(folder: &Path, name: &str) -> bool {
     let path = folder.join(name);

@@ -39,7 +39,8 @@ pub(crate) fn matrix_of_npy(file: &[u8]) -> Result<Array2<f64>> {
         return Err(Error::Input(format!("its shape is {shape:?}, and a matrix has two axes")));
     };
     let values = numbers.collect::<Result<_>>()?;
-    Array2::from_shape_vec((rows, columns).set_f(is_column_major), values).map_err(|why| damaged(".npy", why))
+    Array2::from_shape_vec((rows, columns).set_f(is_column_major), values)
+        .map_err(|why| damaged(".npy", why))
 }
 
 pub(super) fn archive(zip: &mut Zip) -> Result<Contents<'static>> {
