@@ -29,7 +29,9 @@ pub(super) struct Timeline {
 impl Timeline {
     /// No step is taken to a row in `breaks`. If it `is_strict`, every uneven step is a jump.
     pub(super) fn new(column: &Column, breaks: &[usize], is_strict: bool) -> Self {
-        let Some(steps) = Steps::of(&column.values, breaks) else { return Self::default() };
+        let Some(steps) = Steps::of(&column.values, breaks, is_strict) else {
+            return Self::default();
+        };
         let clock = Clock::new(&column.values, breaks, &steps, is_strict);
         let mut timeline = Self {
             is_newest_first: steps.is_falling,

@@ -17,20 +17,23 @@ pub(super) enum Moment {
 }
 
 impl Moment {
-    /// ISO 8601 alone.
+    /// ISO 8601 alone, with a time of day as it stands.
     pub(super) fn standard(text: &str) -> Option<Self> {
         let instant = text.parse::<Timestamp>().map(|at| at.as_duration().as_secs_f64());
         let dated = instant.or_else(|_| text.parse().map(since_1970)).map(Self::At);
         let of_day = |at| civil::Time::midnight().duration_until(at).as_secs_f64();
-        let within = |seconds| Self::Within { seconds, period: DAY };
-        dated.or_else(|_| text.parse().map(of_day).map(within)).ok()
+
+        dated.or_else(|_| text.parse().map(of_day).map(Self::At)).ok()
     }
 
     /// ISO 8601, or a date, a month or a quarter in another usual form, perhaps with a time of day.
     pub(super) fn parse(text: &str) -> Option<Self> {
         let has_digit = text.len() < 48 && text.contains(|c: char| c.is_ascii_digit());
         has_digit.then_some(())?;
-        Self::standard(text).or_else(|| Self::informal(&text.to_ascii_lowercase()))
+        let (standard, informal) =
+            (|| Self::standard(text), || Self::informal(&text.to_ascii_lowercase()));
+        let is_of_day = text.bytes().take(3).any(|byte| byte == b':');
+        if is_of_day { informal().or_else(standard) } else { standard().or_else(informal) }
     }
 
     fn informal(text: &str) -> Option<Self> {

@@ -7,8 +7,9 @@ use super::{
     steps::Steps,
 };
 
-const TIME_WORDS: &str =
-    "time times t timestamp timestamps date datetime seconds sec ms elapsed year";
+const TIME_WORDS: &str = "time times t timestamp date datetime seconds sec ms";
+/// These, and a name that only ends as a time's, count where clocks are detected.
+const MORE_TIME_WORDS: &str = "timestamps elapsed year";
 const MARKER_WORDS: &str = "marker markers event events trigger trig stim sti stimulus status label \
     labels class subject participant session run block id year quarter month week weekday day hour \
     minute second";
@@ -137,11 +138,10 @@ fn activity(summary: &Summary) -> f64 {
 fn is_marker(summary: &Summary, name: &str) -> bool {
     let is_named = match activity(summary) > LIVELY {
         // "Subject 1" and "Events a day" may well be signals.
-        true => {
-            summary.max - summary.min <= MAX_CODES
-                && MARKER_WORDS.split(' ').any(|word| name.eq_ignore_ascii_case(word))
-        }
-        false => has_word(&name.replace(char::is_numeric, " "), MARKER_WORDS),
+        true => summary.max - summary.min <= MAX_CODES && is_among(name, MARKER_WORDS),
+        false => end_words(&name.replace(char::is_numeric, " "))
+            .iter()
+            .any(|word| is_among(word, MARKER_WORDS)),
     };
     is_named && !summary.has_fractions
 }
@@ -164,7 +164,8 @@ fn counting(
     breaks: &[usize],
     detects: bool,
 ) -> Option<Kind> {
-    let steps = (!column.summary.wanders()).then(|| Steps::of(&column.values, breaks))??;
+    let steps =
+        (!column.summary.wanders()).then(|| Steps::of(&column.values, breaks, !detects))??;
     // Times are often rounded, but only the first column gets the benefit of that doubt.
     let tolerance = if place == 0 { 0.4 } else { 1e-6 };
     let even = steps.share(|step| (step - 1.0).abs() < tolerance);
@@ -177,7 +178,10 @@ fn counting(
         is_rising && (!steps.is_falling || even > 0.7) || is_steady && steps.forward() > 0.8;
     let restart = steps.all().fold(0.0, f64::min) / steps.usual;
     let cycling = steps.share(|step| step == 0.0 || step == 1.0 || step == restart);
-    if is_timelike && has_word(name, TIME_WORDS) {
+    let [first, last] = end_words(name);
+    let is_any = |word| is_among(word, TIME_WORDS) || is_among(word, MORE_TIME_WORDS);
+    if is_timelike && (is_among(&first, TIME_WORDS) || detects && (is_any(&first) || is_any(&last)))
+    {
         Some(Kind::Clock(Clock::Times))
     } else if is_long && even > 0.9 {
         Some(Kind::Clock(Clock::Counter))
@@ -188,10 +192,12 @@ fn counting(
     }
 }
 
-/// Whether a name begins or ends with one of some words.
-fn has_word(name: &str, known: &str) -> bool {
-    let name = name.to_lowercase();
-    let mut words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let ends = [words.next(), words.next_back()];
-    known.split(' ').any(|word| ends.contains(&Some(word)))
+/// The first word of a name, and the last.
+fn end_words(name: &str) -> [String; 2] {
+    let words = || name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    [words().next(), words().next_back()].map(|word| word.unwrap_or("").into())
+}
+
+fn is_among(word: &str, known: &str) -> bool {
+    known.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }

@@ -3,6 +3,7 @@
 use super::values::Values;
 use crate::math::statistics::Sorted;
 
+const STRICT_ROWS: usize = 200;
 const BLOCKS: usize = 16;
 const MAX_BLOCK_ROWS: usize = 1024;
 
@@ -17,8 +18,10 @@ pub(super) struct Steps {
 
 impl Steps {
     /// No step leads to a row in `breaks`. `None` if the column is never seen to move.
-    pub(super) fn of(values: &Values, breaks: &[usize]) -> Option<Self> {
-        let last = values.len().checked_sub(1).filter(|&last| last > 0)?;
+    /// If it `is_strict`, only the first rows are sampled, so that stored results keep their figures.
+    pub(super) fn of(values: &Values, breaks: &[usize], is_strict: bool) -> Option<Self> {
+        let rows = if is_strict { values.len().min(STRICT_ROWS) } else { values.len() };
+        let last = rows.checked_sub(1).filter(|&last| last > 0)?;
         let stride = last.div_ceil(BLOCKS);
         let block = |first: usize| {
             let rows = first + 1..=last.min(first + stride.min(MAX_BLOCK_ROWS));
