@@ -59,7 +59,8 @@ export function DataControls({ session }: Props): JSX.Element {
         <summary>More settings</summary>
         {!isPair && controls("partition", "normalize", "lag-time", "time-step")}
         {controls("window", "window-step", "lags", "seed")}
-        {!isPair && controls("header", "skip-rows", "decimal")}
+        {!isPair &&
+          controls("header", "skip-rows", "decimal", "layout", "dataset", "exclude", "detect")}
       </details>
     </section>
   );

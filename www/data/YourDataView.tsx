@@ -3,6 +3,7 @@ import { lasting } from "../session/lasting";
 import type { Glanced } from "../ui/Glance";
 import { Layout } from "../ui/Layout";
 import { Notes } from "../ui/Notes";
+import { Columns } from "./Columns";
 import { DataControls } from "./DataControls";
 import { Headlines } from "./Headlines";
 import { Correlations, Traces } from "./Pictures";
@@ -49,6 +50,7 @@ export function YourDataView(): JSX.Element {
       controls={<DataControls session={session} />}
       glanced={GLANCED}
     >
+      <Columns session={session} />
       {shown && (
         <>
           <Headlines

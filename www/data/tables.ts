@@ -11,13 +11,14 @@ export const TABLES: InputKind = {
     {
       name: "pair",
       label: "Two simulated nodes",
-      about: "Or open a CSV, TSV or .npy file, which never leaves this browser.",
+      about: "Or open a CSV, .xlsx, EDF, .npy or .mat file, which never leaves this browser.",
       paths: [],
     },
   ],
   hashesBuiltIns: false,
   perFile: [
     ...["columns", "time-column", "trial-column", "condition-column", "partition", "header"],
+    ...["exclude", "layout", "dataset", "detect"],
     ...["skip-rows", "decimal", "gaps", "lag-time", "time-step", "window", "window-step"],
   ],
   files: signal([]),

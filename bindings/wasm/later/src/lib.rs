@@ -2,3 +2,4 @@
 
 mod agent;
 mod data;
+mod survey;
