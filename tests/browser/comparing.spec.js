@@ -26,21 +26,21 @@ test("a pin of six seeds differs in nothing from itself", async ({ page }) => {
   await expect(many.locator(".u-legend").first()).toContainText("pinned RIIU");
 });
 
-for (const [link, measure] of [
-  ["#reservoir?units=32", "geometric"],
-  ["#phi", "stochastic-interaction"],
+for (const [link, measure, metric] of [
+  ["#reservoir?units=32", "geometric", "phi_bits"],
+  ["#phi", "stochastic-interaction", "phi_corrected_bits"],
 ]) {
   test(`in ${link}, one measure is not taken from another`, async ({ page }) => {
     await page.goto(link);
     await result(page);
     await button(page, "Pin this run").click();
-    await expect(figure(page, "phi_bits").locator(".change")).toHaveText("same as pinned");
+    await expect(figure(page, metric).locator(".change")).toHaveText("same as pinned");
     await field(page, "phi-measure").selectOption(measure);
     await result(page);
-    await expect(figure(page, "phi_bits")).toContainText("the two are not compared");
-    await expect(
-      figure(page, "phi_bits").locator(".change, .u-series:has-text('pinned')"),
-    ).toHaveCount(0);
+    await expect(figure(page, metric)).toContainText("the two are not compared");
+    await expect(figure(page, metric).locator(".change, .u-series:has-text('pinned')")).toHaveCount(
+      0,
+    );
   });
 }
 

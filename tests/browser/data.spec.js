@@ -1,5 +1,5 @@
 import { drivenRows, saved } from "./files.js";
-import { copiedLink, expect, phiscope, result, slider, test } from "./support.js";
+import { copiedLink, expect, field, figure, phiscope, result, slider, test } from "./support.js";
 
 /** As a European spreadsheet saves it. */
 function table(change = (lines) => lines) {
@@ -19,7 +19,53 @@ test("on two nodes, shared noise moves some measures and not the default", async
   const { metrics } = await result(page);
   expect(metrics.phi_bits).toBeLessThan(0.005);
   expect(metrics.stochastic_interaction_bits).toBeGreaterThan(0.7);
-  await expect(page.locator(".chart")).toHaveCount(3);
+  await expect(page.locator(".chart")).toHaveCount(5);
+  await expect(page.locator(".verdict strong")).toHaveText("none");
+  await expect(figure(page, "phi_corrected_bits").locator("strong")).toHaveText(
+    metrics.phi_corrected_bits.toFixed(3),
+  );
+});
+
+test("mixed sensors are told from a one-way coupling, whose direction is drawn", async ({
+  page,
+}) => {
+  await page.goto("#phi?coupling=0&shared-noise=0&memory-gap=0.4");
+  await slider(page, "mixing").fill("10");
+  const { metrics } = await result(page);
+  expect(metrics.phi_corrected_bits).toBeGreaterThan(0.1);
+  await expect(page.locator(".verdict strong")).toHaveText("coupled or mixed");
+  await expect(page.locator(".verdict")).toContainText(metrics.verdict_sentence);
+
+  await page.goto("#phi?coupling=0.5&shared-noise=0");
+  await slider(page, "one-way").fill("20");
+  await result(page);
+  await expect(page.locator(".verdict strong")).toHaveText("coupled");
+  const [matrix, pointed] = [page.locator(".influence canvas"), page.locator(".influence output")];
+  await matrix.hover({ position: { x: 20, y: 200 } });
+  await expect(pointed).toHaveText(/^A → B: 0\.[12]/);
+  await matrix.hover({ position: { x: 200, y: 20 } });
+  await expect(pointed).toHaveText(/^B → A: 0\.00/);
+});
+
+test("the simulated EEG is cleaned, and gives the command line's result", async ({ page }) => {
+  await page.goto("#phi");
+  await page.getByLabel("Data", { exact: true }).selectOption("simulated-eeg");
+  const [ours, native] = [(await result(page)).metrics, phiscope("phi", "simulated-eeg").metrics];
+  expect(ours.phi_corrected_bits).toBeCloseTo(native.phi_corrected_bits, 6);
+  await expect(page.locator(".members")).toHaveText(native.complex.join(", "));
+  await expect(page.locator(".conditions tbody th")).toHaveText(["rest", "task"]);
+  await expect(page.locator(".notes")).toContainText("a steady wave at 50 cycles");
+  await expect(page.locator(".spectrum .u-legend")).toContainText("a wave that was removed");
+
+  await field(page, "clean").selectOption("off");
+  expect((await result(page)).metrics.removed_frequencies).toEqual([]);
+  await expect(page.locator(".spectrum .u-legend")).not.toContainText("removed");
+});
+
+test("a link of format 1 keeps its model, and too few rows get no verdict", async ({ page }) => {
+  await page.goto("#phi?v=1&samples=50");
+  expect((await result(page)).settings).toMatchObject({ order: "1", clean: "off" });
+  await expect(page.locator(".verdict")).toContainText("Why: too few samples");
 });
 
 test("a table gives the command line's result, and its link asks for it again", async ({

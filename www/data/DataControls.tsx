@@ -16,9 +16,10 @@ const OVERRULED_BY: Record<string, string> = {
   lag: "lag-time",
   cut: "partition",
   normalize: "partition",
+  "rank-cuts": "partition",
 };
 
-/** The data's own controls come first, and differ between the pair and a file. */
+/** The data's own controls come first, and differ between simulated data and a file. */
 export function DataControls({ session }: Props): JSX.Element {
   const { settings, input } = session;
   const controls = (...names: string[]): JSX.Element[] =>
@@ -30,7 +31,8 @@ export function DataControls({ session }: Props): JSX.Element {
         overruledBy={settings.rows.find((row) => row.name === OVERRULED_BY[name])}
       />
     ));
-  const [isPair, columns] = [input.builtIn.value !== undefined, session.columns.value];
+  const [isPair, isFile] = [input.builtIn.value?.name === "pair", !input.builtIn.value];
+  const columns = session.columns.value;
   const listed = columns.slice(0, MAX_LISTED).join(", ") + (columns[MAX_LISTED] ? ", …" : "");
   return (
     <section class="controls" aria-label="Settings">
@@ -41,14 +43,17 @@ export function DataControls({ session }: Props): JSX.Element {
           </p>
         )}
       </InputPicker>
-      {isPair ? (
+      {isPair && (
         <>
           <Presets settings={settings} />
-          {controls("coupling", "shared-noise", "samples", "phi-measure", "lag")}
+          {controls("coupling", "one-way", "shared-noise", "mixing", "memory-gap", "samples")}
         </>
-      ) : (
+      )}
+      {controls("phi-measure", "lag")}
+      {!isPair && controls("order", "clean", "cut")}
+      {isFile && (
         <>
-          {controls("phi-measure", "lag", "cut", "columns")}
+          {controls("columns")}
           {["time-column", "trial-column", "condition-column"].map((name) => (
             <ColumnChoice key={name} session={session} name={name} />
           ))}
@@ -57,9 +62,11 @@ export function DataControls({ session }: Props): JSX.Element {
       )}
       <details>
         <summary>More settings</summary>
-        {!isPair && controls("partition", "normalize", "lag-time", "time-step")}
+        {isPair && controls("order", "clean")}
+        {controls("band", "downsample", "difference")}
+        {!isPair && controls("partition", "rank-cuts", "normalize", "lag-time", "time-step")}
         {controls("window", "window-step", "lags", "seed")}
-        {!isPair && controls("header", "skip-rows", "decimal")}
+        {isFile && controls("header", "skip-rows", "decimal")}
       </details>
     </section>
   );

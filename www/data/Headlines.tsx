@@ -13,34 +13,36 @@ interface Props {
 /** The chosen Φ, the others beside it, and the cut that all are taken across. */
 export function Headlines({ report, caveat, pinned }: Props): JSX.Element {
   const { title, meaning } = chosenIn(report);
-  const headline = { metric: "phi_bits", unit: "bits", digits: 3, title, meaning };
-  const [low, high, bias, surrogate, p] = [
-    ...["low", "high", "bias", "surrogate"].map((name) => numberIn(report, `phi_${name}_bits`)),
-    numberIn(report, "phi_p_value"),
-  ];
+  const metric = "phi_corrected_bits";
+  const headline = { metric, unit: "bits", digits: 3, title: `${title}, less its bias`, meaning };
+  const [low, high, bias, surrogate] = ["low", "high", "bias", "surrogate"].map((name) =>
+    numberIn(report, `phi_${name}_bits`),
+  );
   return (
     <>
       <Figure
         headline={headline}
-        value={valueIn(report, "phi_bits")}
+        value={valueIn(report, metric)}
         caveat={caveat}
-        pinned={valueIn(pinned, "phi_bits")}
+        pinned={valueIn(pinned, metric)}
         unlikePinned={unlikePhi(report, pinned)}
       >
-        {p !== undefined && (
-          <dl class="facts">
-            <dt>95 % interval, less bias</dt>
-            <dd>
-              {bits(low)} to {bits(high)}
-            </dd>
-            <dt>The estimator's bias</dt>
-            <dd>{bits(bias)}</dd>
-            <dt>Surrogates with no dynamics</dt>
-            <dd>{bits(surrogate)}</dd>
-            <dt>Their p-value</dt>
-            <dd>{p.toFixed(3)}</dd>
-          </dl>
-        )}
+        <dl class="facts">
+          <dt>As estimated</dt>
+          <dd>{bits(numberIn(report, "phi_bits"))}</dd>
+          <dt>What chance adds: the bias</dt>
+          <dd>{bits(bias)}</dd>
+          {surrogate !== undefined && (
+            <>
+              <dt>95 % interval</dt>
+              <dd>
+                {bits(low)} to {bits(high)}
+              </dd>
+              <dt>Like data with no coupling</dt>
+              <dd>{bits(surrogate)}</dd>
+            </>
+          )}
+        </dl>
       </Figure>
       <AllMeasures report={report} />
       <Cut report={report} />
@@ -65,7 +67,8 @@ function Cut({ report }: { report: Report }): JSX.Element {
         {isExact === null && "As you gave it."}
         {isExact === true && "No other cut in two loses less."}
         {isExact === false && "The least that Queyranne's algorithm and small moves found."} From{" "}
-        {count("transitions")} transitions of {count("variables")} variables.
+        {count("transitions")} transitions of {count("variables")} variables. The past holds{" "}
+        {count("order")} {report.metrics.order === 1 ? "row" : "rows"}.
       </p>
     </section>
   );

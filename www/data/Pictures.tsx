@@ -1,10 +1,13 @@
 import { Fragment, type JSX } from "preact";
 import type { Picture } from "../../pkg/later";
 import { Matrix } from "../ui/Matrix";
+import { bits } from "../ui/measures";
 import { colourOfPart } from "./measures";
 
 const MAX_TRACES = 16;
 const MAX_AXIS_LETTERS = 28;
+/** The darkest shade stands for no fewer bits than this, so that chance alone stays pale. */
+const MIN_DARKEST = 0.02;
 
 /** The start of the series, each variable at its own scale and in its part's colour. */
 export function Traces({ picture }: { picture: Picture }): JSX.Element {
@@ -16,10 +19,10 @@ export function Traces({ picture }: { picture: Picture }): JSX.Element {
     Math.round((at * (names.length - 1)) / (count - 1)),
   );
   return (
-    <section class="card traces">
+    <section class="card traces double">
       <h2>The series</h2>
       <p class="help">
-        Its first {length} rows
+        Its first {length} rows, as they are measured
         {count < names.length && `, for ${count} of ${names.length} variables`}. A colour is a part
         {breaks.length > 0 && ", and a grey line a break"}.
       </p>
@@ -54,22 +57,27 @@ function pointsOf(values: number[]): string {
     .join(" ");
 }
 
-export function Correlations({ picture }: { picture: Picture }): JSX.Element {
-  const { names, parts, correlations } = picture;
-  const at = (x: number, y: number): number => correlations[y]?.[x] ?? 0;
+export function Influence({ picture }: { picture: Picture }): JSX.Element {
+  const { names, parts, influence } = picture;
+  const at = (x: number, y: number): number => influence[y]?.[x] ?? 0;
+  const darkest = Math.max(MIN_DARKEST, ...influence.map((row) => Math.max(...row)));
   const ends = `${names[0]} … ${names.at(-1)}`;
   const range = ends.length > MAX_AXIS_LETTERS ? "each variable, as in the cut" : ends;
   return (
-    <section class="card">
-      <h2>Lagged correlations</h2>
-      <p class="help">Each variable's past with each one's present. The lines mark the cut.</p>
+    <section class="card influence">
+      <h2>Directed influence</h2>
+      <p class="help">
+        What each variable's past adds to the prediction of each other one, beyond all the other
+        pasts. The lines mark the cut.
+      </p>
       <Matrix
-        description="Lagged correlations, ordered by the partition"
+        description="Directed influence, ordered by the partition"
         size={names.length}
-        shade={at}
-        say={(x, y) => `${names[x]} → ${names[y]}: ${at(x, y).toFixed(3)}`}
-        xLabel={`past of ${range}`}
-        yLabel={`present of ${range}`}
+        shade={(x, y) => at(x, y) / darkest}
+        ends={["0", `${bits(darkest)} bits`]}
+        say={(x, y) => `${names[x]} → ${names[y]}: ${bits(at(x, y))}`}
+        xLabel={`from ${range}`}
+        yLabel={`to ${range}`}
         dividers={parts.flatMap((part, place) =>
           place > 0 && part !== parts[place - 1] ? place : [],
         )}

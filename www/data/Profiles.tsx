@@ -48,7 +48,7 @@ export function Lags({ report }: Props): JSX.Element | null {
   const [lags, step] = [report.series.lag, numberIn(report, "time_step")];
   if (!lags) return null;
   return (
-    <section class={report.series.coupling ? "card profile" : "card profile wide"}>
+    <section class="card profile">
       <h2>Estimates against the lag, across this cut</h2>
       <Chart
         description="Each measure against the lag"
@@ -87,6 +87,7 @@ export function Conditions({ report }: Props): JSX.Element | null {
   const names = report.metrics.conditions as string[] | undefined;
   if (!names) return null;
   const cuts = report.metrics.condition_partitions as (string[][] | null)[];
+  const verdicts = report.metrics.condition_verdicts as (string | null)[];
   const figure = (series: string, place: number): JSX.Element | string => {
     const full = report.figures[`${series}[${place + 1}]`];
     if (!full) return bits(report.series[series]?.[place]);
@@ -103,17 +104,17 @@ export function Conditions({ report }: Props): JSX.Element | null {
     <section class="card wide conditions">
       <h2>By condition</h2>
       <Table
-        headings={["Condition", "Φ, bits", "Less the first", "Its cut"]}
+        headings={["Condition", "Φ, bits", "Less the first", "Verdict", "Its cut"]}
         rows={names.map((name, place) => [
           name,
-          figure("condition_phi_bits", place),
+          figure("condition_phi_corrected_bits", place),
           place === 0 ? "–" : figure("condition_difference_bits", place),
+          verdicts[place] ?? "–",
           cuts[place]?.map((part) => part.join(", ")).join(" | ") ?? "–",
         ])}
       />
       <p class="help">
-        The ranges are 95 % intervals. They and the differences have each condition's bias taken
-        off.
+        Each figure has its condition's bias taken off. The ranges are 95 % intervals.
       </p>
     </section>
   );

@@ -5,26 +5,39 @@ import { Layout } from "../ui/Layout";
 import { Notes } from "../ui/Notes";
 import { DataControls } from "./DataControls";
 import { Headlines } from "./Headlines";
-import { Correlations, Traces } from "./Pictures";
+import { Influence, Traces } from "./Pictures";
 import { Conditions, Exact, Lags, Windows } from "./Profiles";
+import { Spectrum } from "./Spectrum";
 import { DataSession } from "./session";
+import { Complex, Verdict } from "./Verdict";
 import "../styles/data.css";
 
 const theSession = lasting(() => new DataSession());
 
 const GLANCED: Glanced[] = [
-  ["geometric", "geometric_bits", 3],
-  ["interaction", "stochastic_interaction_bits", 3],
+  ["Φ", "phi_corrected_bits", 3],
+  ["p", "phi_p_value", 3],
 ];
 
 const GUIDE = [
   <>
     Try <a href="#phi?coupling=0&shared-noise=0.8">shared noise with no coupling</a>. Neither node
-    acts on the other, yet three of the five measures score it.
+    acts on the other, yet every measure but geometric Φ scores it.
   </>,
   <>
-    Try <a href="#phi?coupling=0&shared-noise=0&samples=200">few samples of nothing at all</a>. Φ is
-    still above 0, and the surrogates show that noise does as well.
+    Try <a href="#phi?coupling=0&shared-noise=0&mixing=0.5&memory-gap=0.4">sensors that mix</a> two
+    unconnected nodes. Geometric Φ scores that too. Only{" "}
+    <a href="#phi?coupling=0.5&shared-noise=0&one-way=1">an influence that runs one way</a> more
+    than the other can be told from it.
+  </>,
+  <>
+    Try <a href="#phi?data=simulated-eeg">a simulated EEG</a>, and then{" "}
+    <a href="#phi?data=simulated-eeg&order=1&clean=off">the same with its hum left in</a> and a past
+    of one row.
+  </>,
+  <>
+    Try <a href="#phi?coupling=0&shared-noise=0&samples=200">few samples of nothing at all</a>. The
+    estimate is still above 0, but that is its bias.
   </>,
   <>
     Drop your own table here, with a column for each variable and a row for each moment. Its weakest
@@ -41,8 +54,8 @@ export function YourDataView(): JSX.Element {
       title="How integrated is your data?"
       lead={
         <>
-          Five measures of Φ, on two simulated nodes or a time series of your own. Drag{" "}
-          <b>coupling</b> and <b>shared noise</b> and see how they differ.
+          Five measures of Φ, on simulated data or a time series of your own. Drag <b>coupling</b>{" "}
+          and <b>shared noise</b> and see how they differ.
         </>
       }
       guide={GUIDE}
@@ -51,18 +64,22 @@ export function YourDataView(): JSX.Element {
     >
       {shown && (
         <>
+          <Verdict report={shown.report} />
+          <Complex report={shown.report} />
           <Headlines
             report={shown.report}
             caveat={session.caveat.value}
             pinned={session.pinned.value?.report}
           />
           <Notes report={shown.report} />
+          <Conditions report={shown.report} />
           <Exact report={shown.report} along="coupling" label="Coupling" />
           <Exact report={shown.report} along="shared-noise" label="Shared noise" />
-          <Lags report={shown.report} />
+          <Exact report={shown.report} along="mixing" label="Mixing" />
+          <Spectrum report={shown.report} picture={shown.picture} />
+          <Influence picture={shown.picture} />
           <Traces picture={shown.picture} />
-          <Correlations picture={shown.picture} />
-          <Conditions report={shown.report} />
+          <Lags report={shown.report} />
           <Windows report={shown.report} />
         </>
       )}

@@ -17,7 +17,7 @@ export const data = {
   columns: async (link: string, file: Blob): Promise<string[]> =>
     DataLab.columns(link, await bytesOf(file.slice(0, 4e6))),
 
-  /** With no file, it measures the simulated pair. Progress goes to the port. */
+  /** With no file, it measures the simulated data that the link names. Progress goes to the port. */
   async measure(link: string, file: Blob | undefined, port: MessagePort): Promise<Measurement> {
     const control = beginWork(port);
     lab ??= new DataLab();

@@ -14,11 +14,20 @@ export const TABLES: InputKind = {
       about: "Or open a CSV, TSV or .npy file, which never leaves this browser.",
       paths: [],
     },
+    {
+      name: "simulated-eeg",
+      label: "A simulated EEG",
+      about:
+        "Eight rhythms stand in a ring, whose links are stronger in the task than at rest. The " +
+        "recording has mains hum, a drift and a spike.",
+      paths: [],
+    },
   ],
   hashesBuiltIns: false,
   perFile: [
     ...["columns", "time-column", "trial-column", "condition-column", "partition", "header"],
     ...["skip-rows", "decimal", "gaps", "lag-time", "time-step", "window", "window-step"],
+    ...["band", "downsample", "difference"],
   ],
   files: signal([]),
   inspect: (_, file) => hasher.call((api) => api.inspect(file)).finally(() => hasher.release()),

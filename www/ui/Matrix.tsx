@@ -11,6 +11,8 @@ interface Props {
   shade: (x: number, y: number) => number;
   /** What to show of the cell under the pointer. */
   say: (x: number, y: number) => string;
+  /** What the two ends of the key stand for. */
+  ends?: [string, string];
   xLabel: string;
   yLabel: string;
   /** The rows and columns before which a line is drawn. */
@@ -19,7 +21,7 @@ interface Props {
 
 /** A square matrix as a picture, with its key. */
 export function Matrix(props: Props): JSX.Element {
-  const { size, shade } = props;
+  const { size, shade, ends = ["negative", "positive"] } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   const pointed = useSignal("");
   useEffect(() => {
@@ -55,7 +57,7 @@ export function Matrix(props: Props): JSX.Element {
         <span class="axis-x">{props.xLabel}</span>
       </div>
       <p class="scale">
-        negative <i /> positive <output>{pointed}</output>
+        {ends[0]} <i /> {ends[1]} <output>{pointed}</output>
       </p>
     </>
   );

@@ -16,14 +16,16 @@ export const MEASURES: Measure[] = [
     name: "geometric",
     title: "Geometric Φ",
     short: "geometric",
-    meaning: "What is lost if no part may act on another. Shared noise alone scores 0.",
+    meaning:
+      "What is lost if no part may act on another. Shared noise alone scores 0, but sensors that mix independent sources do not.",
     colour: "blue",
   },
   {
     name: "mismatched-decoding",
     title: "Mismatched decoding, Φ*",
     short: "Φ*",
-    meaning: "What is lost by reading the past from the present as if the parts were independent.",
+    meaning:
+      "What is lost by reading the past from the present as if the parts were independent. Shared noise counts once the parts have a memory.",
     colour: "green",
   },
   {
