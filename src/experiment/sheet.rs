@@ -4,8 +4,9 @@ use serde_json::Value as Json;
 
 use super::Report;
 use crate::{
+    Measured,
     corpus::CorpusSummary,
-    figure::{Figure, Note, Value},
+    figure::{Figure, Note, Unit, Value},
 };
 
 /// One line of a result as a person reads it.
@@ -57,6 +58,14 @@ impl Sheet {
     /// Records something that is known exactly, such as a count or a list of names.
     pub fn fact(&mut self, name: &str, value: impl Into<Json>) {
         self.report.metrics.insert(self.named(name), value.into());
+    }
+
+    /// Records a finding that is put in words, or else the reason that there is none.
+    pub fn word(&mut self, name: &str, label: &str, word: Measured<&str>) {
+        match word {
+            Ok(word) => self.fact(name, word),
+            Err(why) => self.record(name, &Figure::new(label, Unit::None, Value::Undefined(why))),
+        }
     }
 
     /// Records a list in which no value is missing.

@@ -75,7 +75,7 @@ test("a refused value leaves the address when its message is dismissed", async (
   await page.goto("#reservoir?units=32&rho=NaN");
   await button(page, "Dismiss").click();
   await expect(page.getByRole("alert")).toHaveCount(0);
-  await expect(page).toHaveURL(/rho=0.95&units=32/);
+  await expect(page).toHaveURL(/rho=0.95&.*units=32/);
 });
 
 test("a decimal comma is taken", async ({ page }) => {
@@ -88,7 +88,7 @@ test("a decimal comma is taken", async ({ page }) => {
 test("options show their labels, in the controls and in a pin", async ({ page }) => {
   for (const link of ["#agent", "#reservoir?units=32", "#phi"]) {
     await page.goto(link);
-    await field(page, link === "#agent" ? "cell" : "phi-measure").waitFor();
+    await field(page, link === "#agent" ? "cell" : "phi-measure").waitFor({ state: "attached" });
     const options = await page.locator("[data-setting] option, .check").allTextContents();
     expect(options.length).toBeGreaterThan(4);
     expect(options.filter((label) => /^[a-z\d-]+$/.test(label))).toEqual([]);

@@ -67,5 +67,5 @@ test("a browser whose language is C gets its charts", async ({ page }) => {
   });
   await page.goto("#phi");
   await result(page);
-  await expect(page.locator(".chart canvas")).toHaveCount(3);
+  await expect(page.locator(".chart canvas")).toHaveCount(5);
 });

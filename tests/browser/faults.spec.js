@@ -1,5 +1,5 @@
 import { novel } from "./files.js";
-import { copiedLink, download, expect, labWorker, result, slider, test } from "./support.js";
+import { button, copiedLink, download, expect, labWorker, result, slider, test } from "./support.js";
 
 const SMALL = "#reservoir?units=32&seed=3";
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -8,7 +8,7 @@ for (const [part, words] of [
   ["units=2000000", /units.*4,096.*2000000/],
   ["rho=NaN", /rho.*NaN/],
   ["colour=red", /colour/],
-  ["v=2", /version.*2/],
+  ["v=3", /version.*3/],
   ["blocks=7", /blocks.*7.*divide/],
   [`rho=${encodeURIComponent(MARKUP)}`, MARKUP],
 ]) {
@@ -53,6 +53,7 @@ for (const [how, die] of Object.entries({
   test(`a worker that ${how} gets a message, and the page goes on`, async ({ page }) => {
     await page.goto(SMALL);
     const { metrics } = await result(page);
+    await expect(button(page, "Stop")).toBeDisabled();
     const lab = await labWorker(page);
     // It dies on hearing of the next run.
     await lab.evaluate(`addEventListener("message", ${die})`);

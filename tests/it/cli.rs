@@ -72,7 +72,7 @@ fn bad_settings_are_named() {
         ("run #reservoir?units=2000000", &["units", "2000000", "16,384"][..]),
         ("run #reservoir?rho=NaN", &["rho", "NaN"]),
         ("run #reservoir?unitz=8", &["unitz", "did you mean units"]),
-        ("run #reservoir?v=2", &["version", "\"2\"", "newer"]),
+        ("run #reservoir?v=3", &["version", "\"3\"", "newer"]),
         ("run #reservoir?leak=<b>1</b>", &["leak", "<b>1</b>"]),
         ("run #lake?units=8", &["lake", "reservoir"]),
         ("run #reservoir?corpus=moby-dick", &["moby-dick", "--corpus FILE"]),

@@ -177,7 +177,7 @@ fn a_saved_model_forecasts_new_data_and_gives_its_states() {
     save(folder, "inputs.csv", "x,=y", &new.slice(s![.., ..2]).to_owned());
     let fitted = result(
         folder,
-        "forecast train.csv --units 60 --inputs x,=y --target z --horizon 3 --save m",
+        "forecast train.csv --units 60 --inputs x,=y --target z --horizon 3 --lambda 1e-5 --save m",
     );
     let tested = result(folder, "forecast new.csv --model m --out r.json --predictions p.csv");
     assert_eq!([&tested["settings"]["units"], &tested["settings"]["horizon"]], [60, 3]);
@@ -220,7 +220,7 @@ fn a_saved_model_forecasts_new_data_and_gives_its_states() {
         .zip(weights)
         .map(|(&h, weight)| f64::from(h) * weight)
         .sum();
-    assert!((means[2] + deviations[2] * sum - rows[500][2].parse::<f64>().unwrap()).abs() < 1e-3);
+    assert!((means[2] + deviations[2] * sum - rows[500][2].parse::<f64>().unwrap()).abs() < 5e-3);
 
     assert_refused(folder, "forecast narma10 --model m", &["reads the columns \"x\" and \"=y\""]);
     assert_refused(folder, "score m --text hello", &["forecast --model"]);

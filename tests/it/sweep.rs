@@ -201,7 +201,7 @@ fn a_bad_sweep_is_refused_before_anything_runs() {
     };
     for (sweep, words) in [
         ("seeds = 2".to_owned(), "command"),
-        (format!("format = 2{HEAD}"), "version"),
+        (format!("format = 3{HEAD}"), "version"),
         (format!("gird = 1{HEAD}"), "gird"),
         (HEAD.replace("units", "unit"), "did you mean units"),
         (HEAD.replace("[0, 1, 2]", "[0, 11]"), "quadratic-gain=11"),

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import type { JSX } from "preact";
+import type { JSX, TargetedMouseEvent } from "preact";
 import type { Value } from "../../pkg/phiscope";
 import { compact } from "../ui/Chart";
 import { said, written } from "../ui/Figure";
@@ -121,7 +121,7 @@ function MapPicture({
     clientX,
     clientY,
     currentTarget,
-  }: JSX.TargetedMouseEvent<HTMLElement>): number => {
+  }: TargetedMouseEvent<HTMLElement>): number => {
     const box = currentTarget.getBoundingClientRect();
     return placeAt(
       Math.floor(((clientX - box.left) / box.width) * width),

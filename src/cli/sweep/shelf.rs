@@ -65,7 +65,7 @@ pub(super) fn key_of(link: &Link, table: &Description, version: &str) -> String 
     let bears = |(name, text): &(String, String)| {
         !text.is_empty() && has_hash(name).is_none() && !is_unused(name)
     };
-    let settings = BTreeMap::from_iter(link.pairs.iter().cloned().filter(bears));
+    let settings = BTreeMap::from_iter(link.pairs.iter().filter(|pair| bears(pair)).cloned());
     let hash = Sha256::digest(serde_json::json!([version, settings]).to_string());
     format!("{}-{}.json", link.command, hex::encode(&hash[..10]))
 }

@@ -114,11 +114,11 @@ impl Findings {
         sheet.record("phi_surrogate_bits", &surrogate);
         sheet.record("phi_p_value", &p_value("Coupling", of_noise(|own| own.p_value)));
         sheet.record("mixing_p_value", &p_value("Mixing", of_noise(|own| own.mixing_p_value)));
-        let null = |own: &Noise| if own.is_large_sample { "large-sample" } else { "resampled" };
-        sheet.fact("phi_null", noise.as_ref().ok().map(null));
+        let null = |own: Noise| if own.is_large_sample { "large-sample" } else { "resampled" };
+        sheet.word("phi_null", "Kind of surrogates", noise.clone().map(null));
         let verdict = noise.clone().map(|own| own.verdict());
-        sheet.fact("verdict", verdict.clone().ok().map(Verdict::name));
-        sheet.fact("verdict_sentence", verdict.ok().map(Verdict::sentence));
+        sheet.word("verdict", "Verdict", verdict.clone().map(Verdict::name));
+        sheet.word("verdict_sentence", "Verdict", verdict.map(Verdict::sentence));
         match noise {
             Ok(own @ Noise { p_value, mixing_p_value, .. }) => {
                 sheet.line("  surrogates", format!("{surrogate} on average"));
@@ -162,8 +162,8 @@ impl Findings {
         sheet.record("complex_p_value", &p_value("The main complex's coupling", chance.clone()));
         let mixing = estimate.noise.clone().map(|own| own.mixing_p_value);
         sheet.record("complex_mixing_p_value", &p_value("The main complex's mixing", mixing));
-        let verdict = self.complex.verdict().ok().map(Verdict::name);
-        sheet.fact("complex_verdict", verdict);
+        let verdict = self.complex.verdict().map(Verdict::name);
+        sheet.word("complex_verdict", "The main complex's verdict", verdict);
 
         let is_whole = variables.len() == self.names.len();
         let members =
