@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Measured, Undefined};
+use crate::{Measured, Undefined, wording::grouped};
 
 /// One measured quantity, with all that a reader needs to take it rightly.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -88,6 +88,8 @@ pub enum Unit {
     NatsPerStep,
     /// Times in which a chaotic system's small differences grow e-fold.
     LyapunovTimes,
+    /// A number of things, or the mean of several such numbers.
+    Count,
     /// A size beside another, or any other plain number that may be very small.
     Ratio,
     /// A plain number, such as a correlation.
@@ -130,7 +132,7 @@ impl Figure {
     /// Its label, with its unit if it has one.
     pub fn title(&self) -> String {
         match self.unit {
-            Unit::None | Unit::Ratio => self.label.clone(),
+            Unit::None | Unit::Ratio | Unit::Count => self.label.clone(),
             Unit::Share => format!("{}, as a share", self.label),
             unit => format!("{}, in{}", self.label, unit.suffix()),
         }
@@ -239,18 +241,22 @@ impl Unit {
             Self::Share | Self::Percent => " %",
             Self::NatsPerStep => " nats a step",
             Self::LyapunovTimes => " Lyapunov times",
-            Self::None | Self::Ratio => "",
+            Self::None | Self::Ratio | Self::Count => "",
         }
     }
 
     fn digits(self, number: f64) -> String {
         match self {
+            Self::Bits | Self::Count if number >= 1e9 => format!("{number:.4e}"),
+            Self::Count if number.fract() == 0.0 => grouped(number as usize),
             Self::Ratio if number != 0.0 && number.abs() < 0.01 => format!("{number:.2e}"),
             Self::Bits | Self::BitsPerCharacter | Self::None | Self::Ratio => {
                 format!("{number:.4}")
             }
             Self::NatsPerStep => format!("{number:.3}"),
-            Self::Characters | Self::Percent | Self::LyapunovTimes => format!("{number:.2}"),
+            Self::Characters | Self::Count | Self::Percent | Self::LyapunovTimes => {
+                format!("{number:.2}")
+            }
             Self::Episodes | Self::Steps => number.to_string(),
             Self::Share => format!("{:.2}", 100.0 * number),
         }

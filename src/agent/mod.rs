@@ -1,28 +1,23 @@
-//! An agent that learns a grid, loses an actuator, and has to learn again.
+//! Agents that lose an actuator, and have to get round it.
 //!
-//! [`Riiu`] and [`Workspace`] are layers for any network. [`Trainer`] stacks them, or a baseline's
-//! layers, and trains by REINFORCE; the [`Run`] it leaves gives the repair latency.
+//! [`Riiu`] and [`Workspace`] are layers for any network. An agent stacks them, or a baseline's
+//! layers, and acts in an [`Environment`]. There are two ways for it to recover:
+//!
+//! - By relearning, as in the paper. [`Trainer`] trains by REINFORCE, and the [`Run`] that it leaves
+//!   gives the repair latency.
+//! - By adapting. A [`Practised`] agent's weights are frozen, and only its state can change.
 
-mod baseline;
+mod adapting;
 mod cells;
 #[cfg(test)]
 mod gradient_tests;
-mod gru;
-mod network;
-mod policy;
-mod repair;
-mod riiu;
-mod riiu_stack;
-mod run;
-mod schedule;
-mod trainer;
-mod workspace;
-mod world;
+mod relearning;
+mod worlds;
 
-pub use network::{Inside, LayerInside};
-pub use repair::{Repair, RepairStatus};
-pub use riiu::{Gauge, Riiu, RiiuGradients, RiiuInputs, RiiuShape, RiiuStep};
-pub use run::{Change, Episode, Run};
-pub use trainer::{Snapshot, Trainer, Walker};
-pub use workspace::Workspace;
-pub use world::{Passage, Place, Plan};
+pub(crate) use adapting::{Examination, Practice, Response};
+pub use adapting::{Practised, Sight, Watch};
+pub use cells::{
+    Gauge, Inside, LayerInside, Riiu, RiiuGradients, RiiuInputs, RiiuShape, RiiuStep, Workspace,
+};
+pub use relearning::{Change, Episode, Repair, RepairStatus, Run, Snapshot, Trainer, Walker};
+pub use worlds::{Environment, Passage, Place, Plan};

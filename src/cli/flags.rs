@@ -40,8 +40,8 @@ pub(super) fn setting(setting: &Setting) -> Arg {
         Kind::Whole { .. } if setting.name == "seed" => ("N|random", None),
         Kind::Whole { .. } => ("N", None),
         Kind::Real { .. } => ("X", None),
-        Kind::OneOf { .. } => ("NAME", Some(setting.allowed())),
-        Kind::SomeOf { .. } => ("LIST", Some(setting.allowed())),
+        Kind::OneOf { joins: false, .. } => ("NAME", Some(setting.allowed())),
+        Kind::OneOf { .. } | Kind::SomeOf { .. } => ("LIST", Some(setting.allowed())),
         Kind::Text => ("TEXT", None),
     };
     let options = options.map_or(String::new(), |options| format!(" [{options}]"));

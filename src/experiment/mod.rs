@@ -15,12 +15,15 @@
 //! # Ok::<(), phiscope::Error>(())
 //! ```
 
+pub mod adapt;
 pub mod agent;
 mod anatomy;
+pub mod calibrate;
 mod context;
 pub mod data;
 mod definition;
 pub mod forecast;
+pub mod iit;
 mod input;
 mod model;
 pub mod ngram;

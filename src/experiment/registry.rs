@@ -6,7 +6,10 @@ use serde_json::{Map, Value};
 use web_time::Instant;
 
 use super::{Completed, Context, Experiment, Hashes, Input, complete};
-use super::{agent, data, forecast, ngram, proxies, reservoir, scoreboard, transformer};
+use super::{
+    adapt, agent, calibrate, data, forecast, iit, ngram, proxies, reservoir, scoreboard,
+    transformer,
+};
 use crate::{
     Control, Error, Result,
     io::Sources,
@@ -21,10 +24,13 @@ pub fn registry<R: Registered>() -> Vec<R> {
         R::of::<forecast::Forecast>(),
         R::of::<data::Phi>(),
         R::of::<agent::Agent>(),
+        R::of::<adapt::Adapt>(),
+        R::of::<iit::Iit>(),
         R::of::<ngram::Ngram>(),
         R::of::<transformer::Transformer>(),
         R::of::<scoreboard::Scoreboard>(),
         R::of::<proxies::Proxies>(),
+        R::of::<calibrate::Calibrate>(),
     ]
 }
 

@@ -11,4 +11,5 @@ mod unicode;
 
 pub use archive::{Archive, Numbers};
 pub use matrix::Matrix;
+pub(crate) use matrix::transition_table;
 pub use sources::{InMemory, Opened, Sources};

@@ -1,5 +1,7 @@
 //! Ranks, means, medians and their 95 % intervals. Whatever goes by rank takes infinities too.
 
+use crate::{Measured, Undefined};
+
 /// The share of the probability that lies beyond each end of an interval.
 const TAIL: f64 = 0.025;
 
@@ -28,12 +30,22 @@ pub(crate) fn mean_interval(values: &[f64]) -> Option<[f64; 2]> {
     })
 }
 
-/// Spearman's rank correlation, for values with no ties.
-pub(crate) fn spearman(a: &[f64], b: &[f64]) -> f64 {
-    let b_by_a = Vec::from_iter(argsort(a).into_iter().map(|place| b[place]));
-    let ranks = argsort(&b_by_a).into_iter().enumerate();
-    let squares: f64 = ranks.map(|(in_b, in_a)| (in_b as f64 - in_a as f64).powi(2)).sum();
-    1.0 - 6.0 * squares / ((a.len() as f64).powi(3) - a.len() as f64)
+/// Spearman's rank correlation. Tied values share the mean of their ranks.
+pub(crate) fn spearman(a: &[f64], b: &[f64]) -> Measured<f64> {
+    let centred_ranks = |values: &[f64]| {
+        let (mut ranks, mut below) = (vec![0.0; values.len()], 0);
+        for tied in argsort(values).chunk_by(|&a, &b| values[a] == values[b]) {
+            let rank = (2 * below + tied.len()) as f64 - values.len() as f64;
+            tied.iter().for_each(|&place| ranks[place] = rank);
+            below += tied.len();
+        }
+        ranks
+    };
+    let (a, b) = (centred_ranks(a), centred_ranks(b));
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    let scale = (dot(&a, &a) * dot(&b, &b)).sqrt();
+    let constant = || Undefined::new("one of the two never varies, so it has no ranking");
+    (scale > 0.0).then(|| dot(&a, &b) / scale).ok_or_else(constant)
 }
 
 /// One value or more, from least to greatest.
@@ -134,8 +146,18 @@ mod tests {
 
     #[test]
     fn spearman_goes_by_rank() {
-        assert_eq!(spearman(&[3.0, 1.0, 2.0], &[900.0, -5.0, 0.0]), 1.0);
+        assert_eq!(spearman(&[3.0, 1.0, 2.0], &[900.0, -5.0, 0.0]), Ok(1.0));
+        // SciPy gives this for the same ties.
+        assert!(
+            (spearman(&[1.0, 2.0, 3.0, 4.0, 5.0], &[5.0, 6.0, 7.0, 8.0, 7.0]).unwrap()
+                - 0.820_782_681_668)
+                .abs()
+                < 1e-9
+        );
+        assert!(spearman(&[1.0, 2.0], &[3.0, 3.0]).is_err());
         // Ranks (1, 2, 3, 4) against (2, 3, 1, 4): 1 − 6 · 6 / 60.
-        assert!((spearman(&[4.0, 1.0, 3.0, 2.0], &[9.0, 5.0, 4.0, 6.0]) - 0.4).abs() < 1e-12);
+        assert!(
+            (spearman(&[4.0, 1.0, 3.0, 2.0], &[9.0, 5.0, 4.0, 6.0]).unwrap() - 0.4).abs() < 1e-12
+        );
     }
 }

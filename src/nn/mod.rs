@@ -22,6 +22,7 @@ pub(crate) mod product;
 mod real;
 mod shards;
 pub(crate) mod softmax;
+pub(crate) mod squash;
 mod stack;
 
 pub use adam::Adam;

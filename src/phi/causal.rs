@@ -30,7 +30,10 @@ use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
 use super::Partition;
-use crate::{Measured, Undefined, math::statistics::mean_interval};
+use crate::{
+    Measured, Undefined,
+    math::statistics::{argsort, mean_interval},
+};
 
 /// A variance under this is the rounding of f32 activations.
 const MIN_VARIANCE: f64 = 1e-12;
@@ -122,6 +125,21 @@ impl Interventions {
             }
         }
         self.steps += 1;
+    }
+
+    /// Adds the moments of other sums, of the same cuts and streams.
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.steps += other.steps;
+        self.sums += &other.sums;
+        self.squares += &other.squares;
+        self.differences += other.differences;
+        self.changes += &other.changes;
+    }
+
+    /// What each stream adds to the least share, in no particular unit.
+    pub(crate) fn by_stream(&self) -> Vec<f64> {
+        let shares = Vec::from_iter((0..self.changes.nrows()).map(|swap| self.share(swap).0));
+        self.changes.row(argsort(&shares)[0]).to_vec()
     }
 
     /// Causal integration over the moments so far.

@@ -1,6 +1,6 @@
-//! Proxies for integrated information.
+//! Integrated information, and its proxies.
 //!
-//! Five Gaussian measures come from one [`Lagged`] covariance and a [`Partition`], which
+//! [`exact`] is the theory's own Φ, for small networks of binary units. Five Gaussian measures come from one [`Lagged`] covariance and a [`Partition`], which
 //! [`search`] can find. [`auto`] is the RIIU's statistic of a single covariance. [`causal`] is no Φ:
 //! it cuts a network's wires, where the others only watch its states.
 //!
@@ -18,6 +18,7 @@
 
 pub mod auto;
 pub mod causal;
+pub mod exact;
 pub(crate) mod gaussian;
 mod partition;
 

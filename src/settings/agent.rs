@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Choice, Choices, Conflict,
+    Cell, CellChoice, Choice, Choices, Conflict,
     Placement::{Custom, Main},
     Preset, Setting, Settings,
 };
@@ -19,10 +19,10 @@ const MAX_EVENTS: usize = 1000;
 settings! {
     /// An agent, its world, what breaks in it, and how the agent learns.
     pub struct AgentSettings {
-        /// The agent's layers: the RIIU, the RIIU without its meta-state, or a GRU or an MLP with as
-        /// many parameters. All four can also race.
+        /// The agent's layers: the RIIU, the RIIU without its meta-state, or another cell with as many
+        /// parameters. Several can race, as in riiu,mlp.
         cell: CellChoice = CellChoice::One(Cell::Riiu)
-            => Setting::one_of("Agent").placed(Main);
+            => Setting::one_or_several("Agent").placed(Main);
         /// The grid. The one with a passage (backdoor) has a route that needs no move right. The
         /// paper's (corner) has none.
         world: WorldKind = WorldKind::Backdoor
@@ -79,14 +79,6 @@ settings! {
 }
 
 choices! {
-    /// One kind of agent.
-    pub enum Cell {
-        Riiu = "riiu": "RIIU",
-        RiiuNoMeta = "riiu-no-meta": "RIIU without its meta-state",
-        Gru = "gru": "GRU",
-        Mlp = "mlp": "MLP",
-    }
-
     /// The grid that an agent crosses.
     pub enum WorldKind {
         Backdoor = "backdoor": "With a passage",
@@ -111,25 +103,7 @@ choices! {
 // tsify does not know that serde writes an untagged variant as what it holds.
 #[cfg(target_family = "wasm")]
 #[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]
-const TYPES: &str =
-    r#"export type CellChoice = Cell | "all"; export type Damage = Actuator | "none";"#;
-
-/// Which agents are trained.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum CellChoice {
-    /// Every kind, in a race.
-    All,
-    /// One kind.
-    #[serde(untagged)]
-    One(Cell),
-}
-
-impl Choices for CellChoice {
-    fn choices() -> Vec<Choice> {
-        [Cell::choices(), vec![Choice { name: "all", label: "All of them, in a race" }]].concat()
-    }
-}
+const TYPE: &str = r#"export type Damage = Actuator | "none";"#;
 
 /// What is set to fail.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -145,13 +119,6 @@ pub enum Damage {
 impl Choices for Damage {
     fn choices() -> Vec<Choice> {
         [Actuator::choices(), vec![Choice { name: "none", label: "Nothing" }]].concat()
-    }
-}
-
-impl Cell {
-    /// Whether it keeps a window of its own states, and so has an Auto-Φ.
-    pub fn has_phi(self) -> bool {
-        matches!(self, Self::Riiu | Self::RiiuNoMeta)
     }
 }
 
@@ -207,20 +174,13 @@ impl FromStr for Event {
 impl AgentSettings {
     /// Each kind of agent to train.
     pub fn cells(&self) -> &[Cell] {
-        match &self.cell {
-            CellChoice::All => &Cell::ALL,
-            CellChoice::One(cell) => std::slice::from_ref(cell),
-        }
+        self.cell.cells()
     }
 
     /// Each seed to train on.
     pub fn all_seeds(&self) -> impl Iterator<Item = u32> + use<> {
         let first = self.seed;
         (0..self.seeds).map(move |count| first.wrapping_add(count))
-    }
-
-    pub(crate) fn meta_width(&self, cell: Cell) -> usize {
-        if cell == Cell::Riiu { self.meta as usize } else { 0 }
     }
 
     pub(crate) fn parsed_events(&self) -> Result<Vec<Event>, String> {
@@ -268,7 +228,7 @@ impl Settings for AgentSettings {
     const COMMAND: &'static str = "agent";
     const PRESETS: &'static [Preset] = presets! {
         // Of seeds 0 to 19, the nearest to their median latency both natively and in the page.
-        WATCH "demo" "Demo: a typical seed": "riiu" "backdoor" "episode" 64 0.02 "seed=16";
+        WATCH "demo" "Demo: against an MLP": "riiu,mlp" "backdoor" "episode" 64 0.02 "seed=16";
         WATCH "race" "Race the four agents": "all" "backdoor" "episode" 64 0.02;
         PAPER "literal" "Its world: no passage": "riiu" "corner" "episode" 64 0.02;
         PAPER "literal-clock" "And its damage at step 50": "riiu" "corner" "step" 64 0.02;

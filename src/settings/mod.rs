@@ -10,7 +10,10 @@ mod choices;
 mod table;
 #[macro_use]
 mod network;
+mod adapt;
 mod agent;
+mod body;
+mod cells;
 mod forecast;
 mod link;
 mod logistic;
@@ -25,7 +28,10 @@ mod upgrade;
 mod values;
 mod writing;
 
-pub use agent::{Actuator, AgentSettings, Cell, CellChoice, Clock, Damage, Event, WorldKind};
+pub use adapt::{AdaptSettings, Fault, Lesion, PracticeSettings};
+pub use agent::{Actuator, AgentSettings, Clock, Damage, Event, WorldKind};
+pub use body::{Body, Mishap, TimedMishap};
+pub use cells::{Cell, CellChoice};
 pub use choices::{Choice, Choices, Switch};
 pub use forecast::{ForecastSettings, SignalMeasure, Simulation};
 pub use link::{FORMAT, Link};

@@ -68,6 +68,8 @@ pub enum Kind {
     OneOf {
         /// What there is to choose from.
         options: Vec<Choice>,
+        /// Whether several may be joined by commas. The value is still one text.
+        joins: bool,
     },
     /// One option or more.
     SomeOf {
@@ -107,7 +109,11 @@ impl Setting {
     }
 
     pub(crate) fn one_of(label: &'static str) -> Self {
-        Self::new(label, Kind::OneOf { options: Vec::new() })
+        Self::new(label, Kind::OneOf { options: Vec::new(), joins: false })
+    }
+
+    pub(crate) fn one_or_several(label: &'static str) -> Self {
+        Self::new(label, Kind::OneOf { options: Vec::new(), joins: true })
     }
 
     pub(crate) fn some_of(label: &'static str) -> Self {
@@ -131,7 +137,7 @@ impl Setting {
         defaults: &Map<String, Value>,
         choices: fn() -> Vec<Choice>,
     ) -> Self {
-        if let Kind::OneOf { options } | Kind::SomeOf { options } = &mut self.kind {
+        if let Kind::OneOf { options, .. } | Kind::SomeOf { options } = &mut self.kind {
             *options = choices();
         }
         let name = field.replace('_', "-");
@@ -173,8 +179,10 @@ impl Setting {
                 format!("a whole number from {} to {}", count(min), count(max))
             }
             Kind::Real { min, max } => format!("a number from {min} to {max}"),
-            Kind::OneOf { options } => format!("one of {}", names(options)),
-            Kind::SomeOf { options } => format!("one or more of {}", names(options)),
+            Kind::OneOf { options, joins: false } => format!("one of {}", names(options)),
+            Kind::OneOf { options, .. } | Kind::SomeOf { options } => {
+                format!("one or more of {}", names(options))
+            }
             Kind::Text => "text".into(),
         }
     }
@@ -192,18 +200,21 @@ impl Setting {
                 .map(|option| option.name)
                 .find(|name| name.eq_ignore_ascii_case(word.trim()))
         };
+        let several = |options: &[Choice]| {
+            let chosen: Vec<_> =
+                text.split(',').map(|word| option(options, word)).collect::<Option<_>>()?;
+            Some(Vec::from_iter(
+                options.iter().map(|o| o.name).filter(|name| chosen.contains(name)),
+            ))
+        };
         let value = match &self.kind {
             Kind::Whole { min, max } => number(f64::from(*min), f64::from(*max))
                 .filter(|value| value.fract() == 0.0)
                 .map(|value| Value::from(value as u32)),
             Kind::Real { min, max } => number(*min, *max).map(Value::from),
-            Kind::OneOf { options } => option(options, text).map(Value::from),
-            Kind::SomeOf { options } => {
-                let chosen: Option<Vec<_>> = text.split(',').map(|w| option(options, w)).collect();
-                chosen.map(|chosen| {
-                    options.iter().map(|o| o.name).filter(|name| chosen.contains(name)).collect()
-                })
-            }
+            Kind::OneOf { options, joins: false } => option(options, text).map(Value::from),
+            Kind::OneOf { options, .. } => several(options).map(|names| names.join(",").into()),
+            Kind::SomeOf { options } => several(options).map(Value::from),
             Kind::Text => Some(Value::from(text)),
         };
         value.ok_or_else(|| {

@@ -54,10 +54,16 @@ fn a_long_run_of_each_experiment_tells_how_far_it_is_and_stops() {
         ("#forecast?units=2048&steps=1000000", None),
         ("#phi?data=wide&lags=64", Some(wide.as_bytes())),
         ("#agent?episodes=100000&seeds=4", None),
+        ("#adapt?updates=1000000", None),
+        (
+            "#iit?gates=A=B^P;B=C;C=D;D=E;E=F;F=G;G=H;H=I;I=J;J=K;K=L;L=M;M=N;N=O;O=P;P=A&noise=0.1&state=all",
+            None,
+        ),
         ("#ngram?order=12", None),
         ("#transformer?steps=1000000&patience=1000", None),
         ("#scoreboard?units=4096", None),
         ("#proxies?systems=10000", None),
+        ("#calibrate?networks=10000", None),
     ];
     let names = registry::<Runnable>().into_iter().map(|experiment| experiment.description.name);
     assert!(
@@ -88,9 +94,9 @@ fn a_transformers_progress_counts_its_validations() {
 }
 
 #[test]
-fn the_choice_of_all_cells_means_every_cell_that_can_be_chosen() {
+fn every_cell_can_be_chosen_and_all_keeps_its_four() {
     let table = AgentSettings::table();
-    let phiscope::settings::Kind::OneOf { options } =
+    let phiscope::settings::Kind::OneOf { options, .. } =
         &table.iter().find(|row| row.name == "cell").unwrap().kind
     else {
         panic!("it is a choice")
@@ -100,6 +106,10 @@ fn the_choice_of_all_cells_means_every_cell_that_can_be_chosen() {
         settings::<AgentSettings>(&format!("cell={}", option.name)).cells().to_vec()
     });
     assert_eq!(Vec::from_iter(alone), Kind::ALL);
-    assert_eq!(settings::<AgentSettings>("cell=all").cells(), Kind::ALL);
-    run("#agent?cell=all&episodes=1", None, &Unattended).unwrap();
+    assert_eq!(
+        settings::<AgentSettings>("cell=all").cells(),
+        [Kind::Riiu, Kind::RiiuNoMeta, Kind::Gru, Kind::Mlp]
+    );
+    assert_eq!(settings::<AgentSettings>("cell=lstm, GRU,gru").cells(), [Kind::Gru, Kind::Lstm]);
+    run("#agent?cell=all,elman,lstm&episodes=1", None, &Unattended).unwrap();
 }

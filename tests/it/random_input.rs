@@ -47,7 +47,9 @@ fn changes<S: Settings>() -> impl Strategy<Value = Changes> {
             Kind::Real { min, max } => {
                 [*min, min + 1e-300, min + 1e-9, min + 0.5, *max].map(|x| x.to_string()).into()
             }
-            Kind::OneOf { options } => options.iter().map(|option| option.name.into()).collect(),
+            Kind::OneOf { options, .. } => {
+                options.iter().map(|option| option.name.into()).collect()
+            }
             Kind::SomeOf { options } => {
                 let names = Vec::from_iter(options.iter().map(|option| option.name.to_owned()));
                 [vec![names.join(",")], names].concat()

@@ -7,7 +7,7 @@ use crate::{
     experiment::{Outcome, Sheet},
     figure::{Figure, Unit},
     math::statistics::mean,
-    settings::{AgentSettings, Cell, CellChoice},
+    settings::{AgentSettings, Cell},
     wording::grouped,
 };
 
@@ -44,9 +44,8 @@ impl Outcome for Findings {
     fn describe(&self, sheet: &mut Sheet) {
         sheet.backend(false, "A network this small has nothing to gain from a GPU.");
         for tally in &self.tallies {
-            let is_race = self.settings.cell == CellChoice::All;
-            let prefix =
-                if is_race { format!("{}_", tally.cell).replace('-', "_") } else { String::new() };
+            let is_race = self.settings.cells().len() > 1;
+            let prefix = if is_race { tally.cell.prefix() } else { String::new() };
             sheet.line(tally.label, format!("{} parameters", grouped(tally.parameters)));
             sheet.section(&prefix, tally.label, |sheet| {
                 describe_figures(tally, sheet);

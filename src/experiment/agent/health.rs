@@ -48,7 +48,7 @@ pub(super) fn notes(settings: &AgentSettings, runs: &[&Run]) -> Vec<Note> {
 /// Says so if the settings leave Auto-Φ nothing to measure.
 fn why_no_phi(settings: &AgentSettings, cell: Cell) -> Option<String> {
     let AgentSettings { window, rank, hidden, .. } = *settings;
-    let width = hidden + settings.meta_width(cell) as u32;
+    let width = hidden + if cell == Cell::Riiu { settings.meta } else { 0 };
     let cause = match cell {
         _ if !cell.has_phi() => return None,
         _ if window <= rank + 1 => {

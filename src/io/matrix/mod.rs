@@ -2,10 +2,13 @@
 
 mod edges;
 mod text;
+mod transitions;
 
 use ndarray::{AsArray, Ix2};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+
+pub(crate) use transitions::transition_table;
 
 use super::table;
 use crate::{Error, Result, math::sparse::Sparse, settings::MAX_UNITS, wording::grouped};
@@ -30,6 +33,8 @@ pub struct Matrix {
     pub hash: String,
     /// What the units are called, if the file names them.
     pub names: Vec<String>,
+    /// Whether its file named each wire's source and target, and so left no doubt which way they run.
+    pub(crate) is_edge_list: bool,
     /// With no entry that is 0, and no two in one place.
     pub(crate) weights: Sparse<f64>,
 }
@@ -71,7 +76,11 @@ impl Matrix {
     }
 
     fn of_npy(file: &[u8]) -> Result<Self> {
-        Self::from_array(&table::matrix_of_npy(file)?)
+        let array = table::array_of_npy(file)?;
+        let flaw = |_| format!("its shape is {:?}, and a matrix has two axes", array.shape());
+        Self::from_array(
+            array.view().into_dimensionality::<Ix2>().map_err(flaw).map_err(Error::Input)?,
+        )
     }
 }
 
@@ -130,6 +139,7 @@ impl Entries {
         Ok(Matrix {
             hash: String::new(),
             names,
+            is_edge_list: false,
             weights: Sparse::from_entries(units, summed.filter(|entry| entry.2 != 0.0)),
         })
     }

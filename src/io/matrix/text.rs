@@ -1,6 +1,9 @@
 //! Weights as delimited text: which kind of file it is, and the dense kind.
 
+use std::{borrow::Cow, iter::Peekable};
+
 use csv::{ReaderBuilder, StringRecord, Trim};
+use ndarray::Array2;
 
 use super::{Entries, Matrix, check_square, edges, refuse};
 use crate::{Error, Result, io::unicode, wording::quoted};
@@ -14,12 +17,13 @@ pub(super) struct Line {
     pub fields: Vec<String>,
 }
 
+fn decode(file: &[u8]) -> Result<Cow<'_, str>> {
+    let flaw = "it is neither a .npy file nor text in UTF-8 or UTF-16. Save it as CSV in UTF-8";
+    unicode::decode(file).filter(|text| !text.contains('\0')).ok_or(Error::Input(flaw.into()))
+}
+
 pub(super) fn read(file: &[u8]) -> Result<Matrix> {
-    let Some(text) = unicode::decode(file).filter(|text| !text.contains('\0')) else {
-        return refuse(
-            "it is neither a .npy file nor text in UTF-8 or UTF-16. Save it as CSV in UTF-8",
-        );
-    };
+    let text = decode(file)?;
     if text.starts_with("%%MatrixMarket") {
         return refuse(
             "it is in the Matrix Market format. Save it as a dense matrix, or as a list of edges",
@@ -30,7 +34,7 @@ pub(super) fn read(file: &[u8]) -> Result<Matrix> {
         return refuse("it has no rows");
     };
     if widest <= 3 && edges::is_list(&top)? {
-        edges::read(|| lines(&text))
+        Ok(Matrix { is_edge_list: true, ..edges::read(|| lines(&text))? })
     } else {
         dense(lines(&text))
     }
@@ -99,21 +103,60 @@ impl Line {
     }
 }
 
-/// It may have names above its columns and before its rows, as pandas and R write them.
+/// Numbers may have names above their columns and before their rows, as pandas and R write them.
+struct Frame {
+    names: Vec<String>,
+    /// The fields of a line that come before its numbers, and how many those are.
+    skipped: usize,
+    width: usize,
+}
+
+impl Frame {
+    fn read(lines: &mut Peekable<impl Iterator<Item = Line>>) -> Result<Self> {
+        let is_name = |field: &String| number(field).is_none();
+        let is_header = |line: &Line| {
+            line.fields.iter().all(is_name) || line.fields.first().is_some_and(String::is_empty)
+        };
+        let mut names = lines.next_if(is_header).map_or(Vec::new(), |line| line.fields);
+        let Some(first) = lines.peek() else { return refuse("it has no rows of numbers") };
+        let has_row_names = names.first().is_some_and(String::is_empty)
+            || first.fields.first().is_some_and(is_name);
+        let skipped = usize::from(has_row_names);
+        let width = first.fields.len().saturating_sub(skipped);
+        names.drain(..names.len().saturating_sub(width));
+        Ok(Self { names, skipped, width })
+    }
+}
+
+/// Numbers in rows of one length, and the columns' names if they have any.
+pub(super) fn rectangle(file: &[u8]) -> Result<(Array2<f64>, Vec<String>)> {
+    let text = decode(file)?;
+    let mut lines = lines(&text).peekable();
+    let Frame { mut names, skipped, width } = Frame::read(&mut lines)?;
+    let (mut values, mut rows) = (Vec::new(), 0);
+    for Line { number: line, fields } in lines {
+        let row = fields.iter().skip(skipped).map(|field| number(field).ok_or(field));
+        match row.collect::<Result<Vec<_>, _>>() {
+            Ok(row) if row.len() == width => values.extend(row),
+            Ok(row) => {
+                return refuse(format!(
+                    "line {line} has {} numbers, and the first row has {width}",
+                    row.len()
+                ));
+            }
+            Err(field) => {
+                return refuse(format!("line {line} has {}, which is not a number", quoted(field)));
+            }
+        }
+        rows += 1;
+    }
+    names.retain(|name| number(name).is_none());
+    Ok((Array2::from_shape_vec((rows, width), values).expect("each row was counted"), names))
+}
+
 fn dense(lines: impl Iterator<Item = Line>) -> Result<Matrix> {
     let mut lines = lines.peekable();
-    let is_name = |field: &String| number(field).is_none();
-    let is_header = |line: &Line| {
-        line.fields.iter().all(is_name) || line.fields.first().is_some_and(String::is_empty)
-    };
-    let mut names = lines.next_if(is_header).map_or(Vec::new(), |line| line.fields);
-    let Some(first) = lines.peek() else { return refuse("it has no rows of numbers") };
-    let has_row_names =
-        names.first().is_some_and(String::is_empty) || first.fields.first().is_some_and(is_name);
-    let skipped = usize::from(has_row_names);
-    let width = first.fields.len().saturating_sub(skipped);
-    names.drain(..names.len().saturating_sub(width));
-
+    let Frame { names, skipped, width } = Frame::read(&mut lines)?;
     let (mut entries, mut rows) = (Entries::default(), 0);
     for line in lines {
         if line.fields.len() != width + skipped {
@@ -123,8 +166,7 @@ fn dense(lines: impl Iterator<Item = Line>) -> Result<Matrix> {
                 line.number
             ));
         }
-        if let Some(name) = names.get(rows).filter(|&name| has_row_names && *name != line.fields[0])
-        {
+        if let Some(name) = names.get(rows).filter(|&name| skipped > 0 && *name != line.fields[0]) {
             let [row, column] = [&line.fields[0], name].map(|name| quoted(name));
             return refuse(format!(
                 "row {0} is named {row}, and column {0} is named {column}. Put both in one order",

@@ -34,7 +34,7 @@ mod steps;
 mod survey;
 mod values;
 
-pub(crate) use formats::matrix_of_npy;
+pub(crate) use formats::array_of_npy;
 pub(crate) use read::check_hash;
 pub use read::{column_names, hash};
 pub(crate) use selection::choose;

@@ -4,6 +4,7 @@
 //! a statistic of one covariance matrix: high when the state wanders in many directions.
 
 mod secular;
+mod side_by_side;
 mod spectrum;
 
 use std::collections::VecDeque;
@@ -12,6 +13,7 @@ use faer::{Col, ColRef, Mat};
 use ndarray::{Array1, AsArray};
 
 use crate::math::statistics::argsort;
+pub(crate) use side_by_side::{Readings, SideBySide};
 use spectrum::{Change, Spectrum};
 
 /// Keeps the quotient finite for a window that does not vary.

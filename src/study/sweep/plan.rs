@@ -178,7 +178,7 @@ fn presets(written: &Changes) -> Vec<&str> {
 /// A setting with its value, as a part of a sentence.
 fn in_words(row: &Setting, text: &str) -> String {
     let option = match &row.kind {
-        Kind::OneOf { options } => options.iter().find(|option| option.name == text),
+        Kind::OneOf { options, .. } => options.iter().find(|option| option.name == text),
         _ => None,
     };
     // "Quadratic gain" loses its capital, and "Φ bonus" keeps it.

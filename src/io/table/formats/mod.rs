@@ -11,7 +11,7 @@ mod workbook;
 
 use std::io::{BufReader, Chain, Cursor, Read};
 
-pub(crate) use self::npy::matrix_of_npy;
+pub(crate) use self::npy::array_of_npy;
 use self::packed::Zip;
 use super::{
     frame::Frame,

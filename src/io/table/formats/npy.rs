@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Cursor, Read};
 
 use half::f16;
-use ndarray::{Array2, ShapeBuilder};
+use ndarray::{ArrayD, ShapeBuilder};
 use npyz::{Deserialize, NpyFile, Order};
 
 use super::{
@@ -32,15 +32,11 @@ pub(super) fn single<'a>(file: impl BufRead + 'a) -> Result<Contents<'a>> {
     Ok(Contents { arrays: vec![array], ..Contents::default() })
 }
 
-/// An array of two axes, as it stands.
-pub(crate) fn matrix_of_npy(file: &[u8]) -> Result<Array2<f64>> {
+/// The array as it stands.
+pub(crate) fn array_of_npy(file: &[u8]) -> Result<ArrayD<f64>> {
     let Array { shape, is_column_major, numbers, .. } = single(file)?.arrays.remove(0);
-    let [rows, columns] = shape[..] else {
-        return Err(Error::Input(format!("its shape is {shape:?}, and a matrix has two axes")));
-    };
     let values = numbers.collect::<Result<_>>()?;
-    Array2::from_shape_vec((rows, columns).set_f(is_column_major), values)
-        .map_err(|why| damaged(".npy", why))
+    ArrayD::from_shape_vec(shape.set_f(is_column_major), values).map_err(|why| damaged(".npy", why))
 }
 
 pub(super) fn archive(zip: &mut Zip) -> Result<Contents<'static>> {

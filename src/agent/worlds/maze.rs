@@ -1,36 +1,27 @@
-//! The 4 × 4 grid, its rewards, and what broken actuators do to it.
+//! The paper's 4 × 4 grid, its rewards, and what broken actuators do to it.
 
 use serde::Serialize;
 
+use super::{Environment, Place};
 use crate::settings::{Actuator, WorldKind};
 
-pub(super) const SIDE: u8 = 4;
-pub(super) const PLACES: usize = (SIDE * SIDE) as usize;
+pub(in crate::agent) const SIDE: u8 = 4;
+pub(in crate::agent) const PLACES: usize = (SIDE * SIDE) as usize;
 /// How many copies of the world one agent acts in at once.
-pub(super) const WORLDS: usize = 8;
-pub(super) const MOVES: usize = Actuator::ALL.len();
+pub(in crate::agent) const WORLDS: usize = 8;
+pub(in crate::agent) const MOVES: usize = Actuator::ALL.len();
 /// The one-hot place, the health flag, and a zero that the paper reserves.
-pub(super) const OBSERVED: usize = PLACES + 2;
-pub(super) const MAX_STEPS: usize = 20;
+const OBSERVED: usize = PLACES + 2;
+pub(in crate::agent) const MAX_STEPS: usize = 20;
 
-pub(super) const START: Place = Place { x: 0, y: 0 };
-pub(super) const GOAL: Place = Place { x: SIDE - 1, y: SIDE - 1 };
+pub(in crate::agent) const START: Place = Place { x: 0, y: 0 };
+pub(in crate::agent) const GOAL: Place = Place { x: SIDE - 1, y: SIDE - 1 };
 
 const STEP_REWARD: f64 = -0.01;
 const GOAL_REWARD: f64 = 1.0;
 
-/// A square of the grid. Right is +x and down is +y.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-pub struct Place {
-    /// Its column, from 0.
-    pub x: u8,
-    /// Its row, from 0.
-    pub y: u8,
-}
-
 impl Place {
-    pub(crate) fn index(self) -> usize {
+    pub(in crate::agent) fn index(self) -> usize {
         usize::from(self.y * SIDE + self.x)
     }
 }
@@ -72,21 +63,21 @@ impl Plan {
 
 /// The rules as they stand. All the copies share them.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct World {
+pub(in crate::agent) struct World {
     pub passage: Option<Passage>,
     /// In the order of [`Actuator::ALL`].
     pub broken: [bool; MOVES],
 }
 
 impl World {
-    pub(super) fn new(kind: WorldKind) -> Self {
+    pub(in crate::agent) fn new(kind: WorldKind) -> Self {
         let (from, to) = (Place { x: 0, y: SIDE - 1 }, Place { x: SIDE - 1, y: 0 });
         let passage = Passage { from, by: Actuator::Left, to };
         Self { passage: (kind == WorldKind::Backdoor).then_some(passage), broken: [false; MOVES] }
     }
 
     /// Where a move leads, and its reward. A wall or a broken actuator leaves the agent in place.
-    pub(super) fn act(&self, place: Place, actuator: Actuator) -> (Place, f64) {
+    pub(in crate::agent) fn act(&self, place: Place, actuator: Actuator) -> (Place, f64) {
         let Place { x, y } = place;
         let next = match (self.passage, actuator) {
             _ if self.broken[actuator as usize] => place,
@@ -99,19 +90,9 @@ impl World {
         (next, STEP_REWARD + if next == GOAL { GOAL_REWARD } else { 0.0 })
     }
 
-    /// `[observed][world]`.
-    pub(super) fn observe(&self, places: &[Place; WORLDS]) -> [f32; OBSERVED * WORLDS] {
-        let mut observation = [0.0; OBSERVED * WORLDS];
-        for (world, place) in places.iter().enumerate() {
-            observation[place.index() * WORLDS + world] = 1.0;
-            observation[PLACES * WORLDS + world] = f32::from(!self.broken.contains(&true));
-        }
-        observation
-    }
-
     /// If there is no route, the broken moves that are to blame: each whose repair alone would open
     /// one, or failing that, all of them.
-    pub(super) fn missed_moves(&self) -> Vec<Actuator> {
+    pub(in crate::agent) fn missed_moves(&self) -> Vec<Actuator> {
         if self.shortest_route().is_some() {
             return Vec::new();
         }
@@ -126,7 +107,7 @@ impl World {
     }
 
     /// The length of the shortest route from the start to the goal, if there is one.
-    pub(super) fn shortest_route(&self) -> Option<u32> {
+    pub(in crate::agent) fn shortest_route(&self) -> Option<u32> {
         let mut reached = vec![START];
         (1..PLACES as u32).find(|_| {
             for place in reached.clone() {
@@ -139,6 +120,43 @@ impl World {
             }
             reached.contains(&GOAL)
         })
+    }
+}
+
+/// The copies of the world in one episode. A life is over once it has reached the goal.
+pub(in crate::agent) struct Maze {
+    pub world: World,
+    pub places: Vec<Place>,
+}
+
+impl Environment for Maze {
+    fn lives(&self) -> usize {
+        self.places.len()
+    }
+
+    fn observed(&self) -> usize {
+        OBSERVED
+    }
+
+    fn actions(&self) -> usize {
+        MOVES
+    }
+
+    fn observe(&self) -> Vec<f32> {
+        let mut observation = vec![0.0; OBSERVED * self.lives()];
+        for (life, place) in self.places.iter().enumerate() {
+            observation[place.index() * self.lives() + life] = 1.0;
+            observation[PLACES * self.lives() + life] =
+                f32::from(!self.world.broken.contains(&true));
+        }
+        observation
+    }
+
+    fn act(&mut self, life: usize, action: usize) -> Option<f64> {
+        let place = Some(&mut self.places[life]).filter(|place| **place != GOAL)?;
+        let reward;
+        (*place, reward) = self.world.act(*place, Actuator::ALL[action]);
+        Some(reward)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The breaks and repairs that are still to come.
 
-use super::world::World;
 use crate::{
     Error, Result,
+    agent::worlds::maze::World,
     settings::{AgentSettings, Clock, Event},
 };
 

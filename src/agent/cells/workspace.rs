@@ -1,9 +1,8 @@
 //! The global workspace: the layers' mean broadcast, with only its strongest features let through.
 
-use crate::{
-    math::statistics::argsort,
-    nn::{Buffer, Real, add_to},
-};
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use crate::nn::{Buffer, Real, add_to, load_padded, store_clipped};
 
 /// `[feature][sample]`, like the broadcasts it is made of.
 #[derive(Debug, Clone)]
@@ -22,13 +21,27 @@ impl<T: Real> Workspace<T> {
     pub fn new(broadcasts: &[&[T]], samples: usize, kept: usize) -> Self {
         let [mut values, mut shares] = [(); 2].map(|()| Buffer::zeros(broadcasts[0].len()));
         broadcasts.iter().for_each(|broadcast| add_to(&mut values, broadcast));
-        for sample in 0..samples {
-            let own = values.iter().skip(sample).step_by(samples);
-            let ranking = argsort(&Vec::from_iter(own.map(|value| -value.to_f64().abs())));
-            for feature in ranking.into_iter().take(kept) {
-                shares[feature * samples + sample] = T::of(1.0 / broadcasts.len() as f64);
+        // A feature's rank is the number of others that beat it, which all samples can count at once.
+        let sizes = Vec::from_iter(values.iter().map(|value| T::of(value.to_f64().abs())));
+        let share = 1.0 / broadcasts.len() as f64;
+        dispatch!(Level::new(), simd => for first in (0..samples).step_by(T::WIDE) {
+            let mut lanes: Vec<T::Wide<_>> = Vec::new();
+            for row in sizes.chunks_exact(samples) {
+                lanes.push(load_padded(simd, &row[first..]));
             }
-        }
+            let (zero, one) = (T::splat(simd, 0.0), T::splat(simd, 1.0));
+            for (feature, shares) in shares.chunks_exact_mut(samples).enumerate() {
+                let (own, mut rank) = (lanes[feature], zero);
+                for earlier in &lanes[..feature] {
+                    rank += earlier.simd_ge(own).select(one, zero);
+                }
+                for later in &lanes[feature + 1..] {
+                    rank += later.simd_gt(own).select(one, zero);
+                }
+                let is_kept = rank.simd_lt(T::splat(simd, kept as f64));
+                store_clipped(is_kept.select(T::splat(simd, share), zero), &mut shares[first..]);
+            }
+        });
         values.iter_mut().zip(&*shares).for_each(|(value, &share)| *value *= share);
         Self { values, shares }
     }

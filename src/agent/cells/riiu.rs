@@ -7,28 +7,12 @@
 //! B  = W_o [h'; μ'; Φ̂]                   broadcast
 //! ```
 
+use super::windows::{Gauge, Measurement, Shared, Windows};
 use crate::{
     nn::{Buffer, Init, Linear, Parameters, Real, add_to, gelu},
-    phi::auto::{AutoPhi, Reading},
+    phi::auto::Reading,
+    settings::Lesion,
 };
-
-/// What a cell asks of its window. [`AutoPhi`] is the paper's; another measure can take its place.
-pub trait Gauge {
-    /// Reads the window as if `row` were its newest.
-    fn probe(&self, row: &[f64]) -> Reading;
-    /// Makes `row` the newest, and reads the window.
-    fn push(&mut self, row: &[f64]) -> Reading;
-}
-
-impl Gauge for AutoPhi {
-    fn probe(&self, row: &[f64]) -> Reading {
-        self.probe(row)
-    }
-
-    fn push(&mut self, row: &[f64]) -> Reading {
-        self.push(row)
-    }
-}
 
 /// The widths of a cell.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -119,6 +103,7 @@ pub struct RiiuStep<T> {
     pub broadcast: Buffer<T>,
     /// Φ̂ after this step, and its gradient.
     pub reading: Reading,
+    measurement: Measurement<T>,
     samples: usize,
     /// `[h'; μ'; Φ̂]`.
     summary: Buffer<T>,
@@ -140,6 +125,10 @@ impl<T: Real> RiiuStep<T> {
     /// `[h'; μ']`.
     pub fn state(&self) -> &[T] {
         &self.summary[..self.summary.len() - self.samples]
+    }
+
+    pub(super) fn phi(&self, life: usize) -> f64 {
+        self.measurement.phi(life)
     }
 }
 
@@ -191,6 +180,15 @@ impl Riiu {
         &self,
         parameters: &[T],
         window: &mut impl Gauge,
+        inputs: RiiuInputs<T>,
+    ) -> RiiuStep<T> {
+        self.step(parameters, &mut Shared(window), inputs)
+    }
+
+    pub(super) fn step<T: Real>(
+        &self,
+        parameters: &[T],
+        windows: &mut impl Windows<T>,
         RiiuInputs { input, state, workspace }: RiiuInputs<T>,
     ) -> RiiuStep<T> {
         let samples = input.len() / self.shape.input;
@@ -208,8 +206,7 @@ impl Riiu {
         let reflection = self.reflect.map(|[first, second]| {
             let mut input = Buffer::stacked(&[hidden, old_meta, hidden]);
             let (half_new, uphill) = input.split_at_mut(state.len());
-            let gradient = window.probe(&mean_row(half_new, samples)).gradient;
-            uphill.chunks_mut(samples).zip(gradient).for_each(|(row, d)| row.fill(T::of(d)));
+            windows.probe(half_new, samples).write_slopes(uphill, samples);
             let [mut inner, mut slopes] = [(); 2].map(|()| Buffer::zeros(first.outputs * samples));
             first.forward(parameters, &input, &mut inner);
             gelu::forward(&mut inner, &mut slopes);
@@ -217,13 +214,32 @@ impl Riiu {
             Reflection { input, inner, slopes }
         });
 
-        let reading = window.push(&mean_row(new_state, samples));
-        phi.fill(T::of(reading.phi));
+        let measurement = windows.push(new_state, samples);
+        phi.iter_mut().enumerate().for_each(|(life, phi)| *phi = T::of(measurement.phi(life)));
 
         let mut broadcast = Buffer::zeros(workspace.len());
         self.broadcast.forward(parameters, &summary, &mut broadcast);
         let inputs = Buffer::stacked(&[input, old_hidden, workspace]);
-        RiiuStep { broadcast, reading, samples, summary, inputs, slopes, reflection }
+        let reading = measurement.reading();
+        RiiuStep { broadcast, reading, measurement, samples, summary, inputs, slopes, reflection }
+    }
+
+    /// Sets to 0 the weights that carry a part's signal.
+    pub(super) fn silence<T: Real>(&self, parameters: &mut [T], lesion: Lesion) {
+        let mut clear = |map: Linear, first_input: usize| {
+            let rows = map.weights.of_mut(parameters).chunks_mut(map.inputs);
+            rows.for_each(|row| row[first_input..].fill(T::ZERO));
+        };
+        match (lesion, self.reflect) {
+            (Lesion::Recurrence, _) => clear(self.from_hidden, 0),
+            (Lesion::Workspace, _) => clear(self.from_workspace, 0),
+            (Lesion::Gradient, Some([first, _])) => clear(first, self.shape.state()),
+            (Lesion::Meta, Some([_, second])) => {
+                clear(second, 0);
+                second.bias.expect("g has biases").of_mut(parameters).fill(T::ZERO);
+            }
+            (Lesion::None, _) | (_, None) => {}
+        }
     }
 
     /// Adds to the parameters' gradients, and moves `flow` one step back. `d_phi` is the loss's
@@ -237,17 +253,13 @@ impl Riiu {
         d_phi: f64,
         flow: &mut RiiuGradients<T>,
     ) {
-        let (samples, hidden_len) = (step.samples, step.slopes.len());
+        let hidden_len = step.slopes.len();
         let mut d_summary = Buffer::zeros(step.summary.len());
         self.broadcast.backward(parameters, gradients, &step.summary, d_broadcast, &mut d_summary);
         let (d_state, d_phi_copies) = d_summary.split_at_mut(flow.state.len());
         add_to(d_state, &flow.state);
 
-        let d_phi = d_phi + d_phi_copies.iter().map(|d| d.to_f64()).sum::<f64>();
-        for (row, slope) in d_state.chunks_mut(samples).zip(&step.reading.gradient) {
-            let share = T::of(d_phi * slope / samples as f64);
-            row.iter_mut().for_each(|d| *d += share);
-        }
+        step.measurement.backward(d_phi, d_phi_copies, d_state);
 
         let (d_hidden, d_meta) = d_state.split_at_mut(hidden_len);
         let (d_old_hidden, d_old_meta) = flow.state.split_at_mut(hidden_len);
@@ -274,10 +286,4 @@ impl Riiu {
             &mut flow.workspace,
         );
     }
-}
-
-/// Each feature's mean over the samples.
-pub(super) fn mean_row<T: Real>(values: &[T], samples: usize) -> Vec<f64> {
-    let mean = |row: &[T]| row.iter().map(|value| value.to_f64()).sum::<f64>() / samples as f64;
-    values.chunks(samples).map(mean).collect()
 }

@@ -3,17 +3,23 @@
 use serde::Serialize;
 
 use super::{
-    cells,
-    network::Inside,
     policy::{Deed, Deeds, Policy},
     run::{Change, Episode, Run},
     schedule::{Moment, Schedule},
-    world::{GOAL, MAX_STEPS, MOVES, PLACES, Place, START, WORLDS, World},
 };
 use crate::{
     Result,
+    agent::{
+        cells::{self, Inside, Shared, Sizes},
+        worlds::{
+            Environment, Place,
+            maze::{GOAL, MAX_STEPS, MOVES, Maze, PLACES, START, WORLDS, World},
+            pick,
+        },
+    },
     math::random::Stream,
     nn::{Adam, Buffer, Parameters},
+    phi::auto::AutoPhi,
     settings::{Actuator, AgentSettings, Cell, Event, Settings},
 };
 
@@ -43,7 +49,7 @@ pub struct Trainer {
     /// The episode's random numbers, `[step][world]`. They are drawn in full however soon it ends,
     /// so that every kind of agent meets the same ones.
     draws: [[f64; WORLDS]; MAX_STEPS],
-    world: World,
+    maze: Maze,
     schedule: Schedule,
     walkers: [Walker; WORLDS],
     /// The episode under way: empty between episodes.
@@ -87,7 +93,28 @@ impl Trainer {
     pub fn new(settings: &AgentSettings, cell: Cell, seed: u32) -> Result<Self> {
         settings.validate()?;
         let mut parameters = Parameters::new(Stream::new(seed, "agent weights"));
-        let policy = Policy::new(cells::build(&mut parameters, settings, cell), &mut parameters);
+        let maze = Maze { world: World::new(settings.world), places: vec![START; WORLDS] };
+        let [layers, hidden, meta, top_k, window, rank] = [
+            settings.layers,
+            settings.hidden,
+            settings.meta,
+            settings.top_k,
+            settings.window,
+            settings.rank,
+        ]
+        .map(|size| size as usize);
+        let sizes = Sizes {
+            observed: maze.observed(),
+            outputs: maze.actions(),
+            layers,
+            hidden,
+            meta,
+            top_k,
+        };
+        let network = cells::build(&mut parameters, sizes, cell, |width| {
+            Shared(AutoPhi::new(width, window, rank))
+        });
+        let policy = Policy::new(network, &mut parameters, maze.actions());
         let adam = Adam::new(parameters.len(), settings.learning_rate);
         let walker =
             Walker { place: START, trail: vec![], tried: None, policy: Default::default() };
@@ -98,7 +125,7 @@ impl Trainer {
             policy,
             choices: Stream::new(seed, "agent choices"),
             draws: Default::default(),
-            world: World::new(settings.world),
+            maze,
             schedule: Schedule::new(settings)?,
             walkers: std::array::repeat(walker),
             deeds: vec![],
@@ -125,7 +152,7 @@ impl Trainer {
 
     /// What there is to see of it now.
     pub fn snapshot(&self) -> Snapshot {
-        let world = self.schedule.applied(self.world, self.now());
+        let world = self.schedule.applied(self.maze.world, self.now());
         let is_broken = |&actuator: &Actuator| world.broken[actuator as usize];
         Snapshot {
             walkers: self.walkers.to_vec(),
@@ -146,22 +173,24 @@ impl Trainer {
         self.apply_schedule();
         self.steps += 1;
 
-        let observation = self.world.observe(&self.walkers.each_ref().map(|walker| walker.place));
-        let policies = self.policy.forward(&self.parameters, &observation);
-        if !policies.as_flattened().iter().all(|chance| chance.is_finite()) {
+        let chances = self.policy.forward(&self.parameters, &self.maze.observe());
+        if !chances.iter().all(|chance| chance.is_finite()) {
             return self.diverge();
         }
         let draws = self.draws[self.deeds.len()];
-        self.deeds.push(std::array::from_fn(|index| {
-            self.walkers[index].act(&self.world, policies[index], draws[index])
-        }));
+        let act = |(world, walker): (usize, &mut Walker)| {
+            let policy = std::array::from_fn(|action| chances[action * WORLDS + world]);
+            walker.act(&mut self.maze, world, policy, draws[world])
+        };
+        self.deeds.push(self.walkers.iter_mut().enumerate().map(act).collect());
         if self.deeds.len() == MAX_STEPS || self.walkers.iter().all(|w| w.place == GOAL) {
             self.learn();
         }
     }
 
     fn start_episode(&mut self) {
-        self.policy.reset();
+        self.policy.reset(WORLDS);
+        self.maze.places.fill(START);
         self.draws.as_flattened_mut().fill_with(|| self.choices.unit());
         for walker in &mut self.walkers {
             walker.place = START;
@@ -171,17 +200,17 @@ impl Trainer {
 
     fn apply_schedule(&mut self) {
         let now = self.now();
-        let world = self.schedule.applied(self.world, now);
+        let world = self.schedule.applied(self.maze.world, now);
         self.schedule.forget_due(now);
         for actuator in Actuator::ALL {
             let breaks = world.broken[actuator as usize];
-            if breaks != self.world.broken[actuator as usize] {
+            if breaks != self.maze.world.broken[actuator as usize] {
                 let (episodes, steps, route) = (now.after.0, now.steps, world.shortest_route());
                 let missed = world.missed_moves();
                 self.run.changes.push(Change { breaks, actuator, episodes, steps, route, missed });
             }
         }
-        self.world = world;
+        self.maze.world = world;
     }
 
     fn learn(&mut self) {
@@ -204,23 +233,22 @@ impl Trainer {
     fn diverge(&mut self) {
         (self.run.diverged_at, self.run.finished) = (Some(self.steps), true);
         // What the layers hold is no longer numbers.
-        self.policy.reset();
+        self.policy.reset(WORLDS);
     }
 }
 
 impl Walker {
     /// Picks a move by a number from U(0, 1), and makes it.
-    fn act(&mut self, world: &World, policy: [f32; MOVES], mut draw: f64) -> Option<Deed> {
+    fn act(
+        &mut self,
+        maze: &mut Maze,
+        world: usize,
+        policy: [f32; MOVES],
+        draw: f64,
+    ) -> Option<Deed> {
         self.tried = None;
-        if self.place == GOAL {
-            return None;
-        }
-        let is_reached = |&chance: &f32| {
-            draw -= f64::from(chance);
-            draw < 0.0
-        };
-        let action = policy.iter().position(is_reached).unwrap_or(MOVES - 1);
-        let (place, reward) = world.act(self.place, Actuator::ALL[action]);
+        let action = pick(policy.into_iter(), draw);
+        let (reward, place) = (maze.act(world, action)?, maze.places[world]);
         self.policy[self.place.index()] = policy;
         self.trail.push(self.place);
         (self.place, self.tried) = (place, Some(Actuator::ALL[action]));

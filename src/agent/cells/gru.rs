@@ -6,10 +6,11 @@
 //! h'   = n + z · (h − n)
 //! ```
 
-use fearless_simd::{Level, dispatch};
-
-use super::baseline::{Layer, LayerStep};
-use crate::nn::{Buffer, Init, Linear, Parameters, Real, load_padded, store_clipped};
+use super::stack::{Layer, LayerStep};
+use crate::nn::{
+    Buffer, Init, Linear, Parameters, Real, add_to,
+    squash::{logistic, tanh},
+};
 
 pub(super) struct Gru {
     /// Both give `[r; z; n]`.
@@ -17,14 +18,12 @@ pub(super) struct Gru {
     from_hidden: Linear,
 }
 
-impl Gru {
-    pub(super) fn size(input: usize, width: usize) -> usize {
-        (input + width + 2) * 3 * width
-    }
-}
-
 /// A step keeps `[r; z; n; U_n h + c_n]`.
 impl Layer for Gru {
+    fn size(input: usize, width: usize) -> usize {
+        (input + width + 2) * 3 * width
+    }
+
     fn new<T: Real>(parameters: &mut Parameters<T>, input: (usize, Init), width: usize) -> Self {
         let mut map =
             |(from, init)| Linear::new(parameters, from, 3 * width, init, Some(Init::ZERO));
@@ -38,11 +37,8 @@ impl Layer for Gru {
         self.from_hidden.forward(parameters, &step.before, &mut recalled);
 
         let (gates, new) = fresh.split_at_mut(2 * len);
-        // σ(x) = (1 + tanh(x / 2)) / 2.
-        let half = T::of(0.5);
-        gates.iter_mut().zip(&*recalled).for_each(|(gate, &more)| *gate = (*gate + more) * half);
-        tanh(gates);
-        gates.iter_mut().for_each(|gate| *gate = *gate * half + half);
+        add_to(gates, &recalled[..2 * len]);
+        logistic(gates);
         let ((reset, update), recalled) = (gates.split_at(len), &recalled[2 * len..]);
         (0..len).for_each(|i| new[i] += reset[i] * recalled[i]);
         tanh(new);
@@ -79,12 +75,6 @@ impl Layer for Gru {
         self.from_hidden.backward_add(parameters, gradients, &step.before, &d_recalled, d_before);
         d_input
     }
-}
-
-fn tanh<T: Real>(values: &mut [T]) {
-    dispatch!(Level::new(), simd => for values in values.chunks_mut(T::WIDE) {
-        store_clipped(T::tanh(simd, load_padded(simd, values)), values);
-    });
 }
 
 #[cfg(test)]

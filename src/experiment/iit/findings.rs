@@ -1,0 +1,372 @@
+//! What was found of a network, by the network's own units.
+
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use crate::{
+    experiment::{Outcome, Sheet},
+    figure::{Bound, Censored, Figure, Note, Unit, Value},
+    math::statistics::mean,
+    phi::exact::{Complexes, Structure, System, bits, expand},
+    wording::grouped,
+};
+
+/// The terminal lists this many distinctions or states, and the JSON all.
+const MAX_LINES: usize = 64;
+
+/// Some units, each with whether it is on.
+pub type Named = Vec<(usize, bool)>;
+
+/// A system in one state.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct Analysis {
+    /// The network's state, with the first unit as the lowest bit.
+    pub state: usize,
+    /// The system's units.
+    pub units: Vec<usize>,
+    /// φ_s, in bits.
+    pub system_phi: f64,
+    /// The past state and the next that the system specifies. They are empty if it specifies none.
+    #[cfg_attr(target_family = "wasm", tsify(type = "[number, boolean][][]"))]
+    pub specified: [Named; 2],
+    /// The weakest partition's parts.
+    pub parts: Vec<Vec<usize>>,
+    /// The ordered pairs of units that it cuts, each from one to the other.
+    pub cut: Vec<(usize, usize)>,
+    /// The Φ-structure's sums, if it was asked for.
+    pub sums: Option<Sums>,
+    /// Its distinctions.
+    pub distinctions: Vec<Distinction>,
+    /// Each complex's units and its φ_s, if they were asked for.
+    pub complexes: Option<Vec<(Vec<usize>, f64)>>,
+    #[serde(skip)]
+    ties: Vec<&'static str>,
+}
+
+/// A Φ-structure in figures.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Sums {
+    /// The distinctions' summed φ.
+    pub distinctions_phi: f64,
+    /// How many relations there are. It is exact up to 2⁵³.
+    pub relations: f64,
+    /// Their summed φ.
+    pub relations_phi: f64,
+}
+
+/// A mechanism, with the cause and the effect that it specifies.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Distinction {
+    /// Its units, in their present state.
+    #[cfg_attr(target_family = "wasm", tsify(type = "[number, boolean][]"))]
+    pub mechanism: Named,
+    /// Its cause and its effect.
+    #[cfg_attr(target_family = "wasm", tsify(type = "[number, boolean][][]"))]
+    pub purviews: [Named; 2],
+    /// The φ of each of those. Its own is the lesser.
+    pub sides_phi: [f64; 2],
+    /// In bits.
+    pub phi: f64,
+}
+
+/// What was found of a network.
+#[derive(Debug, Clone)]
+pub struct Findings {
+    /// One for each state.
+    pub analyses: Vec<Analysis>,
+    /// What each unit is called.
+    pub names: Vec<String>,
+    pub(super) states: Vec<String>,
+    pub(super) is_every_state: bool,
+    /// Whether `auto` left something out.
+    pub(super) is_cut_short: bool,
+}
+
+impl Analysis {
+    pub(super) fn new(
+        units: usize,
+        state: usize,
+        system: System,
+        structure: Option<Structure>,
+        complexes: Option<Complexes>,
+    ) -> Self {
+        let members = |own: usize| Vec::from_iter(bits(expand(own, units)));
+        let in_state = |own, state: usize| {
+            members(own).into_iter().map(|unit| (unit, state >> unit & 1 == 1)).collect()
+        };
+        let all = (1 << units.count_ones()) - 1;
+        let reading = system.readings.get(structure.as_ref().map_or(0, |own| own.reading));
+        let mut parts = reading.map_or(Vec::new(), |(_, cut)| cut.parts.clone());
+        parts.sort_by_key(|(part, _)| part.trailing_zeros());
+        let cut = parts.iter().flat_map(|&(part, kept)| {
+            members(all & !kept)
+                .into_iter()
+                .flat_map(move |from| members(part).into_iter().map(move |to| (from, to)))
+        });
+        let distinctions =
+            structure.iter().flat_map(|own| &own.distinctions).map(|own| Distinction {
+                mechanism: in_state(own.mechanism, state),
+                purviews: own.purviews.map(|side| in_state(side.units, expand(side.state, units))),
+                sides_phi: own.purviews.map(|side| side.phi),
+                phi: own.phi,
+            });
+        let (of_structure, of_complexes) = (
+            |is: fn(&Structure) -> bool| structure.as_ref().is_some_and(is),
+            |is: fn(&Complexes) -> bool| complexes.as_ref().is_some_and(is),
+        );
+        let ties = [
+            (
+                system.had_tied_states,
+                "Several cause or effect states were equally informative. The tie went to the greater system φ, and then to the greater Φ if that was measured.",
+            ),
+            (
+                of_structure(|own| own.had_tied_purviews),
+                "Some mechanisms had several purviews of the same φ. The tie went to the larger purview, and then to the greater Φ.",
+            ),
+            (
+                of_structure(|own| own.is_tie_unsure),
+                "Those ties were too many to try in every combination, so Φ may be a little under its greatest value, and may depend on the units' order.",
+            ),
+            (
+                of_complexes(|own| own.had_tie),
+                "Overlapping candidates for a complex had the same system φ. The tie went to the greater Φ.",
+            ),
+            (
+                of_complexes(|own| own.had_deadlock),
+                "Some overlapping candidates tied in Φ too, or were too large for Φ to be found. By the theory, none of those is a complex.",
+            ),
+        ];
+        Self {
+            state,
+            units: members(all),
+            system_phi: system.phi,
+            specified: reading.map_or(Default::default(), |(states, _)| {
+                states.map(|own| in_state(all, expand(own, units)))
+            }),
+            cut: cut.collect(),
+            parts: parts.iter().map(|&(part, _)| members(part)).collect(),
+            sums: structure.as_ref().map(
+                |&Structure { distinctions_phi, relations, relations_phi, .. }| Sums {
+                    distinctions_phi,
+                    relations,
+                    relations_phi,
+                },
+            ),
+            distinctions: distinctions.collect(),
+            complexes: complexes.as_ref().map(|own| {
+                own.found.iter().map(|&(units, phi)| (bits(units).collect(), phi)).collect()
+            }),
+            ties: ties.into_iter().filter(|tie| tie.0).map(|tie| tie.1).collect(),
+        }
+    }
+
+    /// Each figure's name, label, unit and value.
+    fn figures(&self) -> Vec<(&'static str, &'static str, Unit, f64)> {
+        let of_structure = self.sums.into_iter().flat_map(
+            |Sums { distinctions_phi, relations, relations_phi }| {
+                [
+                    ("structure_phi", "Structure Φ", Unit::Bits, distinctions_phi + relations_phi),
+                    ("distinctions", "Distinctions", Unit::Count, self.distinctions.len() as f64),
+                    ("distinctions_phi", "Their summed φ", Unit::Bits, distinctions_phi),
+                    ("relations", "Relations", Unit::Count, relations),
+                    ("relations_phi", "The relations' summed φ", Unit::Bits, relations_phi),
+                ]
+            },
+        );
+        [("system_phi", "System φ", Unit::Bits, self.system_phi)]
+            .into_iter()
+            .chain(of_structure)
+            .collect()
+    }
+}
+
+/// A thousand distinctions can have more relations than a number holds.
+fn value(number: f64) -> Value {
+    let too_large =
+        || Censored {
+            bound: Bound::AtLeast(f64::MAX), words: "over 10³⁰⁸".into(), reason: None
+        };
+    if number.is_finite() { number.into() } else { Value::Censored(too_large()) }
+}
+
+impl Outcome for Findings {
+    fn describe(&self, sheet: &mut Sheet) {
+        let first = &self.analyses[0];
+        let state = if self.is_every_state {
+            format!("the mean of {} reachable states", grouped(self.states.len()))
+        } else {
+            format!("in the state {}", self.states[0])
+        };
+        sheet.line("System", format!("{}, {state}", self.names_of(&first.units).join(", ")));
+        sheet.fact("units", self.names_of(&first.units));
+        let figures = Vec::from_iter(self.analyses.iter().map(Analysis::figures));
+        for (place, &(name, label, unit, _)) in figures[0].iter().enumerate() {
+            let each = || figures.iter().map(|own| own[place].3);
+            let figure = Figure::new(label, unit, value(mean(each()).expect("there is a state")));
+            sheet.show(name, &Figure { is_headline: place < 2, ..figure });
+            if self.is_every_state {
+                sheet.figures(
+                    &format!("state_{name}"),
+                    each().map(|own| Figure::new(label, unit, value(own))),
+                );
+            } else if place == 0 {
+                self.describe_system(first, sheet);
+            }
+        }
+        if self.is_every_state {
+            self.describe_states(sheet);
+        } else {
+            self.describe_parts(first, sheet);
+        }
+        self.analyses
+            .iter()
+            .flat_map(|own| &own.ties)
+            .for_each(|&tie| sheet.note(Note::new("ties", tie)));
+        if self.is_cut_short {
+            let text = "At this size, the structure or the complexes take longer, and were left out. Ask for them with the setting measure.";
+            sheet.note(Note::new("measure", text));
+        }
+    }
+}
+
+impl Findings {
+    fn names_of(&self, units: &[usize]) -> Vec<&str> {
+        units.iter().map(|&unit| &*self.names[unit]).collect()
+    }
+
+    /// The units' names, and their states as digits.
+    fn split(&self, named: &Named) -> (Vec<&str>, String) {
+        named
+            .iter()
+            .map(|&(unit, is_on)| (&*self.names[unit], if is_on { '1' } else { '0' }))
+            .unzip()
+    }
+
+    fn said(&self, named: &Named) -> String {
+        let (names, digits) = self.split(named);
+        format!("{} = {digits}", names.join(","))
+    }
+
+    fn describe_system(&self, own: &Analysis, sheet: &mut Sheet) {
+        sheet.fact("state", &*self.states[0]);
+        sheet.fact("partition", Vec::from_iter(own.parts.iter().map(|part| self.names_of(part))));
+        sheet.fact(
+            "partition_cuts",
+            Vec::from_iter(own.cut.iter().map(|&(from, to)| self.names_of(&[from, to]))),
+        );
+        for (name, side) in ["cause_state", "effect_state"].into_iter().zip(&own.specified) {
+            sheet.fact(name, self.split(side).1);
+        }
+        if own.parts.is_empty() {
+            return sheet.line(
+                "  because",
+                "its state tells nothing of its past, or nothing of its future",
+            );
+        }
+        let part = |part: &Vec<usize>| {
+            let lost =
+                Vec::from_iter(own.cut.iter().filter(|cut| cut.1 == part[0]).map(|cut| cut.0));
+            let lost =
+                if lost.is_empty() { "nothing".into() } else { self.names_of(&lost).join(",") };
+            format!("{} loses {lost}", self.names_of(part).join(","))
+        };
+        sheet.line("  weakest partition", Vec::from_iter(own.parts.iter().map(part)).join("; "));
+        sheet.line(
+            "  cause and effect",
+            format!(
+                "from {} to {}",
+                self.split(&own.specified[0]).1,
+                self.split(&own.specified[1]).1
+            ),
+        );
+    }
+
+    fn complexes_json(&self, complexes: &[(Vec<usize>, f64)]) -> Json {
+        complexes
+            .iter()
+            .map(|(units, phi)| json!({ "units": self.names_of(units), "system_phi": phi }))
+            .collect()
+    }
+
+    fn describe_parts(&self, own: &Analysis, sheet: &mut Sheet) {
+        if let Some(complexes) = &own.complexes {
+            sheet.fact("complexes", self.complexes_json(complexes));
+            let said = complexes.iter().map(|(units, phi)| {
+                format!("{} with φ = {phi:.4}", self.names_of(units).join(","))
+            });
+            sheet.line(
+                "Complexes",
+                if complexes.is_empty() { "none".into() } else { Vec::from_iter(said).join("; ") },
+            );
+        }
+        if own.sums.is_none() {
+            return;
+        }
+        let each = || own.distinctions.iter();
+        sheet.series(
+            "distinction_mechanism",
+            each().map(|one| self.split(&one.mechanism).0.join(",")),
+        );
+        for (place, side) in ["cause", "effect"].into_iter().enumerate() {
+            sheet.series(
+                &format!("distinction_{side}"),
+                each().map(|one| self.split(&one.purviews[place]).0.join(",")),
+            );
+            sheet.series(
+                &format!("distinction_{side}_state"),
+                each().map(|one| self.split(&one.purviews[place]).1),
+            );
+            sheet
+                .series(&format!("distinction_{side}_phi"), each().map(|one| one.sides_phi[place]));
+        }
+        sheet.series("distinction_phi", each().map(|one| one.phi));
+        list(
+            sheet,
+            each().map(|Distinction { mechanism, purviews: [cause, effect], phi, .. }| {
+                (
+                    format!("Distinction {}", self.split(mechanism).0.join(",")),
+                    format!(
+                        "φ = {phi:.4}; cause {}; effect {}",
+                        self.said(cause),
+                        self.said(effect)
+                    ),
+                )
+            }),
+        );
+    }
+
+    fn describe_states(&self, sheet: &mut Sheet) {
+        sheet.fact("states", self.states.len());
+        sheet.series("state", self.states.iter().map(String::as_str));
+        if self.analyses[0].complexes.is_some() {
+            let said = |own: &Vec<(Vec<usize>, f64)>| {
+                Vec::from_iter(own.iter().map(|(units, _)| self.names_of(units).join(",")))
+                    .join("; ")
+            };
+            sheet.series(
+                "state_complexes",
+                self.analyses.iter().flat_map(|own| &own.complexes).map(said),
+            );
+        }
+        list(
+            sheet,
+            self.states.iter().zip(&self.analyses).map(|(state, own)| {
+                let whole = own.sums.map_or(String::new(), |sums| {
+                    format!(", Φ = {:.4}", sums.distinctions_phi + sums.relations_phi)
+                });
+                (format!("State {state}"), format!("system φ = {:.4}{whole}", own.system_phi))
+            }),
+        );
+    }
+}
+
+fn list(sheet: &mut Sheet, lines: impl ExactSizeIterator<Item = (String, String)>) {
+    let more = lines.len().saturating_sub(MAX_LINES);
+    lines.take(MAX_LINES).for_each(|(label, text)| sheet.line(&label, text));
+    if more > 0 {
+        sheet.line("…", format!("and {} more, which --json lists", grouped(more)));
+    }
+}
