@@ -1,8 +1,10 @@
 // The npm package's library: phiscope's experiments as functions, in Node or a browser.
 // Each runs on the calling thread, so a page should call them from a worker.
 import type {
+  AdaptSettings,
   AgentSettings,
   ForecastSettings,
+  IitSettings,
   PhiSettings,
   Report,
   ReservoirSettings,
@@ -12,9 +14,11 @@ import { type Options, runExperiment } from "./run.js";
 
 export type { Figure, Note, Value } from "../pkg/library.js";
 export type {
+  AdaptSettings,
   AgentSettings,
   Contents,
   ForecastSettings,
+  IitSettings,
   Options,
   PhiSettings,
   Report,
@@ -102,4 +106,22 @@ export async function agent(
   options: Options = {},
 ): Promise<Report> {
   return runExperiment("agent", settings, new Map(), options);
+}
+
+/** Frozen agents' healing, as from `phiscope adapt --json`. `model` is a file that `--save` wrote. */
+export async function adapt(
+  settings: Partial<AdaptSettings> = {},
+  options: Options & { model?: Contents } = {},
+): Promise<Report> {
+  const { model, ...others } = checked("options", options);
+  return runWith("adapt", settings, { model: ["model", model] }, others);
+}
+
+/** A small network's exact Φ, as from `phiscope iit --json`. `tpm` is a transition table. */
+export async function iit(
+  settings: Partial<IitSettings> = {},
+  options: Options & { weights?: Contents; tpm?: Contents } = {},
+): Promise<Report> {
+  const { weights, tpm, ...others } = checked("options", options);
+  return runWith("iit", settings, { weights: ["weights", weights], tpm: ["table", tpm] }, others);
 }

@@ -23,6 +23,8 @@ function later(load: () => Promise<FunctionComponent>): FunctionComponent {
 }
 
 const AgentView = later(async () => (await import("./agent/AgentView")).AgentView);
+const AdaptView = later(async () => (await import("./adapt/AdaptView")).AdaptView);
+const NetworkView = later(async () => (await import("./network/NetworkView")).NetworkView);
 const ScoreboardView = later(
   async () => (await import("./scoreboard/ScoreboardView")).ScoreboardView,
 );
@@ -36,8 +38,10 @@ const VIEWS: { command: string; label: string; View: FunctionComponent }[] = [
   { command: "reservoir", label: "Reservoir", View: ReservoirView },
   { command: "forecast", label: "Reservoir", View: SignalView },
   { command: "agent", label: "Agent", View: AgentView },
-  { command: "scoreboard", label: "Scoreboard", View: ScoreboardView },
+  { command: "adapt", label: "Agent", View: AdaptView },
+  { command: "iit", label: "Network", View: NetworkView },
   { command: "phi", label: "Your data", View: YourDataView },
+  { command: "scoreboard", label: "Scoreboard", View: ScoreboardView },
   { command: "papers", label: "Papers", View: PapersView },
 ];
 
@@ -103,8 +107,9 @@ export function App(): JSX.Element {
         <SlowDownloads />
       </main>
       <footer>
-        Every Φ here is a statistical proxy, computed from how a system's states vary together. None
-        is the exact Φ of integrated information theory, and none says anything about consciousness.
+        The Network view computes the exact Φ of integrated information theory. Every other Φ here is a
+        statistical proxy, and <a href="#papers?study=calibration">a study</a> says how well each tracks it. None of them
+        shows that anything is conscious.
         All computing happens in your browser.
       </footer>
     </>

@@ -115,25 +115,25 @@ impl Settings for AdaptSettings {
             name: "demo",
             label: "An actuator dies",
             group: WATCH,
-            changes: "cell=riiu,mlp&model=practised&fault=dead&lesion=none&watch=200&events=dead-right-16",
+            changes: "cell=riiu,mlp&model=practised&fault=dead&lesion=none&watch=400&events=dead-right-16",
         },
         Preset {
             name: "swap",
             label: "Two actuators swap",
             group: WATCH,
-            changes: "cell=riiu,mlp&model=practised&fault=swapped&lesion=none&watch=200&events=swap-up-right-16",
+            changes: "cell=riiu,mlp&model=practised&fault=swapped&lesion=none&watch=400&events=swap-up-right-16",
         },
         Preset {
             name: "rival",
             label: "Against a GRU, which has memory too",
             group: WATCH,
-            changes: "cell=riiu,gru&model=practised&fault=dead&lesion=none&watch=200&events=dead-right-16",
+            changes: "cell=riiu,gru&model=practised&fault=dead&lesion=none&watch=400&events=dead-right-16",
         },
         Preset {
             name: "unseen",
             label: "A fault that neither has practised",
             group: WATCH,
-            changes: "cell=riiu,gru&model=practised&fault=unseen&lesion=none&watch=200&events=swap-up-down-16,swap-left-right-16",
+            changes: "cell=riiu,gru&model=practised&fault=unseen&lesion=none&watch=400&events=swap-up-down-16,swap-left-right-16",
         },
     ];
 

@@ -1,5 +1,6 @@
 //! One binary for every integration test, since each further one costs a link.
 
+mod adapt;
 mod agent;
 mod agent_cell;
 mod agent_phi;
@@ -13,6 +14,7 @@ mod destinations;
 mod docs;
 #[cfg(target_os = "linux")]
 mod driver_reset;
+mod exact;
 mod forecast;
 mod integration;
 mod layers;

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { Acts, useWatching } from "./Acts";
 import { lasting } from "../session/lasting";
 import { Controls } from "../settings/Controls";
 import { Layout } from "../ui/Layout";
@@ -34,31 +34,29 @@ const GUIDE = [
     Try <a href="#agent?world=corner">the world as the paper describes it</a>. With no passage, no
     agent can recover.
   </>,
+  <>
+    Relearning takes hundreds of steps. In <a href="#adapt">the second act</a>, an agent heals in a few.
+  </>,
 ];
 
 export function AgentView(): JSX.Element {
   const session = theSession();
   const { settings, player } = session;
-  useLayoutEffect(() => {
-    player.isWatched.value = true;
-    return () => {
-      player.isWatched.value = false;
-    };
-  }, []);
+  useWatching(player.isWatched);
   return (
     <Layout
       session={session}
       title="Can an agent that watches itself recover faster?"
       lead={
         <>
-          One network learns to cross a grid, in eight worlds at once, live in your browser. Then an
-          actuator <b>breaks</b>. Watch the return collapse and come back, or break one yourself.
+          The RIIU is a network that measures its own integration, and an MLP is a plain one. Each learns to cross a grid, in eight worlds at once. Then an
+          actuator <b>breaks</b>, and it must learn again.
           {settings.link.value === settings.homeLink &&
-            " This demo's seed was chosen as typical: its latency is about the median of seeds 0 to 19."}
+            " This demo's seed was chosen as typical: the RIIU's latency is about the median of seeds 0 to 19."}
         </>
       }
       guide={GUIDE}
-      controls={<Controls settings={settings} />}
+      controls={<Controls settings={settings} first={<Acts />} />}
       commands={COMMANDS}
     >
       {!player.failure.value && (

@@ -1,31 +1,26 @@
 import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Actuator, Passage, Place, Plan, Snapshot, Walker } from "../../pkg/later";
-import { ARROWS } from "./words";
+import type { Actuator, Passage, Place, Plan, Walker } from "../../pkg/later";
+import { ARROWS, HEADINGS } from "./words";
 
 // One unit is one square, and a square's centre is at its coordinates.
-const HEADINGS: Record<Actuator, [number, number]> = {
-  up: [0, -1],
-  down: [0, 1],
-  left: [-1, 0],
-  right: [1, 0],
-};
+
 /** How far outside the squares' centres the passage is drawn. */
 const ROUND = 0.74;
 
 interface Props {
   plan: Plan;
-  /** Several walkers share the one grid, which then shows their mean policy. */
-  agent: Pick<Snapshot, "walkers" | "broken">;
+  walker: Walker;
+  broken: Actuator[];
   /** Is told about the square under the pointer. */
   pointed: Signal<string>;
 }
 
-export function Grid({ plan, agent: { walkers, broken }, pointed }: Props): JSX.Element {
+export function Grid({ plan, walker, broken, pointed }: Props): JSX.Element {
   const { side, start, goal, passage, moves } = plan;
   const squares = Array.from({ length: side * side }, (_, index) => ({
     place: { x: index % side, y: Math.floor(index / side) },
-    chances: meanPolicy(walkers, index),
+    chances: walker.policy[index] ?? [],
   }));
   const arrows = (areBroken: boolean): string =>
     squares
@@ -37,16 +32,15 @@ export function Grid({ plan, agent: { walkers, broken }, pointed }: Props): JSX.
       .join("");
   const tell = ({ place, chances }: (typeof squares)[number]): void => {
     const odds = moves.map((move, i) => `${ARROWS[move]} ${Math.round(100 * (chances[i] ?? 0))} %`);
-    pointed.value = `(${place.x}, ${place.y}): ${chances.length ? odds.join("  ") : "no move made"}`;
+    pointed.value = `(${place.x}, ${place.y}): ${chances.some(Boolean) ? odds.join("  ") : "no move made"}`;
   };
-  const arrived = walkers.filter(({ place }) => isAt(place, goal)).length;
   const [corner, extent] = [-ROUND - 0.1, side + ROUND - 0.35];
   return (
     <svg
       class="grid"
       viewBox={`${corner} ${corner} ${extent} ${extent}`}
       role="img"
-      aria-label={`A world, with ${arrived} of ${walkers.length} at the goal`}
+      aria-label={`A world, with the agent ${isAt(walker.place, goal) ? "at" : "on its way to"} the goal`}
       onPointerLeave={() => {
         pointed.value = "";
       }}
@@ -68,39 +62,20 @@ export function Grid({ plan, agent: { walkers, broken }, pointed }: Props): JSX.
       <path class="star" d={star(goal)} />
       {passage && <path class="passage" d={`M${wayRound(passage)}`} />}
       {passage && <path class="mouth" d={`M${passage.to.x} -.42l.17 -.24h-.34z`} />}
-      {walkers.map((walker, index) => (
-        <path key={index} class="trail" d={trail(walker, passage)} />
-      ))}
+      <path class="trail" d={trail(walker, passage)} />
       <path class="arrows" d={arrows(false)} />
       <path class="arrows broken" d={arrows(true)} />
-      {walkers.map(({ place, tried }, index) => {
-        // Walkers that share a grid stand in a ring, so that none hides another.
-        const [spread, radius] = walkers.length > 1 ? [0.27, 0.1] : [0, 0.22];
-        const angle = (2 * Math.PI * index) / walkers.length;
-        const [x, y] = [place.x + spread * Math.cos(angle), place.y + spread * Math.sin(angle)];
-        return (
-          <circle
-            key={index}
-            class={tried && broken.includes(tried) ? "walker stuck" : "walker"}
-            r={radius}
-            style={{ transform: `translate(${x}px, ${y}px)` }}
-          />
-        );
-      })}
+      <circle
+        class={walker.tried && broken.includes(walker.tried) ? "walker stuck" : "walker"}
+        r={0.22}
+        style={{ transform: `translate(${walker.place.x}px, ${walker.place.y}px)` }}
+      />
     </svg>
   );
 }
 
 function isAt(place: Place, other: Place): boolean {
   return place.x === other.x && place.y === other.y;
-}
-
-/** Empty if no walker has moved from the square. */
-function meanPolicy(walkers: Walker[], square: number): number[] {
-  const visits = walkers.map(({ policy }) => policy[square] ?? []).filter((p) => p.some(Boolean));
-  return (visits[0] ?? []).map(
-    (_, move) => visits.reduce((sum, policy) => sum + (policy[move] ?? 0), 0) / visits.length,
-  );
 }
 
 /** A triangle whose area is in proportion to the chance. */

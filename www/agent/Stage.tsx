@@ -3,6 +3,8 @@ import type { JSX } from "preact";
 import type { Frame, Snapshot } from "../../pkg/later";
 import { Grid } from "./Grid";
 import { type Player, SPEEDS } from "./player";
+import { Speed } from "./Speed";
+import { News } from "./News";
 import { ARROWS, COLOURS } from "./words";
 
 /** Above this many steps a second, a gliding agent would only lag behind. */
@@ -17,17 +19,20 @@ export function Stage({ player }: Props): JSX.Element {
   const pointed = useSignal("");
   const frame = player.frame.value;
   const agent = frame?.agents[player.focus.value];
+  const tallies = player.summary.value?.tallies ?? [];
   const speed = player.playing.value ? player.speed.value : Math.min(...SPEEDS);
   const glide = speed > FASTEST_GLIDE ? 0 : Math.min(250, 800 / speed);
   return (
-    <section class="card wide stage" aria-label="The worlds" style={{ "--glide": `${glide}ms` }}>
+    <section class="card wide stage" aria-label="The worlds" data-struck={player.isStruck.value || undefined} style={{ "--glide": `${glide}ms` }}>
       <Transport player={player} />
+      <News tallies={tallies} isStruck={player.isStruck.value} />
       {frame && agent && (
         <>
-          {frame.agents.length > 1 ? (
-            <div class="worlds race">
-              {player.summary.value?.tallies.map(({ cell, label }, index) => (
-                <div key={cell} style={{ "--agent": `var(--${COLOURS[cell]})` }}>
+          <div class="worlds">
+            {tallies.map(({ cell, label }, index) => {
+              const own = frame.agents[index] ?? agent;
+              return (
+                <div key={cell} class="racer" style={{ "--agent": `var(--${COLOURS[cell]})` }}>
                   <button
                     type="button"
                     aria-pressed={index === player.focus.value}
@@ -38,22 +43,13 @@ export function Stage({ player }: Props): JSX.Element {
                   >
                     <i /> {label}
                   </button>
-                  <Grid plan={frame.plan} agent={frame.agents[index] ?? agent} pointed={pointed} />
+                  {own.walkers.map((walker, world) => (
+                    <Grid key={world} plan={frame.plan} walker={walker} broken={own.broken} pointed={pointed} />
+                  ))}
                 </div>
-              ))}
-            </div>
-          ) : (
-            <div class="worlds">
-              {agent.walkers.map((walker, index) => (
-                <Grid
-                  key={index}
-                  plan={frame.plan}
-                  agent={{ ...agent, walkers: [walker] }}
-                  pointed={pointed}
-                />
-              ))}
-            </div>
-          )}
+              );
+            })}
+          </div>
           <p class="scale key">
             <span>
               <b class="goal">★</b> goal
@@ -65,7 +61,6 @@ export function Stage({ player }: Props): JSX.Element {
             )}
             <span>
               <b>▸</b> each move's chance on the last visit
-              {frame.agents.length > 1 && ", over the eight worlds"}
             </span>
             <span>
               <b class="broken">▸</b> a broken move
@@ -80,8 +75,7 @@ export function Stage({ player }: Props): JSX.Element {
 }
 
 function Transport({ player }: Props): JSX.Element {
-  const [frame, speed, finished] = [player.frame.value, player.speed.value, player.finished.value];
-  const pace = speed === Math.max(...SPEEDS) ? "full speed" : `${speed} steps a second`;
+  const [frame, finished] = [player.frame.value, player.finished.value];
   const toggle = (): void => {
     if (finished) player.replay();
     else player.playing.value = !player.playing.value;
@@ -97,19 +91,7 @@ function Transport({ player }: Props): JSX.Element {
       <button type="button" onClick={() => player.replay()}>
         Restart
       </button>
-      <label class="help">
-        <input
-          type="range"
-          aria-label="Speed"
-          aria-valuetext={pace}
-          max={SPEEDS.length - 1}
-          value={SPEEDS.indexOf(speed)}
-          onInput={({ currentTarget }) => {
-            player.speed.value = SPEEDS[currentTarget.valueAsNumber] ?? speed;
-          }}
-        />
-        {pace}
-      </label>
+      <Speed speed={player.speed} speeds={SPEEDS} />
       <p class="clock" data-episode={frame?.episode} data-step={frame?.step}>
         episode <b>{frame?.episode}</b> of {player.settings.values.value.episodes}, step{" "}
         <b>{frame?.step}</b>

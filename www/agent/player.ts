@@ -9,8 +9,10 @@ import { prefersStillness } from "../ui/theme";
 import type { Update } from "./agent.worker";
 
 /** In steps a second. No machine reaches the last. */
-export const SPEEDS = [2, 6, 20, 60, 200, 1e7];
-const USUAL_SPEED = 60;
+export const SPEEDS = [2, 6, 20, 60, 120, 300, 1e7];
+const USUAL_SPEED = 120;
+/** After a break the race slows to this many steps a second for this long, so that it is seen. */
+const STRUCK = { speed: 6, milliseconds: 2500 };
 const TICK_MS = 8;
 /** Time lost to a slow machine or a hidden tab is not made up for beyond this. */
 const MAX_SECONDS_OWED = 0.1;
@@ -21,6 +23,8 @@ export class Player implements Work {
   readonly summary = signal<Summary | undefined>(undefined);
   readonly playing = signal(!prefersStillness.value);
   readonly speed = signal(USUAL_SPEED);
+  /** Whether an actuator has only just broken. */
+  readonly isStruck = signal(false);
   readonly failure = signal<string | undefined>(undefined);
   readonly finished = computed(() => this.frame.value?.finished ?? false);
   /** The race is for watching, so it waits while its view is closed. */
@@ -142,7 +146,8 @@ export class Player implements Work {
   }
 
   private async play(): Promise<void> {
-    const [now, speed] = [performance.now(), this.speed.value];
+    const isSlowed = this.isStruck.value && this.speed.value <= USUAL_SPEED;
+    const [now, speed] = [performance.now(), Math.min(this.speed.value, isSlowed ? STRUCK.speed : Infinity)];
     const earned = ((now - this.pace.since) / 1000) * speed;
     const owed = Math.min(this.pace.owed + earned, 1 + MAX_SECONDS_OWED * speed);
     this.pace = { owed: owed % 1, since: now };
@@ -166,6 +171,13 @@ export class Player implements Work {
     if (!this.undrawn) return;
     const { frame, summary, link } = this.undrawn;
     this.undrawn = undefined;
+    const brokenIn = (shown: Frame | undefined): number => shown?.agents[0]?.broken.length ?? 0;
+    if (brokenIn(frame) > brokenIn(this.frame.value)) {
+      this.isStruck.value = true;
+      void sleep(STRUCK.milliseconds).then(() => {
+        this.isStruck.value = false;
+      });
+    }
     batch(() => {
       this.frame.value = frame;
       this.shownLink.value = link;

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { lastLinkTo } from "../settings/address";
+import { Switch } from "../ui/Switch";
 import { Control, Controls } from "../settings/Controls";
 import { InputPicker } from "../settings/InputPicker";
 import type { LabSession } from "./session";
@@ -21,19 +21,7 @@ export function LabControls({
   children,
   last,
 }: Props): JSX.Element {
-  const drivers = (
-    <nav class="switch" aria-label="What the reservoir reads">
-      {Object.entries(DRIVERS).map(([command, label]) => (
-        <a
-          key={command}
-          href={lastLinkTo(command)}
-          aria-current={command === settings.command || undefined}
-        >
-          {label}
-        </a>
-      ))}
-    </nav>
-  );
+  const drivers = <Switch label="What the reservoir reads" views={DRIVERS} />;
   return (
     <Controls settings={settings} first={[drivers, first]} last={last}>
       <InputPicker input={wiring} label="Wiring" openLabel="Open a wiring…" isSecond />

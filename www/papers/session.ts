@@ -19,10 +19,12 @@ export const STUDIES = {
   transformer: "The matched transformer",
   riiu: "The RIIU",
   "phi-anatomy": "Past the papers",
+  adaptation: "Healing without learning",
+  calibration: "Proxies against exact Φ",
 };
 
 /** The experiments that have a view. */
-const RUNNABLE = ["reservoir", "forecast", "agent", "scoreboard", "phi"];
+const RUNNABLE = ["reservoir", "forecast", "agent", "adapt", "iit", "scoreboard", "phi"];
 
 interface Result {
   /** From the core, which escapes every text in it. */

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
-import type { Setting } from "../../pkg/phiscope";
+import type { Choice, Setting } from "../../pkg/phiscope";
 import { changesOf, type SettingsState } from "./state";
 
 interface Props {
@@ -130,6 +130,7 @@ export function Control({ settings, row, overruledBy }: ControlProps): JSX.Eleme
               {label}
             </option>
           ))}
+          {String(value).includes(",") && <option value={String(value)}>{listedLabels(row.kind.options, String(value))}</option>}
         </select>
       ) : (
         <Field id={id} settings={settings} row={row} />
@@ -194,6 +195,11 @@ function Overruled({ settings, row, by }: ControlProps & { by: Setting }): JSX.E
       </p>
     </div>
   );
+}
+
+function listedLabels(options: Choice[], list: string): string {
+  const chosen = options.filter(({ name }) => list.split(",").includes(name));
+  return new Intl.ListFormat("en").format(chosen.map(({ label }) => label));
 }
 
 function nearestStop(stops: number[], value: number): number {

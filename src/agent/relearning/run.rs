@@ -85,6 +85,15 @@ impl Run {
         self.episodes.iter().filter_map(|episode| episode.phi).reduce(f64::max)
     }
 
+    /// Auto-Φ over the twenty episodes after the first break, less that over the ten before it.
+    pub fn phi_rise(&self) -> Option<f64> {
+        let damage = self.changes.iter().find(|change| change.breaks)?.episodes as usize;
+        let over = |range| {
+            mean(self.episodes.get::<Range<usize>>(range)?.iter().filter_map(|episode| episode.phi))
+        };
+        Some(over(damage..damage + 2 * RECENT)? - over(damage.checked_sub(RECENT)?..damage)?)
+    }
+
     /// Over as much of the range as has been played.
     pub(super) fn mean_return(&self, range: Range<usize>) -> Option<f64> {
         mean(self.episodes.iter().take(range.end).skip(range.start).map(|e| e.mean_return))

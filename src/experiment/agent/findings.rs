@@ -109,6 +109,12 @@ fn describe_figures(tally: &Tally, sheet: &mut Sheet) {
 
 fn describe_run(run: &Run, Tally { repairs, .. }: &Tally, sheet: &mut Sheet) {
     run.diverged_at.iter().for_each(|&step| sheet.fact("diverged_at_step", step));
+    if let Some(rise) = run.phi_rise() {
+        sheet.record(
+            "auto_phi_rise",
+            &Figure::new("Rise of Auto-Φ after the damage", Unit::Share, rise),
+        );
+    }
     sheet.series("entropy", run.episodes.iter().map(|episode| episode.entropy));
     sheet.series("steps", run.episodes.iter().map(|episode| episode.steps));
     sheet.series("damage_episodes", repairs.iter().map(|repair| repair.damage.episodes));

@@ -163,7 +163,7 @@ impl Findings {
         let mixing = estimate.noise.clone().map(|own| own.mixing_p_value);
         sheet.record("complex_mixing_p_value", &p_value("The main complex's mixing", mixing));
         let verdict = self.complex.verdict().map(Verdict::name);
-        sheet.word("complex_verdict", "The main complex's verdict", verdict);
+        sheet.word("complex_verdict", "The main complex's verdict", verdict.clone());
 
         let is_whole = variables.len() == self.names.len();
         let members =

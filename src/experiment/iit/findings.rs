@@ -70,6 +70,8 @@ pub struct Distinction {
     pub sides_phi: [f64; 2],
     /// In bits.
     pub phi: f64,
+    /// The unit-states in its cause or its effect, as bits. Distinctions that share one are related.
+    pub support: usize,
 }
 
 /// What was found of a network.
@@ -112,6 +114,7 @@ impl Analysis {
                 purviews: own.purviews.map(|side| in_state(side.units, expand(side.state, units))),
                 sides_phi: own.purviews.map(|side| side.phi),
                 phi: own.phi,
+                support: own.support(units.count_ones() as usize),
             });
         let (of_structure, of_complexes) = (
             |is: fn(&Structure) -> bool| structure.as_ref().is_some_and(is),

@@ -11,6 +11,14 @@ fn unit_states(distinction: &Distinction, units: usize) -> [usize; 2] {
     distinction.purviews.map(|own| own.units & !own.state | (own.units & own.state) << units)
 }
 
+impl Distinction {
+    /// The unit-states in its cause or its effect, in a system of so many units.
+    pub(crate) fn support(&self, units: usize) -> usize {
+        let [cause, effect] = unit_states(self, units);
+        cause | effect
+    }
+}
+
 /// The sum of all relations' φ.
 pub(super) fn total_phi(distinctions: &[Distinction], units: usize) -> f64 {
     let sets = Vec::from_iter(distinctions.iter().map(|own| unit_states(own, units)));

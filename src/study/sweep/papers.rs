@@ -5,12 +5,14 @@ use sha2::{Digest, Sha256};
 use crate::corpus::{Corpus, TEXT8_SHA256, spell};
 
 /// Each study's name and file.
-pub(crate) const PAPERS: [(&str, &str); 5] = [
+pub(crate) const PAPERS: [(&str, &str); 7] = [
     ("phi-gains", include_str!("../../../studies/phi-gains.toml")),
     ("fragmentation", include_str!("../../../studies/fragmentation.toml")),
     ("transformer", include_str!("../../../studies/transformer.toml")),
     ("riiu", include_str!("../../../studies/riiu.toml")),
     ("phi-anatomy", include_str!("../../../studies/phi-anatomy.toml")),
+    ("adaptation", include_str!("../../../studies/adaptation.toml")),
+    ("calibration", include_str!("../../../studies/calibration.toml")),
 ];
 
 /// Of the 2,000,000 training and then the 500,000 validation characters that the papers read.

@@ -1,5 +1,7 @@
 //! The wasm that is loaded when a view needs it: the agents, and the reader of tables.
 
+mod adapt;
 mod agent;
 mod data;
+mod network;
 mod survey;
