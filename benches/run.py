@@ -13,6 +13,8 @@ BENCHMARKS = [
     "forecast",
     "playground",
     "agent",
+    "adapt",
+    "exact",
     "ngram",
     "logistic",
     "retrieval",

@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
       - run: rustup toolchain install --profile minimal # the one in rust-toolchain.toml
       - uses: actions/cache@v4
         with:

@@ -12,7 +12,7 @@ await onSite(async (page, address) => {
     runs.push(await megabytes());
   }
   const drag = [];
-  for (const end = Date.now() + 60_000; Date.now() < end; ) {
+  for (const end = Date.now() + 60_000; Date.now() < end;) {
     for (const key of ["ArrowRight", "ArrowLeft"]) {
       for (let step = 0; step < 20; step++) {
         await slider(page, "quadratic-gain").press(key, { delay: 25 });

@@ -13,7 +13,7 @@ const SLIDERS = {
 await onSite(async (page, address) => {
   const [megabytes, rounds] = [await memoryOf(page), []];
   await page.goto(address);
-  for (const end = Date.now() + 600_000; Date.now() < end; ) {
+  for (const end = Date.now() + 600_000; Date.now() < end;) {
     for (const [name, setting] of Object.entries(SLIDERS)) {
       await page.getByRole("link", { name, exact: true }).click();
       for (const key of setting ? ["ArrowRight", "ArrowRight", "ArrowLeft", "ArrowLeft"] : []) {

@@ -13,22 +13,23 @@ import {
 
 test("the demo falls and recovers, and its link gives the same figures again", async ({ page }) => {
   await openAfresh(page, "#agent");
-  await expect(page.locator(".worlds svg")).toHaveCount(8);
+  await expect(page.locator(".worlds svg")).toHaveCount(16);
   await expect(page.getByText("chosen as typical")).toBeVisible();
+  await expect(page.locator("[data-struck] .news")).toContainText("“right” has broken!");
   const link = await copiedLink(page);
 
   await openAfresh(page, link);
-  await expect(page.locator(".clock")).toContainText(/episode [2-9] /);
   const first = await finish(page);
-  expect(first.metrics.return_before_damage).toBeGreaterThan(0.8);
-  expect(first.metrics.return_after_damage).toBeLessThan(0.4);
-  expect(first.metrics.repair_status).toBe("recovered");
-  const { repair_episodes: episodes, repair_steps: steps } = first.metrics;
+  expect(first.metrics.riiu_return_before_damage).toBeGreaterThan(0.8);
+  expect(first.metrics.riiu_return_after_damage).toBeLessThan(0.4);
+  expect(first.metrics.riiu_repair_status).toBe("recovered");
+  const { riiu_repair_episodes: episodes, riiu_repair_steps: steps } = first.metrics;
   await expect(figure(page, "repair_episodes")).toHaveAttribute("data-value", String(episodes));
   await expect(page.getByRole("row", { name: "Repair, RIIU" })).toContainText(
     `13 steps${steps} steps (${episodes} episodes)`,
   );
   await expect(page.locator(".actuators")).toContainText("Broken: “right”");
+  await expect(page.locator(".news")).toContainText(`RIIU: recovered in ${episodes} episodes`);
   await expect(page.locator(".heat canvas")).toHaveCount(9);
   const shown = await page.locator(".results").innerText();
 
@@ -51,7 +52,7 @@ test("the literal world and a window of 8 each show their reason", async ({ page
 test("breaks and repairs by hand go into the link, which replays them", async ({ page }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
   await openAfresh(page, `${TINY_AGENT}&cell=all`);
-  await expect(page.locator(".worlds svg")).toHaveCount(4);
+  await expect(page.locator(".racer")).toHaveCount(4);
   for (let step = 0; step < 3; step++) await button(page, "Step").click();
   await button(page, "Break down").click();
   await expect(page.locator(".actuators")).toContainText("No route is left");
@@ -59,7 +60,7 @@ test("breaks and repairs by hand go into the link, which replays them", async ({
   await expect(page.locator(".clock")).toHaveText("episode 1 of 30, step 3");
 
   await button(page, "Play").click();
-  await expect(page.locator(".clock")).toContainText(/episode [3-9] /);
+  await expect(page.locator(".clock")).toContainText(/episode ([3-9]|1\d) /);
   await button(page, "Repair down").click();
   await expect(page).toHaveURL(/repair-down-/);
   const played = await finish(page);

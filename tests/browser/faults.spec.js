@@ -1,5 +1,14 @@
 import { novel } from "./files.js";
-import { button, copiedLink, download, expect, labWorker, result, slider, test } from "./support.js";
+import {
+  button,
+  copiedLink,
+  download,
+  expect,
+  labWorker,
+  result,
+  slider,
+  test,
+} from "./support.js";
 
 const SMALL = "#reservoir?units=32&seed=3";
 const MARKUP = "<img src=x onerror=alert(1)>";

@@ -35,7 +35,7 @@ test("every view works in Firefox, and asks nothing of another site", ({ baseURL
       await page.goto(baseURL + link);
       await page.waitForSelector("[aria-label='Download JSON']:enabled");
       expect(await page.$("[role=alert]")).toBeNull();
-      if (link.startsWith("#agent")) continue;
+      if (/^#(agent|adapt)/.test(link)) continue;
       const { metric, value } = await page.$eval("[data-value]", ({ dataset }) => ({ ...dataset }));
       expect(Math.abs(value - phiscope("run", link).metrics[metric])).toBeLessThan(0.05);
     }

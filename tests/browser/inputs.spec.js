@@ -87,8 +87,8 @@ test("Reset and the guides' links keep the user's text", async ({ page }) => {
   await choose(page, saved("whale.txt", novel(30_000)));
   const { corpus } = await result(page);
   await page.getByText("What to try").click();
-  await page.getByRole("link", { name: "64 blocks" }).click();
-  await expect(field(page, "blocks")).toHaveValue("64");
+  await page.getByRole("link", { name: "two blocks" }).click();
+  await expect(field(page, "blocks")).toHaveValue("2");
   expect((await result(page)).corpus).toEqual(corpus);
   await button(page, "Reset").click();
   expect(await result(page)).toMatchObject({ corpus, settings: { blocks: 1 } });

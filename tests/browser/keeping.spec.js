@@ -13,7 +13,7 @@ import {
   type,
 } from "./support.js";
 
-const [RESERVOIR, , SCOREBOARD] = SMALL_VIEWS;
+const [RESERVOIR, , , SCOREBOARD] = SMALL_VIEWS;
 
 async function lookAtPapers(page, backTo) {
   await tab(page, "Papers").click();

@@ -48,6 +48,12 @@ const VIEWS = {
     input: "corpus",
     tolerance: 0.002,
   },
+  iit: {
+    tab: "Network",
+    link: "#iit?slope=4",
+    edits: { slope: [2, 3, 4, -1] },
+    tolerance: 1e-9,
+  },
   // The command line agrees with an agent only statistically, so it is held to its own download.
   agent: {
     tab: "Agent",

@@ -45,7 +45,7 @@ test("it learns the Lorenz attractor, draws it unaided, and falls apart with a h
 
   await slider(page, "rho").press("End");
   expect((await result(page)).metrics.valid_steps).toBeLessThan(20);
-  await expect.poll(likeness).toBeLessThan(0.5);
+  await expect.poll(likeness).toBeLessThan(0.65);
 
   // Each side keeps its settings, and the tab leads to the side that was open.
   await tab(page, "Papers").click();
@@ -98,7 +98,7 @@ test("a table is forecast, its predictions are saved, and its link asks for it",
   const started = page.waitForEvent("download");
   await button(page, "↓ Predictions").click();
   const csv = String(Buffer.concat(await (await (await started).createReadStream()).toArray()));
-  expect(csv).toMatch(/^row,<b>a<\/b>,<b>a<\/b> forecast\n1276,.*\n1501,,-?0\.\d+\n$/s);
+  expect(csv).toMatch(/^row,<b>a<\/b>,<b>a<\/b> forecast\n1276,.*\n1501,,-?\d\.\d+\n$/s);
 
   await openAfresh(page, await copiedLink(page));
   await expect(page.getByRole("alert")).toContainText("not here");

@@ -60,6 +60,8 @@ export const SMALL_VIEWS = [
   "#agent?episodes=8",
   "#scoreboard?units=128&steps=20&epochs=1&train-chars=5000&valid-chars=2000",
   "#phi?window=1000",
+  "#iit",
+  "#adapt?cell=mlp&model=practised&watch=20&events=dead-up-1",
 ];
 
 export const TINY_AGENT =

@@ -202,14 +202,13 @@ fn bad_networks_are_named() {
 
 #[test]
 fn calibration_compares_seven_proxies_whatever_the_threads() {
-    let [one, two] =
-        [1, 2].map(|threads| {
-            result(
+    let [one, two] = [1, 2].map(|threads| {
+        result(
                 Path::new("."),
                 &format!("calibrate --nodes 4 --networks 12 --threads {threads}"),
             )["metrics"]
                 .clone()
-        });
+    });
     assert_eq!(one, two);
     let correlations =
         one.as_object().unwrap().iter().filter(|(name, _)| name.ends_with("_spearman"));

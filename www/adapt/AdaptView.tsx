@@ -32,11 +32,16 @@ const COMMANDS = {
 
 const GUIDE = [
   <>
-    Watch “right” die. The RIIU tries it, feels nothing move, and from then on goes left, round the world's edge. The MLP
-    forgets at once, and keeps trying.
+    Watch “right” die. The RIIU tries it, feels nothing move, and from then on goes left, round the
+    world's edge. The MLP forgets at once, and keeps trying.
   </>,
-  <>Press Start afresh, and then swap two actuators. Watch the arrows in each agent's picture of its body turn.</>,
-  <>Choose a GRU as the rival. It has memory, and no meta-state or Auto-Φ. Does it heal any worse?</>,
+  <>
+    Press Start afresh, and then swap two actuators. Watch the arrows in each agent's picture of its
+    body turn.
+  </>,
+  <>
+    Choose a GRU as the rival. It has memory, and no meta-state or Auto-Φ. Does it heal any worse?
+  </>,
   <>Silence a part of the RIIU, and see which it can do without.</>,
 ];
 
@@ -49,8 +54,9 @@ export function AdaptView(): JSX.Element {
       title="Can an agent heal without learning?"
       lead={
         <>
-          Two agents chase a star in a world that wraps round. They have practised on faults, and now their weights are{" "}
-          <b>frozen</b>. When an actuator fails, nothing tells them: they must feel it. <b>Kill one yourself.</b>
+          Two agents chase a star in a world that wraps round. They have practised on faults, and
+          now their weights are <b>frozen</b>. When an actuator fails, nothing tells them: they must
+          feel it. <b>Kill one yourself.</b>
         </>
       }
       guide={GUIDE}
@@ -74,10 +80,15 @@ function AdaptControls({ session: { settings, input } }: { session: AdaptSession
   const { cell, model, events } = settings.values.value;
   const controls = (placement: string): JSX.Element[] =>
     settings.rows
-      .filter((row) => row.placement === placement && (placement === "main" || !model || ALWAYS.includes(row.name)))
+      .filter(
+        (row) =>
+          row.placement === placement &&
+          (placement === "main" || !model || ALWAYS.includes(row.name)),
+      )
       .map((row) => <Control key={row.name} settings={settings} row={row} />);
   const mustPractise = (cells: string): boolean => model === PRACTISED && !READY.includes(cells);
-  const chooseRival = (cells: string): void => settings.change({ cell: cells, ...(mustPractise(cells) && { model: "", "model-hash": "" }) });
+  const chooseRival = (cells: string): void =>
+    settings.change({ cell: cells, ...(mustPractise(cells) && { model: "", "model-hash": "" }) });
   return (
     <section class="controls" aria-label="Settings">
       <Acts />

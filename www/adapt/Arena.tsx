@@ -26,16 +26,28 @@ export function Arena({ session }: Props): JSX.Element {
   const { settings, work } = session;
   const scenes = session.scenes.value;
   const { watch, model } = settings.values.value;
-  const glide = prefersStillness.value ? 0 : Math.min(MAX_GLIDE_MS, (1000 * GLIDE_SHARE) / session.pace.value);
+  const glide = prefersStillness.value
+    ? 0
+    : Math.min(MAX_GLIDE_MS, (1000 * GLIDE_SHARE) / session.pace.value);
   const isPreparing = !session.isReady.value && work.state.value === "running";
   return (
     <section class="card wide arena" aria-label="The agents" data-step={scenes.length}>
       <Transport session={session} />
       <div class="agents">
         {scenes.at(-1)?.agents.map(([cell], index) => (
-          <Panel key={cell} scenes={scenes} index={index} label={labelOf(settings, cell)} glide={glide} />
+          <Panel
+            key={cell}
+            scenes={scenes}
+            index={index}
+            label={labelOf(settings, cell)}
+            glide={glide}
+          />
         ))}
-        {isPreparing && <p class="help">{model ? "Fetching the agents…" : "The agents are practising, one after another…"}</p>}
+        {isPreparing && (
+          <p class="help">
+            {model ? "Fetching the agents…" : "The agents are practising, one after another…"}
+          </p>
+        )}
         {watch === 0 && (
           <button type="button" onClick={() => settings.change({ watch: USUAL_WATCH })}>
             Watch them
@@ -47,7 +59,12 @@ export function Arena({ session }: Props): JSX.Element {
   );
 }
 
-function Panel(props: { scenes: Scene[]; index: number; label: string; glide: number }): JSX.Element {
+function Panel(props: {
+  scenes: Scene[];
+  index: number;
+  label: string;
+  glide: number;
+}): JSX.Element {
   const { scenes, index, label, glide } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
@@ -77,7 +94,11 @@ function Panel(props: { scenes: Scene[]; index: number; label: string; glide: nu
 
 function Transport({ session }: Props): JSX.Element {
   const { playing, pace, settings } = session;
-  const [scenes, hasEnded, isRecording] = [session.scenes.value, session.hasEnded.value, useSignal(false)];
+  const [scenes, hasEnded, isRecording] = [
+    session.scenes.value,
+    session.hasEnded.value,
+    useSignal(false),
+  ];
   const toggle = (): void => {
     if (hasEnded) session.restart();
     else playing.value = !playing.value;
@@ -106,7 +127,12 @@ function Transport({ session }: Props): JSX.Element {
       <button type="button" onClick={() => session.restart()}>
         Restart
       </button>
-      <button type="button" disabled={isRecording.value || scenes.length < 2} onClick={saveClip} aria-label="Download clip">
+      <button
+        type="button"
+        disabled={isRecording.value || scenes.length < 2}
+        onClick={saveClip}
+        aria-label="Download clip"
+      >
         {isRecording.value ? "Recording…" : "↓ Clip"}
       </button>
       <Speed speed={pace} speeds={PACES} />
@@ -149,7 +175,11 @@ function Harm({ session }: Props): JSX.Element {
             onClick={() => press(actuator)}
           >
             <span aria-hidden="true">{effect ? ARROWS[effect] : "✕"}</span>{" "}
-            {swapping.value ? `Swap ${actuator}` : effect ? `Kill ${actuator}` : `${actuator} is dead`}
+            {swapping.value
+              ? `Swap ${actuator}`
+              : effect
+                ? `Kill ${actuator}`
+                : `${actuator} is dead`}
           </button>
         );
       })}
@@ -163,12 +193,19 @@ function Harm({ session }: Props): JSX.Element {
       >
         Swap two…
       </button>
-      <button type="button" disabled={isIdle} title="Mend the body, and clear the memory" onClick={() => harm("renew")}>
+      <button
+        type="button"
+        disabled={isIdle}
+        title="Mend the body, and clear the memory"
+        onClick={() => harm("renew")}
+      >
         Start afresh
       </button>
       <p class="help" role="status">
         {swapping.value && "Choose the two to swap. "}
-        {last ? `After step ${last.step - 1}: ${last.events.map(said).join(", ")}.` : "All four actuators work."}
+        {last
+          ? `After step ${last.step - 1}: ${last.events.map(said).join(", ")}.`
+          : "All four actuators work."}
       </p>
     </div>
   );

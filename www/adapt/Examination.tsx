@@ -11,7 +11,8 @@ const HEADLINES: Headline[] = [
     title: "Repair",
     unit: "steps",
     digits: 0,
-    meaning: "From the fault until five steps in a row keep 90 % of the useful moves from before it.",
+    meaning:
+      "From the fault until five steps in a row keep 90 % of the useful moves from before it.",
   },
   {
     metric: "useful_final",
@@ -45,7 +46,8 @@ export function Examination({ session }: { session: AdaptSession }): JSX.Element
   if (!report) return null;
   const cells = cellsOf(report);
   const [first = "riiu"] = cells;
-  const of = (cell: Cell, metric: string, from = report): Value => valueIn(from, nameIn(from, cell, metric)) as Value;
+  const of = (cell: Cell, metric: string, from = report): Value =>
+    valueIn(from, nameIn(from, cell, metric)) as Value;
   const optionsOf = (setting: string): { name: string; label: string }[] => {
     const { kind } = settings.row(setting);
     return "options" in kind ? kind.options : [];
@@ -53,15 +55,26 @@ export function Examination({ session }: { session: AdaptSession }): JSX.Element
   const outcome = (cell: Cell, name: string): JSX.Element => (
     <>
       {said(of(cell, `${name}repair_steps`), (steps) => `repaired in ${steps} steps`)}
-      <small>{said(of(cell, `${name}useful_final`), (share) => `${(100 * share).toFixed(1)} % useful at the end`)}</small>
+      <small>
+        {said(
+          of(cell, `${name}useful_final`),
+          (share) => `${(100 * share).toFixed(1)} % useful at the end`,
+        )}
+      </small>
     </>
   );
-  const hasRow = (name: string): boolean => nameIn(report, first, `${name}useful_final`) in report.figures;
+  const hasRow = (name: string): boolean =>
+    nameIn(report, first, `${name}useful_final`) in report.figures;
   const rows = [
     ...optionsOf("fault").map(({ name, label }) => [`${name}_`, label]),
-    ...optionsOf("lesion").map(({ name, label }) => [`without_${name}_`, `Silenced: ${label.replace("The", "the")}`]),
+    ...optionsOf("lesion").map(({ name, label }) => [
+      `without_${name}_`,
+      `Silenced: ${label.replace("The", "the")}`,
+    ]),
   ] as [string, string][];
-  const fault = optionsOf("fault").find(({ name }) => name === report.settings.fault)?.label.toLowerCase();
+  const fault = optionsOf("fault")
+    .find(({ name }) => name === report.settings.fault)
+    ?.label.toLowerCase();
   return (
     <>
       <h2 class="wide part">
@@ -80,14 +93,21 @@ export function Examination({ session }: { session: AdaptSession }): JSX.Element
         <h2>Each agent on each fault, and what the RIIU's healing rests on</h2>
         <Table
           headings={["Examination", ...cells.map((cell) => labelOf(settings, cell))]}
-          rows={rows.filter(([name]) => hasRow(name)).map(([name, label]) => [
-            label,
-            ...cells.map((cell) => (nameIn(report, cell, `${name}useful_final`) in report.figures ? outcome(cell, name) : "–")),
-          ])}
+          rows={rows
+            .filter(([name]) => hasRow(name))
+            .map(([name, label]) => [
+              label,
+              ...cells.map((cell) =>
+                nameIn(report, cell, `${name}useful_final`) in report.figures
+                  ? outcome(cell, name)
+                  : "–",
+              ),
+            ])}
         />
         <p class="help">
-          A silenced part is cut off after practice, and the agent then meets {fault}. These are single agents. The study{" "}
-          <a href="#papers?study=adaptation">Healing without learning</a> has ten of each kind.
+          A silenced part is cut off after practice, and the agent then meets {fault}. These are
+          single agents. The study <a href="#papers?study=adaptation">Healing without learning</a>{" "}
+          has ten of each kind.
         </p>
       </section>
     </>

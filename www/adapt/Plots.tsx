@@ -19,18 +19,21 @@ interface Plot {
 const PLOTS: Plot[] = [
   {
     title: "Useful moves",
-    meaning: "The share of moves that shorten the way to the goal, among 64 copies that meet the same faults.",
+    meaning:
+      "The share of moves that shorten the way to the goal, among 64 copies that meet the same faults.",
     percent: ({ useful }) => 100 * useful,
     range: [0, 102],
   },
   {
     title: "Auto-Φ, the paper's proxy",
-    meaning: "The share of an RIIU's last few states that lies outside their main directions. Other cells have none.",
+    meaning:
+      "The share of an RIIU's last few states that lies outside their main directions. Other cells have none.",
     percent: ({ auto_phi }) => (auto_phi === null ? null : 100 * auto_phi),
   },
   {
     title: "Causal integration",
-    meaning: "How much each half of an agent's state acts on the other half's next. An MLP has no memory, so it is 0.",
+    meaning:
+      "How much each half of an agent's state acts on the other half's next. An MLP has no memory, so it is 0.",
     percent: ({ causal_percent }) => causal_percent,
   },
 ];
@@ -44,7 +47,12 @@ export function Plots({ session }: { session: AdaptSession }): JSX.Element {
       .map(([cell], index): Line => {
         const sights = x.map((_, place) => scenes[place]?.agents[index]?.[1]);
         const values = sights.map((sight) => (sight ? percent(sight) : null));
-        return { label: labelOf(session.settings, cell), colour: COLOURS[cell], style: "line", values };
+        return {
+          label: labelOf(session.settings, cell),
+          colour: COLOURS[cell],
+          style: "line",
+          values,
+        };
       })
       .filter(({ values }) => values.some((value) => value !== null));
   return (

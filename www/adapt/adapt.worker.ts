@@ -31,5 +31,6 @@ export const adapt = {
   },
   step: (): Scene | null => lab().step(),
   intervene: (mishap: string): string => lab().intervene(mishap),
-  examine: (link: string, port: MessagePort): Promise<Report> => lab().examine(link, beginWork(port)),
+  examine: (link: string, port: MessagePort): Promise<Report> =>
+    lab().examine(link, beginWork(port)),
 };

@@ -14,7 +14,13 @@ const NEWS_STEPS = 8;
 type Context = CanvasRenderingContext2D;
 
 /** Draws the last of the scenes, `share` of the way through its move. */
-export function drawAgent(pen: Context, scenes: Scene[], index: number, label: string, share: number): void {
+export function drawAgent(
+  pen: Context,
+  scenes: Scene[],
+  index: number,
+  label: string,
+  share: number,
+): void {
   const recent = scenes.slice(-TRAIL - 1).flatMap(({ agents }) => agents.slice(index, index + 1));
   const [cell, sight] = recent.at(-1) ?? [];
   if (!cell || !sight) return;
@@ -26,7 +32,12 @@ export function drawAgent(pen: Context, scenes: Scene[], index: number, label: s
 
   pen.save();
   pen.translate(0.5, TOP + 0.5);
-  drawWorld(pen, recent.map(([, own]) => own), cell, share);
+  drawWorld(
+    pen,
+    recent.map(([, own]) => own),
+    cell,
+    share,
+  );
   pen.restore();
   drawBody(pen, sight, cell);
 
@@ -41,7 +52,12 @@ function drawWorld(pen: Context, sights: Sight[], cell: Cell, share: number): vo
   const [now, before] = [sights.at(-1) as Sight, sights.at(-2)];
   const { side } = now;
   for (let square = 0; square < side * side; square++) {
-    box(pen, [(square % side) - 0.47, Math.floor(square / side) - 0.47, 0.94, 0.94], "page", "line");
+    box(
+      pen,
+      [(square % side) - 0.47, Math.floor(square / side) - 0.47, 0.94, 0.94],
+      "page",
+      "line",
+    );
   }
   // The goal moves on only once the agent has arrived.
   const goal = share < 1 && before ? before.goal : now.goal;
@@ -63,7 +79,14 @@ function drawWorld(pen: Context, sights: Sight[], cell: Cell, share: number): vo
   const { x, y } = backFrom(now, 1 - share);
   aroundTheWorld(pen, side, () => {
     const [left, top] = [x + dx * nudge, y + dy * nudge];
-    box(pen, [left - 0.31, top - 0.31, 0.62, 0.62], COLOURS[cell], now.is_useful ? "card" : "orange", 0.09, 0.31);
+    box(
+      pen,
+      [left - 0.31, top - 0.31, 0.62, 0.62],
+      COLOURS[cell],
+      now.is_useful ? "card" : "orange",
+      0.09,
+      0.31,
+    );
     arrow(pen, [left, top], now.action, 0.17, "card");
   });
 }
@@ -79,7 +102,13 @@ function drawBody(pen: Context, sight: Sight, cell: Cell): void {
     const chances = sight.self_model[place] ?? [];
     const truth = sight.body[place];
     const isRight = (chances[truth ? ACTUATORS.indexOf(truth) : ACTUATORS.length] ?? 0) > 0.5;
-    box(pen, [centre[0] - 0.43, centre[1] - 0.43, 0.86, 0.86], "page", isRight ? "line" : "orange", isRight ? 0.03 : 0.07);
+    box(
+      pen,
+      [centre[0] - 0.43, centre[1] - 0.43, 0.86, 0.86],
+      "page",
+      isRight ? "line" : "orange",
+      isRight ? 0.03 : 0.07,
+    );
     write(pen, actuator, [centre[0], centre[1] + 0.3], 0.19, "muted");
     for (const [move, chance] of chances.entries()) {
       pen.globalAlpha = chance;
@@ -114,7 +143,14 @@ function aroundTheWorld(pen: Context, side: number, draw: () => void): void {
   }
 }
 
-function box(pen: Context, place: [number, number, number, number], fill?: Colour, edge?: Colour, width = 0.03, radius = 0.1): void {
+function box(
+  pen: Context,
+  place: [number, number, number, number],
+  fill?: Colour,
+  edge?: Colour,
+  width = 0.03,
+  radius = 0.1,
+): void {
   pen.beginPath();
   pen.roundRect(...place, radius);
   if (fill) {
@@ -126,7 +162,13 @@ function box(pen: Context, place: [number, number, number, number], fill?: Colou
   pen.stroke();
 }
 
-function line(pen: Context, from: [number, number], to: [number, number], hue: Colour, width: number): void {
+function line(
+  pen: Context,
+  from: [number, number],
+  to: [number, number],
+  hue: Colour,
+  width: number,
+): void {
   [pen.strokeStyle, pen.lineWidth] = [colour(hue), width];
   pen.beginPath();
   pen.moveTo(...from);
@@ -134,13 +176,31 @@ function line(pen: Context, from: [number, number], to: [number, number], hue: C
   pen.stroke();
 }
 
-function arrow(pen: Context, [x, y]: [number, number], way: Actuator, size: number, hue: Colour): void {
+function arrow(
+  pen: Context,
+  [x, y]: [number, number],
+  way: Actuator,
+  size: number,
+  hue: Colour,
+): void {
   const [dx, dy] = HEADINGS[way].map((part) => part * size) as [number, number];
-  const tails: [number, number][] = [[-dx, -dy], [0.3 * dx + 0.7 * dy, 0.3 * dy + 0.7 * dx], [0.3 * dx - 0.7 * dy, 0.3 * dy - 0.7 * dx]];
-  for (const [right, down] of tails) line(pen, [x + right, y + down], [x + dx, y + dy], hue, 0.4 * size);
+  const tails: [number, number][] = [
+    [-dx, -dy],
+    [0.3 * dx + 0.7 * dy, 0.3 * dy + 0.7 * dx],
+    [0.3 * dx - 0.7 * dy, 0.3 * dy - 0.7 * dx],
+  ];
+  for (const [right, down] of tails)
+    line(pen, [x + right, y + down], [x + dx, y + dy], hue, 0.4 * size);
 }
 
-function write(pen: Context, text: string, at: [number, number], size: number, hue: Colour, align: CanvasTextAlign = "center"): void {
+function write(
+  pen: Context,
+  text: string,
+  at: [number, number],
+  size: number,
+  hue: Colour,
+  align: CanvasTextAlign = "center",
+): void {
   pen.save();
   pen.translate(...at);
   // Browsers round a font that is under a pixel.

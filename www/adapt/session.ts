@@ -82,7 +82,8 @@ export class AdaptSession extends Session<AdaptSettings> {
         this.settings.change({ events });
       });
     } catch (error) {
-      if (show === this.shows) this.settings.refuse([{ text: `That was not done, since ${messageOf(error)}.` }]);
+      if (show === this.shows)
+        this.settings.refuse([{ text: `That was not done, since ${messageOf(error)}.` }]);
     }
   }
 
@@ -106,7 +107,9 @@ export class AdaptSession extends Session<AdaptSettings> {
       await this.step();
     }
     if (this.result.value) return;
-    const report = await listening(hear, (port) => this.worker.run(signal, (api) => api.examine(link, port)));
+    const report = await listening(hear, (port) =>
+      this.worker.run(signal, (api) => api.examine(link, port)),
+    );
     this.shown.value = { report, link };
   }
 

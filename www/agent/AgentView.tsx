@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { Acts, useWatching } from "./Acts";
 import { lasting } from "../session/lasting";
 import { Controls } from "../settings/Controls";
 import { Layout } from "../ui/Layout";
+import { Acts, useWatching } from "./Acts";
 import { Claims } from "./Claims";
 import { Headlines } from "./Headlines";
 import { Inside } from "./Inside";
@@ -35,7 +35,8 @@ const GUIDE = [
     agent can recover.
   </>,
   <>
-    Relearning takes hundreds of steps. In <a href="#adapt">the second act</a>, an agent heals in a few.
+    Relearning takes hundreds of steps. In <a href="#adapt">the second act</a>, an agent heals in a
+    few.
   </>,
 ];
 
@@ -49,8 +50,9 @@ export function AgentView(): JSX.Element {
       title="Can an agent that watches itself recover faster?"
       lead={
         <>
-          The RIIU is a network that measures its own integration, and an MLP is a plain one. Each learns to cross a grid, in eight worlds at once. Then an
-          actuator <b>breaks</b>, and it must learn again.
+          The RIIU is a network that measures its own integration, and an MLP is a plain one. Each
+          learns to cross a grid, in eight worlds at once. Then an actuator <b>breaks</b>, and it
+          must learn again.
           {settings.link.value === settings.homeLink &&
             " This demo's seed was chosen as typical: the RIIU's latency is about the median of seeds 0 to 19."}
         </>

@@ -7,7 +7,9 @@ export function News({ tallies, isStruck }: { tallies: Tally[]; isStruck: boolea
   const damage = tallies[0]?.repairs.at(-1)?.damage;
   const stories = tallies.flatMap(({ label, repairs }) => {
     const latency = repairs.at(-1)?.episodes.value;
-    return latency ? [`${label}: ${said(latency, (count) => `recovered in ${count} episodes`)}.`] : [];
+    return latency
+      ? [`${label}: ${said(latency, (count) => `recovered in ${count} episodes`)}.`]
+      : [];
   });
   return (
     <p class="news" data-broken={damage && true}>

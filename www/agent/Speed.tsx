@@ -6,7 +6,10 @@ const FULL_SPEED = 1e6;
 
 /** A slider over some speeds, in steps a second. */
 export function Speed({ speed, speeds }: { speed: Signal<number>; speeds: number[] }): JSX.Element {
-  const words = speed.value > FULL_SPEED ? "full speed" : `${speed.value} ${speed.value === 1 ? "step" : "steps"} a second`;
+  const words =
+    speed.value > FULL_SPEED
+      ? "full speed"
+      : `${speed.value} ${speed.value === 1 ? "step" : "steps"} a second`;
   return (
     <label class="help">
       <input

@@ -2,9 +2,9 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Frame, Snapshot } from "../../pkg/later";
 import { Grid } from "./Grid";
+import { News } from "./News";
 import { type Player, SPEEDS } from "./player";
 import { Speed } from "./Speed";
-import { News } from "./News";
 import { ARROWS, COLOURS } from "./words";
 
 /** Above this many steps a second, a gliding agent would only lag behind. */
@@ -23,7 +23,12 @@ export function Stage({ player }: Props): JSX.Element {
   const speed = player.playing.value ? player.speed.value : Math.min(...SPEEDS);
   const glide = speed > FASTEST_GLIDE ? 0 : Math.min(250, 800 / speed);
   return (
-    <section class="card wide stage" aria-label="The worlds" data-struck={player.isStruck.value || undefined} style={{ "--glide": `${glide}ms` }}>
+    <section
+      class="card wide stage"
+      aria-label="The worlds"
+      data-struck={player.isStruck.value || undefined}
+      style={{ "--glide": `${glide}ms` }}
+    >
       <Transport player={player} />
       <News tallies={tallies} isStruck={player.isStruck.value} />
       {frame && agent && (
@@ -44,7 +49,13 @@ export function Stage({ player }: Props): JSX.Element {
                     <i /> {label}
                   </button>
                   {own.walkers.map((walker, world) => (
-                    <Grid key={world} plan={frame.plan} walker={walker} broken={own.broken} pointed={pointed} />
+                    <Grid
+                      key={world}
+                      plan={frame.plan}
+                      walker={walker}
+                      broken={own.broken}
+                      pointed={pointed}
+                    />
                   ))}
                 </div>
               );

@@ -147,7 +147,10 @@ export class Player implements Work {
 
   private async play(): Promise<void> {
     const isSlowed = this.isStruck.value && this.speed.value <= USUAL_SPEED;
-    const [now, speed] = [performance.now(), Math.min(this.speed.value, isSlowed ? STRUCK.speed : Infinity)];
+    const [now, speed] = [
+      performance.now(),
+      Math.min(this.speed.value, isSlowed ? STRUCK.speed : Infinity),
+    ];
     const earned = ((now - this.pace.since) / 1000) * speed;
     const owed = Math.min(this.pace.owed + earned, 1 + MAX_SECONDS_OWED * speed);
     this.pace = { owed: owed % 1, since: now };

@@ -1,10 +1,10 @@
 // The roles that need the second wasm, which the first figures do not wait for.
 import init from "../../pkg/later";
 import { adapt } from "../adapt/adapt.worker";
-import { network } from "../network/network.worker";
 import { agent } from "../agent/agent.worker";
 import { data } from "../data/data.worker";
 import { survey } from "../data/survey.worker";
+import { network } from "../network/network.worker";
 import { serve } from "./serve";
 
 const ROLES = { adapt, agent, data, network, survey };

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
-import { Switch } from "../ui/Switch";
 import { Control, Controls } from "../settings/Controls";
 import { InputPicker } from "../settings/InputPicker";
+import { Switch } from "../ui/Switch";
 import type { LabSession } from "./session";
 
 const DRIVERS = { reservoir: "Text", forecast: "Signal" };

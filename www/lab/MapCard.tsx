@@ -117,11 +117,7 @@ function MapPicture({
 
   const placeAt = (x: number, y: number): number =>
     Math.max(0, Math.min(height - 1, y)) * width + Math.max(0, Math.min(width - 1, x));
-  const under = ({
-    clientX,
-    clientY,
-    currentTarget,
-  }: TargetedMouseEvent<HTMLElement>): number => {
+  const under = ({ clientX, clientY, currentTarget }: TargetedMouseEvent<HTMLElement>): number => {
     const box = currentTarget.getBoundingClientRect();
     return placeAt(
       Math.floor(((clientX - box.left) / box.width) * width),

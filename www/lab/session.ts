@@ -140,7 +140,7 @@ export abstract class LabSession<Values = unknown, Driver = unknown> extends Ses
   private async fillMap(signal: AbortSignal, link: string, feed: Feed<Driver>): Promise<void> {
     signal.throwIfAborted();
     let grid = this.grid.value as Grid;
-    for (const places = unmeasured(grid); places.length > 0; ) {
+    for (const places = unmeasured(grid); places.length > 0;) {
       this.work.progress.value = 1 - places.length / grid.cells.length;
       const some = places.splice(0, CELLS_A_WORKER * workerCount());
       const changes = some.map((place) => changeAt(grid, place));

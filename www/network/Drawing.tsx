@@ -24,11 +24,18 @@ export function Drawing({ session, diagram, chosen }: Props): JSX.Element {
   const distinction = analysis?.distinctions[session.pointed.value ?? -1];
   const places = names.map((_, unit) => placeOf(unit, names.length));
 
-  const pointOf = ({ currentTarget, clientX, clientY }: TargetedPointerEvent<SVGSVGElement>): Point => {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(currentTarget.getScreenCTM()?.inverse());
+  const pointOf = ({
+    currentTarget,
+    clientX,
+    clientY,
+  }: TargetedPointerEvent<SVGSVGElement>): Point => {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
+      currentTarget.getScreenCTM()?.inverse(),
+    );
     return [x, y];
   };
-  const unitAt = (at: Point): number => places.findIndex(([x, y]) => Math.hypot(x - at[0], y - at[1]) < 1.5 * RADIUS);
+  const unitAt = (at: Point): number =>
+    places.findIndex(([x, y]) => Math.hypot(x - at[0], y - at[1]) < 1.5 * RADIUS);
   const press = (event: TargetedPointerEvent<SVGSVGElement>): void => {
     const at = pointOf(event);
     if (unitAt(at) < 0) return;
@@ -47,7 +54,8 @@ export function Drawing({ session, diagram, chosen }: Props): JSX.Element {
     if (!held.hasLeft && to === held.from) session.edit(flipped(diagram, to));
     else if (isEditable(diagram)) {
       chosen.value = [held.from, to];
-      if (!wireOf(diagram, held.from, to)) session.edit(rewired(diagram, held.from, to, NEW_WEIGHT));
+      if (!wireOf(diagram, held.from, to))
+        session.edit(rewired(diagram, held.from, to, NEW_WEIGHT));
     }
   };
 
@@ -64,7 +72,12 @@ export function Drawing({ session, diagram, chosen }: Props): JSX.Element {
       }}
     >
       {analysis?.complexes?.map(([units], place) => (
-        <path key={place} class="complex" d={`M${units.map((unit) => places[unit]).join("L")}z`} style={{ "--hue": `var(--${HUES[place % HUES.length]})` }} />
+        <path
+          key={place}
+          class="complex"
+          d={`M${units.map((unit) => places[unit]).join("L")}z`}
+          style={{ "--hue": `var(--${HUES[place % HUES.length]})` }}
+        />
       ))}
       {wires.map(([from, to, weight]) => {
         const { line, head, middle } = curveOf(from, to, names.length);
@@ -77,7 +90,10 @@ export function Drawing({ session, diagram, chosen }: Props): JSX.Element {
             class="wire"
             data-cut={isCut || undefined}
             data-chosen={isChosen || undefined}
-            style={{ "--width": 0.008 + 0.035 * size, opacity: isChosen ? 1 : 0.35 + 0.65 * Math.sqrt(size) }}
+            style={{
+              "--width": 0.008 + 0.035 * size,
+              opacity: isChosen ? 1 : 0.35 + 0.65 * Math.sqrt(size),
+            }}
             onPointerDown={() => {
               chosen.value = [from, to];
             }}
@@ -90,7 +106,9 @@ export function Drawing({ session, diagram, chosen }: Props): JSX.Element {
           </g>
         );
       })}
-      {drag.value?.hasLeft && <path class="dragged" d={`M${places[drag.value.from]}L${drag.value.at}`} />}
+      {drag.value?.hasLeft && (
+        <path class="dragged" d={`M${places[drag.value.from]}L${drag.value.at}`} />
+      )}
       {names.map((name, unit) => (
         // biome-ignore lint/a11y/useSemanticElements: SVG has no checkbox.
         <g
@@ -107,11 +125,17 @@ export function Drawing({ session, diagram, chosen }: Props): JSX.Element {
             session.edit(flipped(diagram, unit));
           }}
         >
-          {distinction?.mechanism.some(([member]) => member === unit) && <circle class="mechanism" r={RADIUS + 0.04} />}
+          {distinction?.mechanism.some(([member]) => member === unit) && (
+            <circle class="mechanism" r={RADIUS + 0.04} />
+          )}
           {distinction?.purviews.map(
             (purview, side) =>
               purview.some(([member]) => member === unit) && (
-                <path key={side} class={side ? "effect" : "cause"} d={`M0 -.27A.27 .27 0 0 ${side} 0 .27`} />
+                <path
+                  key={side}
+                  class={side ? "effect" : "cause"}
+                  d={`M0 -.27A.27 .27 0 0 ${side} 0 .27`}
+                />
               ),
           )}
           <circle class="body" r={RADIUS} />

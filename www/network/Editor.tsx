@@ -2,7 +2,21 @@ import { type Signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Diagram } from "../../pkg/later";
 import { Drawing } from "./Drawing";
-import { converted, isEditable, MAX_DRAWN_UNITS, NEW_WEIGHT, OPERATORS, type Operator, operatorOf, regated, rewired, stepped, wireOf, withoutLastUnit, withUnit } from "./edits";
+import {
+  converted,
+  isEditable,
+  MAX_DRAWN_UNITS,
+  NEW_WEIGHT,
+  OPERATORS,
+  type Operator,
+  operatorOf,
+  regated,
+  rewired,
+  stepped,
+  wireOf,
+  withoutLastUnit,
+  withUnit,
+} from "./edits";
 import type { NetworkSession } from "./session";
 
 const MAX_WEIGHT = 1.5;
@@ -16,7 +30,11 @@ interface Props {
 export function Editor({ session, diagram }: Props): JSX.Element {
   const chosen = useSignal<[number, number]>([0, 1]);
   const [units, canEdit] = [diagram.names.length, isEditable(diagram)];
-  const action = (label: string, change: (diagram: Diagram) => Diagram, isAllowed: boolean): JSX.Element => (
+  const action = (
+    label: string,
+    change: (diagram: Diagram) => Diagram,
+    isAllowed: boolean,
+  ): JSX.Element => (
     <button type="button" disabled={!isAllowed} onClick={() => session.edit(change(diagram))}>
       {label}
     </button>
@@ -32,14 +50,18 @@ export function Editor({ session, diagram }: Props): JSX.Element {
       <Drawing session={session} diagram={diagram} chosen={chosen} />
       {canEdit && <WireEditor session={session} diagram={diagram} chosen={chosen} />}
       <p class="help">
-        A dark unit is on, and a dashed wire inhibits. <b class="cut">Crossed wires</b> are those that the weakest partition cuts.
-        Each shaded region is a complex.
+        A dark unit is on, and a dashed wire inhibits. <b class="cut">Crossed wires</b> are those
+        that the weakest partition cuts. Each shaded region is a complex.
       </p>
     </section>
   );
 }
 
-function WireEditor({ session, diagram, chosen }: Props & { chosen: Signal<[number, number]> }): JSX.Element {
+function WireEditor({
+  session,
+  diagram,
+  chosen,
+}: Props & { chosen: Signal<[number, number]> }): JSX.Element {
   const { names, gates } = diagram;
   const [from = 0, to = 0] = chosen.value.map((unit) => Math.min(unit, names.length - 1));
   const wire = wireOf(diagram, from, to);
@@ -72,7 +94,12 @@ function WireEditor({ session, diagram, chosen }: Props & { chosen: Signal<[numb
       {gates ? (
         <label>
           Gate of {names[to]}{" "}
-          <select value={operatorOf(gates[to] ?? "")} onChange={(event) => session.edit(regated(diagram, to, event.currentTarget.value as Operator))}>
+          <select
+            value={operatorOf(gates[to] ?? "")}
+            onChange={(event) =>
+              session.edit(regated(diagram, to, event.currentTarget.value as Operator))
+            }
+          >
             {Object.entries(OPERATORS).map(([operator, label]) => (
               <option key={operator} value={operator}>
                 {label}
@@ -82,7 +109,15 @@ function WireEditor({ session, diagram, chosen }: Props & { chosen: Signal<[numb
         </label>
       ) : (
         <label class="weight">
-          <input type="range" aria-label="Weight" min={-MAX_WEIGHT} max={MAX_WEIGHT} step={0.05} value={weight} onInput={(event) => setWeight(event.currentTarget.valueAsNumber)} />
+          <input
+            type="range"
+            aria-label="Weight"
+            min={-MAX_WEIGHT}
+            max={MAX_WEIGHT}
+            step={0.05}
+            value={weight}
+            onInput={(event) => setWeight(event.currentTarget.valueAsNumber)}
+          />
           <output>{weight.toFixed(2).replace("-", "−")}</output>
         </label>
       )}

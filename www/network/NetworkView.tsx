@@ -19,16 +19,21 @@ const SYSTEM: Headline = {
   title: "System φ, exact",
   unit: "bits",
   digits: 3,
-  meaning: "What the system loses of its own cause and effect under its weakest partition. At 0, it is not one whole.",
+  meaning:
+    "What the system loses of its own cause and effect under its weakest partition. At 0, it is not one whole.",
 };
 const STRUCTURE: Headline = {
   metric: "structure_phi",
   title: "Structure Φ, exact",
   unit: "bits",
   digits: 2,
-  meaning: "The summed φ of its distinctions and relations. The theory gives it weight only for a complex.",
+  meaning:
+    "The summed φ of its distinctions and relations. The theory gives it weight only for a complex.",
 };
-const GLANCED: Glanced[] = [["φ", "system_phi", 3], ["Φ", "structure_phi", 2]];
+const GLANCED: Glanced[] = [
+  ["φ", "system_phi", 3],
+  ["Φ", "structure_phi", 2],
+];
 
 interface Props {
   session: NetworkSession;
@@ -37,20 +42,26 @@ interface Props {
 export function NetworkView(): JSX.Element {
   const session = theSession();
   const preset = (name: string, words: string): JSX.Element => (
-    <a href={`#iit?${session.settings.presets.find((one) => one.name === name)?.changes}`}>{words}</a>
+    <a href={`#iit?${session.settings.presets.find((one) => one.name === name)?.changes}`}>
+      {words}
+    </a>
   );
   const guide = [
     <>
-      {preset("feed-forward", "A feed-forward network")} scores 0, however strong its wires. Nothing flows back, so one cut loses nothing. Drag
-      a wire from D to A, and it becomes {preset("loop", "one whole")}.
+      {preset("feed-forward", "A feed-forward network")} scores 0, however strong its wires. Nothing
+      flows back, so one cut loses nothing. Drag a wire from D to A, and it becomes{" "}
+      {preset("loop", "one whole")}.
     </>,
     <>
-      {preset("modules", "Weakly joined modules")} split into three complexes. The whole loses little when its weak wires are cut, so each pair
-      has a greater φ than the whole, and excludes it.
+      {preset("modules", "Weakly joined modules")} split into three complexes. The whole loses
+      little when its weak wires are cut, so each pair has a greater φ than the whole, and excludes
+      it.
     </>,
     <>
-      {preset("figure-6c", "A ring of six")} has a high φ and a Φ under 10, with one distinction for each unit. In {preset("figure-6d", "the paper's Figure 6D")}, 27
-      distinctions are about the same few units. Every set of them that overlaps is a relation, so there are 1.5 million, and Φ is in the thousands.
+      {preset("figure-6c", "A ring of six")} has a high φ and a Φ under 10, with one distinction for
+      each unit. In {preset("figure-6d", "the paper's Figure 6D")}, 27 distinctions are about the
+      same few units. Every set of them that overlaps is a relation, so there are 1.5 million, and Φ
+      is in the thousands.
     </>,
   ];
   const diagram = session.diagram.value;
@@ -60,8 +71,8 @@ export function NetworkView(): JSX.Element {
       title="What is a network's exact Φ?"
       lead={
         <>
-          This is the Φ of integrated information theory 4.0 itself, and no proxy. <b>Click</b> a unit to flip it, or <b>drag</b> from one unit to
-          another to wire them.
+          This is the Φ of integrated information theory 4.0 itself, and no proxy. <b>Click</b> a
+          unit to flip it, or <b>drag</b> from one unit to another to wire them.
         </>
       }
       guide={guide}
@@ -102,8 +113,17 @@ function Headlines({ session }: Props): JSX.Element {
   const parts = analysis?.parts.map(listed).join(" | ");
   return (
     <>
-      {figure(SYSTEM, count("states") ? `It is the mean of ${count("states")} states.` : parts && `The weakest partition is ${parts}.`)}
-      {figure(STRUCTURE, count("distinctions") && `Distinctions: ${count("distinctions")}. Relations: ${count("relations")}.`)}
+      {figure(
+        SYSTEM,
+        count("states")
+          ? `It is the mean of ${count("states")} states.`
+          : parts && `The weakest partition is ${parts}.`,
+      )}
+      {figure(
+        STRUCTURE,
+        count("distinctions") &&
+          `Distinctions: ${count("distinctions")}. Relations: ${count("relations")}.`,
+      )}
       <section class="card complexes">
         <h2>Complexes</h2>
         <ul>
@@ -114,20 +134,27 @@ function Headlines({ session }: Props): JSX.Element {
           ))}
         </ul>
         {analysis?.complexes?.length === 0 && <p class="detail">There is none.</p>}
-        {session.result.value && !analysis?.complexes && <p class="detail">They are not shown for these settings.</p>}
-        <p class="help">A complex is a set of units whose system φ is greater than that of every rival that overlaps it.</p>
+        {session.result.value && !analysis?.complexes && (
+          <p class="detail">They are not shown for these settings.</p>
+        )}
+        <p class="help">
+          A complex is a set of units whose system φ is greater than that of every rival that
+          overlaps it.
+        </p>
       </section>
     </>
   );
 }
 
 function NetworkControls({ session: { settings, input, table } }: Props): JSX.Element {
-  const controls = (...names: string[]): JSX.Element[] => names.map((name) => <Control key={name} settings={settings} row={settings.row(name)} />);
+  const controls = (...names: string[]): JSX.Element[] =>
+    names.map((name) => <Control key={name} settings={settings} row={settings.row(name)} />);
   const { gates, tpm, weights } = settings.values.value;
   return (
     <section class="controls" aria-label="Settings">
       <Presets settings={settings} />
-      {!tpm && (gates ? controls("gates", "noise") : controls(...(weights ? [] : ["wires"]), "slope"))}
+      {!tpm &&
+        (gates ? controls("gates", "noise") : controls(...(weights ? [] : ["wires"]), "slope"))}
       {controls("state", "units")}
       <details>
         <summary>More settings</summary>

@@ -24,7 +24,9 @@ export function flipped(diagram: Diagram, unit: number): Diagram {
 
 /** Each unit takes its likelier next value. One that has none stays as it is. */
 export function stepped(diagram: Diagram): Diagram {
-  const state = diagram.next.map((chance, unit) => (chance === 0.5 ? !!diagram.state[unit] : chance > 0.5));
+  const state = diagram.next.map((chance, unit) =>
+    chance === 0.5 ? !!diagram.state[unit] : chance > 0.5,
+  );
   return { ...diagram, state };
 }
 
@@ -48,7 +50,10 @@ export function operatorOf(formula: string): Operator {
 export function regated(diagram: Diagram, unit: number, operator: Operator): Diagram {
   const inputs = diagram.wires.filter(([, to]) => to === unit).map(([from]) => diagram.names[from]);
   const formula = operator === "majority" ? `majority(${inputs.join(",")})` : inputs.join(operator);
-  return { ...diagram, gates: diagram.gates?.with(unit, inputs.length > 0 ? formula : "0") ?? null };
+  return {
+    ...diagram,
+    gates: diagram.gates?.with(unit, inputs.length > 0 ? formula : "0") ?? null,
+  };
 }
 
 export function withUnit(diagram: Diagram): Diagram {
@@ -67,7 +72,10 @@ export function withUnit(diagram: Diagram): Diagram {
 export function withoutLastUnit(diagram: Diagram): Diagram {
   const last = diagram.names.length - 1;
   const heard = diagram.wires.filter(([from]) => from === last);
-  const { names, state, next, system, wires, biases, gates } = heard.reduce((rest, [from, to]) => rewired(rest, from, to, 0), diagram);
+  const { names, state, next, system, wires, biases, gates } = heard.reduce(
+    (rest, [from, to]) => rewired(rest, from, to, 0),
+    diagram,
+  );
   return {
     names: names.slice(0, last),
     state: state.slice(0, last),
@@ -84,13 +92,21 @@ export function converted(diagram: Diagram): Diagram {
   const { names, wires, gates } = diagram;
   const changed = wires.map(([from, to]): Wire => [from, to, gates ? NEW_WEIGHT : null]);
   if (gates) return { ...diagram, wires: changed, gates: null, biases: names.map(() => 0) };
-  const blank: Diagram = { ...diagram, names: spellable(names), wires: changed, biases: null, gates: names };
+  const blank: Diagram = {
+    ...diagram,
+    names: spellable(names),
+    wires: changed,
+    biases: null,
+    gates: names,
+  };
   return names.reduce((so, _, unit) => regated(so, unit, "|"), blank);
 }
 
 /** A file's names may be any text, and a formula's may not. */
 function spellable(names: string[]): string[] {
-  return names.every((name) => /^\p{L}[\p{L}\p{N}_]*$/u.test(name)) ? names : LETTERS.slice(0, names.length);
+  return names.every((name) => /^\p{L}[\p{L}\p{N}_]*$/u.test(name))
+    ? names
+    : LETTERS.slice(0, names.length);
 }
 
 /** The settings that give this network. */
@@ -100,10 +116,19 @@ export function spelled(diagram: Diagram, { noise }: IitSettings): Changes {
   if (!isEditable(diagram)) return { state };
   const names = spellable(diagram.names);
   const signed = (weight: number): string =>
-    weight.toLocaleString("en", { signDisplay: "always", useGrouping: false, maximumSignificantDigits: 17 });
+    weight.toLocaleString("en", {
+      signDisplay: "always",
+      useGrouping: false,
+      maximumSignificantDigits: 17,
+    });
   const sum = (unit: number): string => {
-    const terms = wires.filter(([, to]) => to === unit).map(([from, , weight]) => `${signed(weight ?? 0)}${names[from]}`);
-    return [...terms, ...(biases?.[unit] ? [signed(biases[unit])] : [])].join("").replace(/^\+/, "") || "0";
+    const terms = wires
+      .filter(([, to]) => to === unit)
+      .map(([from, , weight]) => `${signed(weight ?? 0)}${names[from]}`);
+    return (
+      [...terms, ...(biases?.[unit] ? [signed(biases[unit])] : [])].join("").replace(/^\+/, "") ||
+      "0"
+    );
   };
   const text = names.map((name, unit) => `${name}=${gates?.[unit] ?? sum(unit)}`).join(";");
   const units = system.length < names.length ? system.map((unit) => names[unit]).join(",") : "";

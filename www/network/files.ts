@@ -16,12 +16,24 @@ function kind(setting: string, other: string, noun: string, about: string): Inpu
     inspect: (name, file) =>
       reader
         .call((api) => api.inspect(setting, name, file))
-        .catch((error: Error) => Promise.reject(new Error(error.message.replace(/^.*? cannot be used: /, ""))))
+        .catch((error: Error) =>
+          Promise.reject(new Error(error.message.replace(/^.*? cannot be used: /, ""))),
+        )
         .finally(() => reader.release()),
     request: (name) =>
       `These settings are for the ${noun} ${name}, which is not here, since a link never carries a file. Open that file, or choose a preset.`,
   };
 }
 
-export const WEIGHTS = kind("weights", "tpm", "file of weights", "A square matrix, whose row i has the weights out of unit i, or a list of edges.");
-export const TABLES = kind("tpm", "weights", "transition table", "A row for each state, and a column for each unit or each next state, as PyPhi has it.");
+export const WEIGHTS = kind(
+  "weights",
+  "tpm",
+  "file of weights",
+  "A square matrix, whose row i has the weights out of unit i, or a list of edges.",
+);
+export const TABLES = kind(
+  "tpm",
+  "weights",
+  "transition table",
+  "A row for each state, and a column for each unit or each next state, as PyPhi has it.",
+);

@@ -14,7 +14,8 @@ export const network = {
     return { hash: DataLab.hash(bytes), copy: new Blob([bytes]) };
   },
 
-  draw: async (link: string, file: Blob | undefined): Promise<Diagram> => drawNetwork(link, await bytesOf(file)),
+  draw: async (link: string, file: Blob | undefined): Promise<Diagram> =>
+    drawNetwork(link, await bytesOf(file)),
 
   async unfold(link: string, file: Blob | undefined, port: MessagePort): Promise<Unfolded> {
     const control = beginWork(port);

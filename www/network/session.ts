@@ -23,7 +23,9 @@ export class NetworkSession extends Session<IitSettings> {
   /** It outlasts a failure, so that an unreachable state or a wrong formula can be mended. */
   readonly diagram = signal<Diagram | undefined>(undefined);
   /** Only that of the network on screen, since it is drawn on it. */
-  readonly analysis = computed(() => (this.result.value && this.shown.value?.analysis) || undefined);
+  readonly analysis = computed(
+    () => (this.result.value && this.shown.value?.analysis) || undefined,
+  );
   /** The place of the distinction that is being looked at. */
   readonly pointed = signal<number | undefined>(undefined);
 
@@ -51,7 +53,10 @@ export class NetworkSession extends Session<IitSettings> {
       this.diagram.value = undefined;
       return this.discard();
     }
-    const [link, file] = [this.settings.link.value, (this.input.own.value ?? this.table.own.value)?.blob];
+    const [link, file] = [
+      this.settings.link.value,
+      (this.input.own.value ?? this.table.own.value)?.blob,
+    ];
     const diagram = await this.worker.call((api) => api.draw(link, file));
     signal.throwIfAborted();
     this.diagram.value = diagram;
@@ -60,7 +65,9 @@ export class NetworkSession extends Session<IitSettings> {
       if (!signal.aborted) this.work.progress.value = share;
     };
     await this.runs.run(signal, async (lenient) => {
-      const unfolded = await listening(hear, (port) => this.worker.run(lenient, (api) => api.unfold(link, file, port)));
+      const unfolded = await listening(hear, (port) =>
+        this.worker.run(lenient, (api) => api.unfold(link, file, port)),
+      );
       if (this.lacksFigures()) this.shown.value = { ...unfolded, link };
     });
   }

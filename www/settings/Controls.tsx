@@ -130,7 +130,9 @@ export function Control({ settings, row, overruledBy }: ControlProps): JSX.Eleme
               {label}
             </option>
           ))}
-          {String(value).includes(",") && <option value={String(value)}>{listedLabels(row.kind.options, String(value))}</option>}
+          {String(value).includes(",") && (
+            <option value={String(value)}>{listedLabels(row.kind.options, String(value))}</option>
+          )}
         </select>
       ) : (
         <Field id={id} settings={settings} row={row} />

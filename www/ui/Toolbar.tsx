@@ -29,9 +29,11 @@ export function Toolbar(props: CommandLineProps): JSX.Element {
       <div class="buttons">
         <CopyButton label="Copy link" text={absolute(settings.link.value)} primary />
         <StopButton work={session.work} labels={["Stop", "Continue"]} />
-        {settings.row("seed") && <button type="button" onClick={() => settings.newSeed()}>
-          New seed
-        </button>}
+        {settings.row("seed") && (
+          <button type="button" onClick={() => settings.newSeed()}>
+            New seed
+          </button>
+        )}
         <button type="button" onClick={() => session.reset()}>
           Reset
         </button>

@@ -36,7 +36,7 @@ pub fn npm_packages(shell: &Shell) -> Result<()> {
     const INSTALLED: &str = "node_modules/.installed-lock";
     let lock = shell.read_file("package-lock.json")?;
     if shell.read_file(INSTALLED).ok().as_ref() != Some(&lock) {
-        let npm = which("npm").context("npm was not found: install Node 20.19 or later")?;
+        let npm = which("npm").context("npm was not found: install Node 26 or later")?;
         // The package's own `prepare` script is this program.
         cmd!(shell, "{npm} ci --include=dev --ignore-scripts --global=false --no-audit --no-fund")
             .run()?;

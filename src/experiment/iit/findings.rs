@@ -27,6 +27,8 @@ pub struct Analysis {
     pub units: Vec<usize>,
     /// φ_s, in bits.
     pub system_phi: f64,
+    /// The same by listing every partition, if that was asked for.
+    pub listed_phi: Option<f64>,
     /// The past state and the next that the system specifies. They are empty if it specifies none.
     #[cfg_attr(target_family = "wasm", tsify(type = "[number, boolean][][]"))]
     pub specified: [Named; 2],
@@ -146,6 +148,7 @@ impl Analysis {
             state,
             units: members(all),
             system_phi: system.phi,
+            listed_phi: None,
             specified: reading.map_or(Default::default(), |(states, _)| {
                 states.map(|own| in_state(all, expand(own, units)))
             }),
@@ -182,6 +185,10 @@ impl Analysis {
         [("system_phi", "System φ", Unit::Bits, self.system_phi)]
             .into_iter()
             .chain(of_structure)
+            .chain(
+                self.listed_phi
+                    .map(|phi| ("listed_system_phi", "System φ, by listing", Unit::Bits, phi)),
+            )
             .collect()
     }
 }
@@ -209,7 +216,10 @@ impl Outcome for Findings {
         for (place, &(name, label, unit, _)) in figures[0].iter().enumerate() {
             let each = || figures.iter().map(|own| own[place].3);
             let figure = Figure::new(label, unit, value(mean(each()).expect("there is a state")));
-            sheet.show(name, &Figure { is_headline: place < 2, ..figure });
+            sheet.show(
+                name,
+                &Figure { is_headline: place == 0 || place == 1 && first.sums.is_some(), ..figure },
+            );
             if self.is_every_state {
                 sheet.figures(
                     &format!("state_{name}"),

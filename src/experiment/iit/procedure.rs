@@ -5,15 +5,15 @@ use crate::{
     Control, Error, Result,
     experiment::{Context, Experiment},
     math::parallel::in_long_stage,
-    phi::exact::{self, Candidate, MAX_COMPLEX_UNITS, MAX_STRUCTURE_UNITS},
+    phi::exact::{self, Candidate, MAX_COMPLEX_UNITS, MAX_LISTED_UNITS, MAX_STRUCTURE_UNITS},
 };
 
 /// Finds the exact Φ of a small network.
 #[derive(Debug)]
 pub struct Iit;
 
-/// Whether the structure and the complexes are wanted. System φ always is, since the structure rests on it.
-fn plan(settings: &IitSettings, units: usize, is_every_state: bool) -> Result<[bool; 2]> {
+/// Whether the structure, the complexes and the listing are wanted. System φ always is, since the structure rests on it.
+fn plan(settings: &IitSettings, units: usize, is_every_state: bool) -> Result<[bool; 3]> {
     let wanted = |measure: ExactMeasure, quick: usize, most: usize| {
         if settings.measure.contains(&measure) && units > most {
             return Err(Error::Input(format!(
@@ -27,6 +27,7 @@ fn plan(settings: &IitSettings, units: usize, is_every_state: bool) -> Result<[b
     Ok([
         wanted(ExactMeasure::Structure, 8, MAX_STRUCTURE_UNITS)?,
         wanted(ExactMeasure::Complexes, 10, MAX_COMPLEX_UNITS)?,
+        wanted(ExactMeasure::Listing, 0, MAX_LISTED_UNITS)?,
     ])
 }
 
@@ -48,7 +49,7 @@ impl Experiment for Iit {
     ) -> Result<Findings> {
         let ((states, is_every_state), units) =
             (substrate.states(settings)?, substrate.system(settings)?);
-        let [wants_structure, wants_complexes] =
+        let [wants_structure, wants_complexes, wants_listing] =
             plan(settings, units.count_ones() as usize, is_every_state)?;
         let analyse = async |state: usize, control: &dyn Control| {
             let candidate = Candidate::new(&substrate.network, units, state)?;
@@ -61,7 +62,9 @@ impl Experiment for Iit {
                 complexes =
                     Some(exact::complexes(&substrate.network, units, state, control).await?);
             }
-            Ok(Analysis::new(units, state, system, structure, complexes))
+            let mut analysis = Analysis::new(units, state, system, structure, complexes);
+            analysis.listed_phi = wants_listing.then(|| exact::list_partitions(&candidate));
+            Ok(analysis)
         };
         let analyses = match states[..] {
             [state] => vec![analyse(state, context.control).await?],

@@ -43,6 +43,7 @@ choices! {
         System = "system": "System φ",
         Structure = "structure": "The Φ-structure",
         Complexes = "complexes": "The complexes",
+        Listing = "listing": "System φ again, by listing every partition",
     }
 }
 

@@ -1,12 +1,11 @@
 //! φ_s by listing every partition, as the definition has it. It shares no search with the fast code,
-//! which tests and benchmarks set it against. Past eight units it takes minutes.
+//! which it is there to check.
 
 use super::{
-    Candidate, Network, SIDES, ZERO,
+    Candidate, SIDES, ZERO,
     masks::{bits, size, subsets},
     slack,
 };
-use crate::Result;
 
 /// Every way to split a set into parts.
 pub(super) fn splits(set: usize) -> Vec<Vec<usize>> {
@@ -31,10 +30,9 @@ pub(super) fn weakest(partitions: impl Iterator<Item = (f64, usize)>) -> f64 {
     phi
 }
 
-/// φ_s of the whole network in a state, in bits.
-pub fn system_phi(network: &Network, state: usize) -> Result<f64> {
-    let (units, all) = (network.units(), (1 << network.units()) - 1);
-    let candidate = Candidate::new(network, all, state)?;
+/// φ_s in bits.
+pub(crate) fn list_partitions(candidate: &Candidate) -> f64 {
+    let (units, all) = (candidate.units(), candidate.all());
     let [causes, effects] = SIDES.map(|side| {
         Vec::from_iter(candidate.specified(side).into_iter().map(|own| candidate.losses(side, own)))
     });
@@ -62,9 +60,9 @@ pub fn system_phi(network: &Network, state: usize) -> Result<f64> {
             (cause.min(effect), kept.iter().map(|&kept| units - size(kept)).sum())
         }))
     };
-    Ok(causes
+    causes
         .iter()
         .flat_map(|cause| effects.iter().map(move |effect| [cause, effect]))
         .map(phi)
-        .fold(0.0, f64::max))
+        .fold(0.0, f64::max)
 }

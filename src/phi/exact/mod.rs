@@ -15,7 +15,7 @@
 mod candidate;
 mod complexes;
 mod distinctions;
-pub mod listing;
+mod listing;
 mod masks;
 mod network;
 mod relations;
@@ -27,6 +27,7 @@ mod tests;
 
 pub(crate) use candidate::Candidate;
 pub(crate) use complexes::{Complexes, complexes};
+pub(crate) use listing::list_partitions;
 pub(crate) use masks::{bits, expand};
 pub use network::Network;
 pub(crate) use structure::{Distinction, Structure, unfold};
@@ -36,6 +37,8 @@ pub(crate) use system::{System, evaluate};
 pub(crate) const MAX_UNITS: usize = 16;
 pub(crate) const MAX_COMPLEX_UNITS: usize = 14;
 pub(crate) const MAX_STRUCTURE_UNITS: usize = 10;
+/// The most whose partitions are listed one by one.
+pub(crate) const MAX_LISTED_UNITS: usize = 8;
 
 /// The past and the future, in that order wherever there is one of each.
 #[derive(Debug, Clone, Copy, PartialEq)]

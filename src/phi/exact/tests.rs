@@ -46,8 +46,10 @@ fn system_phi_is_that_of_listing_every_partition() {
     let mut integrated = 0;
     for seed in 0..360 {
         let (network, state) = draw(1 + seed as usize / 60, seed);
-        let (fast, plain) =
-            (network.system_phi(state).unwrap(), listing::system_phi(&network, state).unwrap());
+        let (fast, plain) = (
+            network.system_phi(state).unwrap(),
+            list_partitions(&Candidate::new(&network, (1 << network.units()) - 1, state).unwrap()),
+        );
         assert!((fast - plain).abs() < 1e-10, "seed {seed}: {fast} and {plain}");
         integrated += usize::from(fast > 0.0);
     }

@@ -50,7 +50,7 @@ pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
 
 /// For another worker, which shares no memory with this one.
 pub fn to_bytes(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(value).expect("it is plain data")
+    postcard::to_vec(value).expect("it is plain data")
 }
 
 pub fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> T {
