@@ -17,7 +17,7 @@ def in_pytorch(size: dict[str, int]) -> dict[str, float]:
 
 
 def rows() -> Iterator[Row]:
-    for size, updates in [(USUAL, []), (TENFOLD, ["--updates=300"])]:
+    for size, updates in [(USUAL, []), (TENFOLD, ["--updates=200"])]:
         theirs = peer(in_pytorch, size)
         flags = [f"--{name}={value}" for name, value in size.items()]
         run = phiscope("adapt", "--threads=1", *flags, *updates)

@@ -1,6 +1,7 @@
 """The RIIU's practice in PyTorch, as docs/adaptation.md defines it, on one core.
 
-Each life's Auto-Φ comes from its window's Gram matrix, in one batch, with its gradient in closed form.
+Each life's Auto-Φ comes from its window's Gram matrix, in one batch, and its gradient is in
+closed form.
 """
 
 import time
@@ -50,7 +51,7 @@ def practise(updates: int, hidden: int, meta: int) -> dict[str, float]:
     reflect = nn.Sequential(dense(2 * hidden + meta, 2 * meta), nn.GELU(), dense(2 * meta, meta))
     broadcast, heads = dense(hidden + meta + 1, hidden), nn.Linear(hidden, 30)
     parameters = list(nn.ModuleList([integrate, reflect, broadcast, heads]).parameters())
-    adam, bodies = torch.optim.Adam(parameters, 0.004, fused=True), practised_bodies()
+    adam, bodies = torch.optim.Adam(parameters, 0.008, fused=True), practised_bodies()
     start, lives = time.perf_counter(), torch.arange(LIVES)
 
     for _ in range(updates):

@@ -36,6 +36,8 @@ settings! {
         nodes: u32 = 8 => Setting::whole("Units", 3..=12);
         /// How many networks are drawn.
         networks: u32 = 100 => Setting::whole("Networks", 3..=10_000);
+        /// The size of the weights round a ring of all the units, beside the other weights' standard deviation of 1.
+        ring: f64 = 5.0 => Setting::real("Ring", 0.0..=100.0);
         /// The least coupling. A network's coupling is the root mean square of its units' weighted sums.
         min_coupling: f64 = 0.2 => Setting::real("Least coupling", 0.01..=2.0);
         /// The greatest coupling. Each network's is drawn evenly between the two.
@@ -143,13 +145,16 @@ impl Outcome for Findings {
     }
 }
 
-/// Normal weights, with those between the two modules weakened, and all scaled to the coupling.
+/// Normal weights and a ring, with those between the two modules weakened, and all scaled to the coupling.
 fn draw(settings: &CalibrateSettings, stream: &mut Stream) -> Result<Network> {
     let &CalibrateSettings { min_coupling, max_coupling, max_modularity, .. } = settings;
     let coupling = min_coupling + (max_coupling - min_coupling) * stream.unit();
     let (nodes, bridge) = (settings.nodes as usize, 1.0 - max_modularity * stream.unit());
     let scale = |a, b| if (a < nodes / 2) == (b < nodes / 2) { 1.0 } else { bridge };
-    let weights = Array2::from_shape_fn((nodes, nodes), |(a, b)| scale(a, b) * stream.normal());
+    let weights = Array2::from_shape_fn((nodes, nodes), |(a, b)| {
+        let ring = if (a + 1) % nodes == b { settings.ring * stream.sign() } else { 0.0 };
+        scale(a, b) * (ring + stream.normal())
+    });
     let drawn = (weights.iter().map(|weight| weight * weight).sum::<f64>() / nodes as f64).sqrt();
     Network::from_weights(&(weights * (coupling / drawn)), &vec![0.0; nodes], SLOPE)
 }

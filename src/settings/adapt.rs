@@ -8,7 +8,7 @@ settings! {
     /// An agent's sizes, and how it practises. They and the cell are all that its weights depend on.
     pub struct PracticeSettings {
         /// Updates of the weights during practice. Each follows 32 lives of 48 steps.
-        updates: u32 = 3000 => Setting::whole("Updates", 1..=1_000_000).stops([100, 300, 1000, 2000, 3000, 6000]);
+        updates: u32 = 1000 => Setting::whole("Updates", 1..=1_000_000).stops([100, 300, 1000, 3000, 10_000]);
         /// Number of layers.
         layers: u32 = 1 => Setting::whole("Layers", 1..=8).stops(1..=4);
         /// Width of the RIIU's hidden state h, and of its broadcast. Other cells get as many parameters.
@@ -26,7 +26,7 @@ settings! {
         /// Weight of the reward for an undecided policy. It falls to 0 as practice ends.
         entropy: f64 = 0.03 => Setting::real("Entropy bonus", 0.0..=1000.0).stops([0.0, 0.01, 0.03, 0.1, 0.3]);
         /// Adam's step size. It falls to 0 as practice ends.
-        learning_rate: f64 = 0.004 => Setting::real("Learning rate", 0.0..=1e30).stops([5e-4, 1e-3, 2e-3, 4e-3, 0.01, 0.1]);
+        learning_rate: f64 = 0.008 => Setting::real("Learning rate", 0.0..=1e30).stops([5e-4, 1e-3, 2e-3, 4e-3, 8e-3, 0.02, 0.1]);
         /// How much a reward counts for each step that it lies ahead.
         discount: f64 = 0.8 => Setting::real("Discount γ", 0.0..=1.0).stops([0.5, 0.7, 0.8, 0.9, 0.99]);
     }

@@ -1,6 +1,6 @@
 //! Results as HTML, for a sweep's report and for the page's Papers view alike.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use super::{Comparison, DotPlot, JudgedClaim, Study, Verdict};
 use crate::{
@@ -35,7 +35,7 @@ impl Study {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta name="color-scheme" content="light dark";
                     title { (self.title) }
-                    style { (PreEscaped(STYLES.concat())) }
+                    style { (Html::from_already_escaped(STYLES.concat())) }
                 }
                 body { main.study.alone { h1 { (self.title) } (body(self, Place::Alone)) } }
             }
@@ -44,12 +44,12 @@ impl Study {
     }
 }
 
-pub(super) fn in_page(study: &Study) -> Markup {
+pub(super) fn in_page(study: &Study) -> Html {
     html! { article.study { h2 { (study.title) } (body(study, Place::Page)) } }
 }
 
 /// The result of one run, which has figures but no claims.
-pub(super) fn run(report: &Report) -> Markup {
+pub(super) fn run(report: &Report) -> Html {
     html! {
         article.study {
             h2 { "One run of phiscope " (report.command) }
@@ -66,7 +66,7 @@ pub(super) fn run(report: &Report) -> Markup {
     }
 }
 
-fn body(study: &Study, place: Place) -> Markup {
+fn body(study: &Study, place: Place) -> Html {
     let warnings = study.notes.iter().filter(|own| own.note.topic != Note::BACKEND).count();
     html! {
         @if let Some(source) = &study.source { p.source { "The paper: " cite { (source) } } }
@@ -88,7 +88,7 @@ fn body(study: &Study, place: Place) -> Markup {
     }
 }
 
-fn plot(figure: &DotPlot) -> Markup {
+fn plot(figure: &DotPlot) -> Html {
     let (first, last) =
         (*figure.ticks.first().unwrap_or(&0.0), *figure.ticks.last().unwrap_or(&1.0));
     let share = |value: f64| ((value - first) / (last - first)).clamp(0.0, 1.0);
@@ -120,7 +120,7 @@ fn plot(figure: &DotPlot) -> Markup {
     }
 }
 
-fn claim(claim: &JudgedClaim, place: Place) -> Markup {
+fn claim(claim: &JudgedClaim, place: Place) -> Html {
     // A dropped file may lead nowhere but into the page.
     let link = claim.try_it.as_ref().filter(|link| place == Place::Page && link.starts_with('#'));
     html! {
@@ -140,7 +140,7 @@ fn claim(claim: &JudgedClaim, place: Place) -> Markup {
     }
 }
 
-fn comparison(part: &Comparison) -> Markup {
+fn comparison(part: &Comparison) -> Html {
     html! {
         div.comparison {
             p {
@@ -161,6 +161,6 @@ fn comparison(part: &Comparison) -> Markup {
     }
 }
 
-fn verdict(by: &str, verdict: Verdict) -> Markup {
+fn verdict(by: &str, verdict: Verdict) -> Html {
     html! { span.verdict.(verdict) { small { (by) } " " (verdict) } }
 }

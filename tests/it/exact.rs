@@ -89,7 +89,7 @@ fn the_papers_figures_and_the_usual_gates() {
                 .map(|own| own["units"].clone()),
         )
     };
-    assert_eq!(complexes("")[0], json!(["A", "B"]));
+    assert_eq!(complexes(""), [json!(["C"]), json!(["A", "B"])]);
     assert_eq!(complexes("--preset loop"), [json!(["A", "B", "C", "D"])]);
     assert_eq!(complexes("--preset modules").len(), 3);
 }

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import test from "node:test";
-import { agent, forecast, phi, reservoir } from "phiscope";
+import { adapt, agent, forecast, iit, phi, reservoir } from "phiscope";
 
 /** A table whose second column follows its first. */
 function followers(length) {
@@ -44,6 +44,18 @@ test("a signal is forecast, with a built-in wiring or the caller's own", async (
 test("agents train", async () => {
   const report = await agent({ cell: "mlp", episodes: 3, seeds: 2 });
   assert.equal(report.series.return.length, 3);
+});
+
+test("a practised agent is examined", async () => {
+  const { metrics } = await adapt({ model: "practised", cell: "gru" });
+  assert.ok(metrics.repair_steps <= 13);
+});
+
+test("a network's exact Φ is the same from its gates as from its table", async () => {
+  const gates = await iit({ gates: "A=B; B=A", state: "10" });
+  const table = await iit({ state: "10" }, { tpm: "0,0\n0,1\n1,0\n1,1" });
+  assert.equal(gates.metrics.system_phi, 2);
+  assert.deepEqual(table.metrics, gates.metrics);
 });
 
 test("bad input is refused by name", async () => {

@@ -7,11 +7,13 @@ use which::which;
 use xshell::{Shell, cmd};
 
 /// Small runs of every command that needs no file and no network.
-const COMMANDS: [&str; 9] = [
+const COMMANDS: [&str; 11] = [
     "reservoir",
     "phi pair",
     "proxies --systems 5",
     "agent --episodes 5",
+    "adapt --model practised",
+    "iit",
     "ngram --save model",
     "continue model the",
     "transformer --steps 5",

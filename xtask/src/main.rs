@@ -1,5 +1,6 @@
 //! `cargo xtask`: every step from a fresh clone to a served page or a full set of checks.
 
+mod checks;
 mod install;
 mod setup;
 mod site;
@@ -7,6 +8,7 @@ mod site;
 use std::{env, path::Path, process::ExitCode};
 
 use anyhow::{Result, bail};
+use checks::OVERFLOW_CHECKS;
 use site::Text8;
 use xshell::{Shell, cmd};
 
@@ -19,10 +21,6 @@ cargo xtask bench [NAME…]              time phiscope beside its peers
 cargo xtask docs                       rewrite docs/settings.md from the settings tables
 
 --text8 puts text8 in the site: downloaded, or from a folder with train.txt, valid.txt and test.txt.";
-
-/// A release build wraps around in silence. This turns the checks on for our own crate alone, so
-/// that the libraries are not built twice.
-const OVERFLOW_CHECKS: &str = "--config=profile.release.package.phiscope.overflow-checks=true";
 
 fn main() -> ExitCode {
     let Err(error) = run() else { return ExitCode::SUCCESS };
@@ -42,7 +40,7 @@ fn run() -> Result<()> {
             Ok(setup::npx(shell, "vite preview")?.run()?)
         }
         ["build", ref flags @ ..] => site::build(shell, text8(flags)?),
-        ["test"] => test(shell),
+        ["test"] => checks::all(shell),
         ["check-install"] => install::check(shell),
         ["bench", ref names @ ..] => bench(shell, names),
         ["docs"] => Ok(cmd!(shell, "cargo test --release {OVERFLOW_CHECKS} --test it docs::")
@@ -63,36 +61,6 @@ fn text8(flags: &[&str]) -> Result<Text8> {
         ["--text8", folder] => Text8::Folder(std::path::absolute(folder)?),
         _ => bail!("unknown flags\n\n{USAGE}"),
     })
-}
-
-fn test(shell: &Shell) -> Result<()> {
-    setup::rust_tools(shell)?;
-    setup::browsers_and_gpu_driver(shell)?;
-    cmd!(shell, "cargo fmt --all --check").run()?;
-    cmd!(shell, "rustfmt --check --edition 2024 tests/drivers/reset.rs").run()?;
-    let python = setup::python_with(shell, "target/linters", "benches/requirements-checks.txt")?;
-    cmd!(shell, "{python} -m ruff format --check benches").run()?;
-    cmd!(shell, "{python} -m ruff check benches").run()?;
-    cmd!(shell, "{python} -m mypy --config-file benches/mypy.ini benches").run()?;
-    site::build(shell, Text8::Absent)?;
-    setup::npx(shell, "biome ci --error-on-warnings")?.run()?;
-    setup::npx(shell, "tsc")?.run()?;
-
-    let wasm = &site::wasm_flags()?;
-    cmd!(shell, "cargo clippy --release --all-targets -- -D warnings").run()?;
-    cmd!(shell, "cargo clippy {wasm...} -- -D warnings").run()?;
-    for features in ["--features=", "--features=files", "--features=cli"] {
-        cmd!(shell, "cargo clippy --release --no-default-features {features} -- -D warnings")
-            .run()?;
-    }
-    cmd!(shell, "cargo doc --release --lib --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
-    cmd!(shell, "cargo clippy --package xtask -- -D warnings").run()?;
-
-    // This also builds the command line, which the browser tests compare the page with.
-    cmd!(shell, "cargo test --release {OVERFLOW_CHECKS}").run()?;
-    cmd!(shell, "node --test tests/package/package.test.js").run()?;
-    setup::npx(shell, "vitest run")?.run()?;
-    Ok(setup::npx(shell, "playwright test")?.run()?)
 }
 
 fn bench(shell: &Shell, names: &[&str]) -> Result<()> {

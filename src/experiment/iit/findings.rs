@@ -129,11 +129,11 @@ impl Analysis {
             ),
             (
                 of_structure(|own| own.had_tied_purviews),
-                "Some mechanisms had several purviews of the same φ. The tie went to the larger purview, and then to the greater Φ.",
+                "Some mechanisms had several purviews of the same φ. The tie went to the larger purview, then to the one that makes more relations, and then to the greater Φ.",
             ),
             (
                 of_structure(|own| own.is_tie_unsure),
-                "Those ties were too many to try in every combination, so Φ may be a little under its greatest value, and may depend on the units' order.",
+                "Those ties were too many to try in every combination, so they were settled one at a time, and Φ may depend on the units' order.",
             ),
             (
                 of_complexes(|own| own.had_tie),

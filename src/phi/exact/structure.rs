@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{Control, Result, math::parallel::in_stage};
 
-/// Tied purviews are tried in every combination, while that is at most this many distinctions' work.
-const MAX_TRIED: f64 = 1e6;
+/// Tied purviews are tried in every combination, while that takes at most about this many steps.
+const MAX_STEPS: f64 = 3e7;
 
 /// A mechanism with its cause and its effect.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -78,7 +78,8 @@ pub(crate) async fn unfold(
         .swap_remove(0))
 }
 
-/// Tied purviews go to those that agree with the system's states, then to the larger, and then to the greater Φ.
+/// Tied purviews go to those that agree with the system's states, then to the larger, then to those
+/// that make the most relations, and then to the greater Φ.
 fn agreeing_with(
     states: [usize; 2],
     found: &[(usize, [Vec<Purview>; 2])],
@@ -105,7 +106,8 @@ fn agreeing_with(
         }
     }
     let combinations: f64 = options.iter().map(|own| own.len() as f64).product();
-    let is_tie_unsure = combinations * options.len() as f64 > MAX_TRIED;
+    let is_tie_unsure = combinations > 1.0
+        && combinations * (50 * options.len() + (1 << (2 * units))) as f64 > MAX_STEPS;
     let distinctions = if is_tie_unsure {
         climb(&options, units)
     } else {
@@ -129,11 +131,12 @@ fn try_all(options: &[Vec<Distinction>], combinations: usize, units: usize) -> V
             chosen
         }))
     };
-    let scored =
-        (0..combinations).map(|number| (number, relations::total_phi(&combination(number), units)));
-    let best = greatest(scored.collect(), |(_, phi)| *phi).into_iter();
-    let counted = best.map(|(number, _)| (number, relations::count(&combination(number), units)));
-    combination(greatest(counted.collect(), |(_, count)| *count)[0].0)
+    let best_by = |numbers: Vec<usize>, key: fn(&[Distinction], usize) -> f64| {
+        let scored = numbers.into_iter().map(|number| (number, key(&combination(number), units)));
+        Vec::from_iter(greatest(scored.collect(), |own| own.1).into_iter().map(|own| own.0))
+    };
+    let most_related = best_by((0..combinations).collect(), relations::count);
+    combination(best_by(most_related, relations::total_phi)[0])
 }
 
 /// Changes one distinction at a time, for as long as that raises Φ.

@@ -1,0 +1,68 @@
+//! Every check, in an order that keeps the cores busy.
+
+use std::{panic::resume_unwind, thread};
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::{
+    setup::{self, npx},
+    site::{self, Text8},
+};
+
+/// A release build wraps around in silence. This turns the checks on for our own crate alone, so
+/// that the libraries are not built twice.
+pub const OVERFLOW_CHECKS: &str = "--config=profile.release.package.phiscope.overflow-checks=true";
+
+type Check = fn(&Shell) -> Result<()>;
+
+pub fn all(shell: &Shell) -> Result<()> {
+    setup::rust_tools(shell)?;
+    setup::wasm_target(shell)?;
+    formats(shell)?;
+    // This also builds the command line, which the browser tests compare the page with.
+    let build: Check =
+        |shell| Ok(cmd!(shell, "cargo test --release {OVERFLOW_CHECKS} --no-run").run()?);
+    let prepare: Check = |shell| setup::browsers_and_gpu_driver(shell).and_then(|()| page(shell));
+    side_by_side(shell, build, prepare)?;
+    side_by_side(shell, rust, |shell| Ok(npx(shell, "playwright test")?.run()?))
+}
+
+/// No one check uses every core throughout. Only the second's changes to the environment are kept.
+fn side_by_side(shell: &Shell, first: Check, second: Check) -> Result<()> {
+    let other = shell.clone();
+    let first = thread::spawn(move || first(&other));
+    let second = second(shell);
+    first.join().unwrap_or_else(|panic| resume_unwind(panic)).and(second)
+}
+
+/// The checks that need no build.
+fn formats(shell: &Shell) -> Result<()> {
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "rustfmt --check --edition 2024 tests/drivers/reset.rs").run()?;
+    let python = setup::python_with(shell, "target/linters", "benches/requirements-checks.txt")?;
+    cmd!(shell, "{python} -m ruff format --check benches").run()?;
+    cmd!(shell, "{python} -m ruff check benches").run()?;
+    cmd!(shell, "{python} -m mypy --config-file benches/mypy.ini benches").run()?;
+    Ok(npx(shell, "biome ci --error-on-warnings")?.run()?)
+}
+
+/// Builds the page and the npm library, and makes the checks of them that need no browser.
+fn page(shell: &Shell) -> Result<()> {
+    site::build(shell, Text8::Absent)?;
+    npx(shell, "tsc")?.run()?;
+    cmd!(shell, "node --test tests/package/package.test.js").run()?;
+    Ok(npx(shell, "vitest run")?.run()?)
+}
+
+fn rust(shell: &Shell) -> Result<()> {
+    cmd!(shell, "cargo test --release {OVERFLOW_CHECKS}").run()?;
+    let wasm = site::wasm_flags()?;
+    cmd!(shell, "cargo clippy --release --all-targets -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy {wasm...} -- -D warnings").run()?;
+    // The wasm has the feature `gpu` and no other.
+    cmd!(shell, "cargo clippy --release --no-default-features --features=cli -- -D warnings")
+        .run()?;
+    cmd!(shell, "cargo doc --release --lib --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
+    Ok(cmd!(shell, "cargo clippy --package xtask -- -D warnings").run()?)
+}
