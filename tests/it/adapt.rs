@@ -39,14 +39,11 @@ fn the_agents_that_come_with_it_heal_if_they_have_memory() {
 fn practice_teaches_and_a_saved_agent_is_examined_again() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    let fresh = result(
-        folder,
-        "adapt --cell lstm --hidden 16 --meta 4 --updates 250 --learning-rate 0.01 --save m",
-    );
+    let fresh = result(folder, "adapt --cell elman --hidden 24 --meta 4 --updates 250 --save m");
     let curve = fresh["series"]["practice_useful"].as_array().unwrap();
     assert!(curve[0].as_f64().unwrap() < 0.5 && number(&fresh, "useful_before") > 0.9);
     let again = result(folder, "adapt --model m --out r.json");
-    assert_eq!((&again["metrics"], &again["settings"]["hidden"]), (&fresh["metrics"], &16.into()));
+    assert_eq!((&again["metrics"], &again["settings"]["hidden"]), (&fresh["metrics"], &24.into()));
     assert_eq!(result(folder, "run r.json")["metrics"], fresh["metrics"]);
 
     result(folder, "ngram --save text");
@@ -54,7 +51,7 @@ fn practice_teaches_and_a_saved_agent_is_examined_again() {
     for (command, words) in [
         ("adapt --model text", "\"ngram\", and not an agent"),
         ("adapt --model short", "cut short"),
-        ("adapt --model m --cell gru", "no gru, but only lstm"),
+        ("adapt --model m --cell gru", "no gru, but only elman"),
         ("adapt --model m --save m", "input"),
         ("adapt --cell mlp --lesion meta", "needs an RIIU"),
         ("adapt --watch 9 --events dead-left-1,dead-right-2", "leaves no route"),

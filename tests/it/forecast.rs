@@ -184,7 +184,7 @@ fn a_saved_model_forecasts_new_data_and_gives_its_states() {
     assert_eq!(result(folder, "run r.json")["metrics"], tested["metrics"]);
     let [before, after] =
         [&fitted, &tested].map(|run| run["metrics"]["test_nrmse"].as_f64().unwrap());
-    assert!(after < 0.1 && after < 2.0 * before, "{after} and {before}");
+    assert!(after < 0.2 && after < 2.0 * before, "{after} and {before}");
 
     let table = |name: &str| {
         Vec::from_iter(

@@ -12,7 +12,7 @@ const HEADLINES: Headline[] = [
     unit: "steps",
     digits: 0,
     meaning:
-      "From the fault until five steps in a row keep 90 % of the useful moves from before it.",
+      "From the fault until five steps in a row keep 90\u00a0% of the useful moves from before it.",
   },
   {
     metric: "useful_final",

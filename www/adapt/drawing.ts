@@ -118,8 +118,8 @@ function drawBody(pen: Context, sight: Sight, cell: Cell): void {
     }
     pen.globalAlpha = 1;
   }
-  write(pen, "An orange frame means", [x, TOP + 4.4], 0.21, "muted");
-  write(pen, "that it has this one wrong.", [x, TOP + 4.68], 0.21, "muted");
+  write(pen, "An orange frame", [x, TOP + 4.4], 0.21, "muted");
+  write(pen, "marks a mistake.", [x, TOP + 4.68], 0.21, "muted");
 }
 
 function moveOf({ body, action }: Sight): Actuator | null {

@@ -81,11 +81,11 @@ export function NetworkView(): JSX.Element {
     >
       {diagram && (
         <>
+          {!session.work.failure.value && <Headlines session={session} />}
           <div class="wide pictures">
             <Editor session={session} diagram={diagram} />
             <Structure session={session} />
           </div>
-          {!session.work.failure.value && <Headlines session={session} />}
           <Notes report={session.shown.value?.report} />
         </>
       )}

@@ -57,7 +57,8 @@ pub(crate) struct Response {
 impl Examination {
     pub(crate) const FAULT_STEP: usize = AFTER.start;
 
-    /// With no `fault`, the same lives go on unharmed. Causal integration costs more than all the rest.
+    /// With no `fault`, the same lives go on unharmed, for as long as they are compared.
+    /// Causal integration costs more than all the rest.
     pub(crate) async fn of(
         agent: &Practised,
         fault: Option<Fault>,
@@ -71,7 +72,7 @@ impl Examination {
         let mut sums = [BEFORE, AFTER].map(|steps| (steps, lives.interventions(&mind)));
         let mut seen =
             Self { lives: [vec![0.0; LIVES], Vec::new(), vec![0.0; LIVES]], ..Self::default() };
-        for step in 0..STEPS {
+        for step in 0..if fault.is_some() { STEPS } else { AFTER.end } {
             control.pause().await?;
             if step == Self::FAULT_STEP {
                 lives

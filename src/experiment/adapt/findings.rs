@@ -15,7 +15,7 @@ use crate::{
 const CURVE_POINTS: usize = 100;
 
 /// An agent after practice.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Pupil {
     /// The kind of agent.
     pub cell: Cell,

@@ -38,7 +38,7 @@ impl Experiment for Adapt {
             let one = async |&cell: &Cell, own: &dyn Control| practise(settings, cell, own).await;
             pupils = in_long_stage(context.control, PRACTISING, settings.cell.cells(), one).await?;
         }
-        examine(settings, pupils, context.control).await
+        examine(settings, pupils, None, context.control).await
     }
 }
 
@@ -58,17 +58,33 @@ pub async fn practise(
     Ok(Pupil { cell, agent: outcome.map(|()| practice.agent), practice_curve: practice.useful })
 }
 
-/// Examines agents that have practised, and watches them if the settings ask for that.
+/// Examines agents that have practised, and watches them if the settings ask for that. `earlier`
+/// findings spare the examination if only the watching differs.
 pub async fn examine(
     settings: &AdaptSettings,
     pupils: Vec<Pupil>,
+    earlier: Option<&Findings>,
     control: &dyn Control,
 ) -> Result<Findings> {
-    let one = async |pupil: &Pupil, own: &dyn Control| match &pupil.agent {
-        Ok(agent) => measured(mark(settings, agent, own).await),
-        Err(why) => Ok(Err(why.clone())),
+    let unwatched =
+        |own: &AdaptSettings| AdaptSettings { watch: 0, events: String::new(), ..own.clone() };
+    let earlier = earlier.filter(|earlier| {
+        unwatched(&earlier.settings) == unwatched(settings) && earlier.pupils == pupils
+    });
+    let one = async |(place, pupil): (usize, &Pupil), own: &dyn Control| {
+        let agent = pupil.agent.as_ref().map_err(Clone::clone)?;
+        let marks = match earlier {
+            Some(earlier) => earlier.marks[place].clone()?,
+            None => mark(settings, agent, own).await?,
+        };
+        let watching = Part { whole: own, stage: EXAMINING, shares: 0.9..1.0 };
+        Ok(Marks {
+            watched: measured(Show::to_the_end(settings, agent, &watching).await)?,
+            ..marks
+        })
     };
-    let marks = in_long_stage(control, EXAMINING, &pupils, one).await?;
+    let one = async |pupil, own: &dyn Control| measured(one(pupil, own).await);
+    let marks = in_long_stage(control, EXAMINING, pupils.iter().enumerate(), one).await?;
     Ok(Findings { pupils, marks, settings: settings.clone() })
 }
 
@@ -96,7 +112,5 @@ async fn mark(settings: &AdaptSettings, whole: &Practised, control: &dyn Control
             lesions.push((lesion, measured(sit(&harmed, Some(fault), false, 0.7).await)?));
         }
     }
-    let watching = Part { whole: control, stage: EXAMINING, shares: 0.9..1.0 };
-    let watched = measured(Show::to_the_end(settings, whole, &watching).await)?;
-    Ok(Marks { main, auto_phi, causal, faults, lesions, watched })
+    Ok(Marks { main, auto_phi, causal, faults, lesions, watched: Ok(Vec::new()) })
 }

@@ -6,7 +6,7 @@ use phiscope::{
     Error,
     experiment::{
         Completed, Input,
-        adapt::{self, Pupil, Saved, Show},
+        adapt::{self, Findings, Pupil, Saved, Show},
     },
     settings::{AdaptSettings, Cell, PracticeSettings},
 };
@@ -27,6 +27,7 @@ pub struct AdaptLab {
     /// The agents of the last link that was opened, and their file.
     cast: RefCell<Rc<(Vec<Pupil>, Saved)>>,
     show: RefCell<Option<Show>>,
+    examined: RefCell<Option<Findings>>,
 }
 
 #[wasm_bindgen]
@@ -79,7 +80,11 @@ impl AdaptLab {
     pub async fn examine(&self, link: String, control: JsControl) -> Result<JsValue> {
         let (settings, cast, start) =
             (from_link(&link)?, self.cast.borrow().clone(), Instant::now());
-        let findings = adapt::examine(&settings, cast.0.clone(), &Paced::new(&control)).await?;
+        let earlier = self.examined.borrow().clone();
+        let findings =
+            adapt::examine(&settings, cast.0.clone(), earlier.as_ref(), &Paced::new(&control))
+                .await?;
+        self.examined.replace(Some(findings.clone()));
         Ok(to_js(
             &Completed::new(&settings, &cast.1, findings, start.elapsed().as_secs_f64()).report,
         ))
