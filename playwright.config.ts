@@ -13,7 +13,7 @@ export default defineConfig({
   expect: { timeout: 60_000 },
   use: { baseURL: `http://localhost:${port}/some/sub/path/`, launchOptions },
   webServer: {
-    command: `npx vite preview --base /some/sub/path/ --port ${port} --strictPort`,
+    command: `npx vite preview --base /some/sub/path/ --port ${port} --strictPort --bypass-lock`,
     port,
   },
 });

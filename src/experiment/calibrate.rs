@@ -15,7 +15,7 @@ use crate::{
     phi::{
         Dynamics, Lagged, Partition, auto,
         causal::{Interventions, donor},
-        exact::Network,
+        exact::{Network, bits},
         search::Search,
     },
     settings::{PhiMeasure, Setting, Settings},
@@ -208,7 +208,7 @@ async fn measure(
 fn covariance(visited: &[[usize; STREAMS]], nodes: usize) -> Lagged {
     let mut sums = Array2::<u32>::zeros((2 * nodes + 1, 2 * nodes + 1));
     for (past, present) in visited.windows(2).flat_map(|pair| pair[0].into_iter().zip(pair[1])) {
-        let on = crate::phi::exact::bits(past | present << nodes | 1 << (2 * nodes));
+        let on = bits(past | present << nodes | 1 << (2 * nodes));
         on.clone().for_each(|a| on.clone().for_each(|b| sums[(a, b)] += 1));
     }
     Lagged::of_sums(nodes, 1, |a, b| sums[(a, b)].into())

@@ -47,7 +47,7 @@ test("with reduced motion, nothing moves until it is asked to", async ({ page })
 });
 
 test("each view has a guide, whose links lead to settings that it takes", async ({ page }) => {
-  for (const view of ["#reservoir", "#agent", "#scoreboard", "#phi", "#papers"]) {
+  for (const view of ["#reservoir", "#agent", "#iit", "#scoreboard", "#phi", "#papers"]) {
     await page.goto(view);
     await page.getByText("What to try").click();
     await expect(page).toHaveTitle(/ · phiscope$/);

@@ -260,7 +260,7 @@ fn settings_past_their_limits_are_refused_by_name() {
         ("--window 1", &["window", "2 to 4,096"]),
         ("--episodes 0", &["episodes", "1 to 100,000"]),
         ("--learning-rate NaN", &["learning-rate", "NaN"]),
-        ("--cell rnn", &["cell", "lstm", "riiu-no-meta"]),
+        ("--cell rnn", &["cell", "rnn", "riiu-no-meta"]),
         ("--events break-sideways-3", &["events", "break-sideways-3", "break-down-70"]),
         (&crowd, &["events", "1,000", "1,001"]),
         ("--episodes 100000 --seeds 1000", &["seeds", "at most 20"]),

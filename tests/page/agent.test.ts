@@ -11,7 +11,7 @@ function summaryOf(seeds: number) {
 }
 
 async function showRace(finished: boolean): Promise<void> {
-  await answer("open", { frame: { finished, episode: 0 }, summary: summaryOf(1) });
+  await answer("open", { frame: { finished, episode: 0, agents: [] }, summary: summaryOf(1) });
   await pass(20);
 }
 

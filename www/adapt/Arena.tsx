@@ -149,15 +149,14 @@ function Harm({ session }: Props): JSX.Element {
   const scenes = session.scenes.value;
   const body = scenes.at(-1)?.agents[0]?.[1].body;
   const isIdle = !body || session.hasEnded.value;
-  const harm = async (mishap: string): Promise<void> => {
+  const harm = (mishap: string): void => {
     swapping.value = undefined;
-    await session.intervene(mishap);
-    if (!session.playing.value) await session.step();
+    void session.intervene(mishap);
   };
   const press = (actuator: Actuator): void => {
     const [first] = swapping.value ?? [];
-    if (!swapping.value) void harm(`dead-${actuator}`);
-    else if (first && first !== actuator) void harm(`swap-${first}-${actuator}`);
+    if (!swapping.value) harm(`dead-${actuator}`);
+    else if (first && first !== actuator) harm(`swap-${first}-${actuator}`);
     else swapping.value = first ? [] : [actuator];
   };
   const last = scenes.findLast(({ events }) => events.length > 0);

@@ -70,7 +70,7 @@ export class AdaptSession extends Session<AdaptSettings> {
     this.work.resume();
   }
 
-  /** `mishap` is an event without its time, such as `dead-up`. */
+  /** `mishap` is an event without its time, such as `dead-up`. A paused show takes one step, so that it is seen. */
   async intervene(mishap: string): Promise<void> {
     const show = this.shows;
     try {
@@ -81,6 +81,7 @@ export class AdaptSession extends Session<AdaptSettings> {
         this.opened.value = this.settings.with({ events }).link;
         this.settings.change({ events });
       });
+      if (!this.playing.value) await this.step();
     } catch (error) {
       if (show === this.shows)
         this.settings.refuse([{ text: `That was not done, since ${messageOf(error)}.` }]);

@@ -34,10 +34,7 @@ const GUIDE = [
     Try <a href="#agent?world=corner">the world as the paper describes it</a>. With no passage, no
     agent can recover.
   </>,
-  <>
-    Relearning takes hundreds of steps. In <a href="#adapt">the second act</a>, an agent heals in a
-    few.
-  </>,
+  <>Relearning takes hundreds of steps. In the second act, Adapting, an agent heals in a few.</>,
 ];
 
 export function AgentView(): JSX.Element {

@@ -26,6 +26,10 @@ const ANSWERS = [
     "Does Auto-Φ track Gaussian Φ?",
     "No. On random linear systems of 8 to 10 nodes it tends to fall as each of the five rises. It is highest where the state spreads over many directions, as independent nodes do.",
   ],
+  [
+    "Does cutting the wires tell the same story?",
+    "No, it tells the opposite one. Causal integration rises with the quadratic gain, with attention and with ρ, while the paper's Φ falls. It is 0 for blocks that no wire joins, where that Φ hardly moves.",
+  ],
 ];
 
 export function Answers(): JSX.Element {

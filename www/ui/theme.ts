@@ -13,7 +13,8 @@ export const isDark = watch("(prefers-color-scheme: dark)");
 export const prefersStillness = watch("(prefers-reduced-motion: reduce)");
 
 /** The colours of `styles/base.css`. The hues are Okabe and Ito's, safe for colour-blind readers. */
-export type Colour = "ink" | "muted" | "line" | "page" | "card" | "blue" | "orange" | "green" | "purple";
+export type Colour =
+  "ink" | "muted" | "line" | "page" | "card" | "blue" | "orange" | "green" | "purple";
 
 /** For a canvas, which cannot read CSS variables. A component that asks is redrawn with the theme. */
 export function colour(name: Colour): string {

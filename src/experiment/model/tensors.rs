@@ -12,8 +12,8 @@ use crate::{
     io::Archive,
     reservoir::{InputKind, Segmentation},
     settings::{
-        ForecastSettings, Measure, NetworkSettings, NgramSettings, ReservoirSettings, Settings,
-        TransformerSettings,
+        AdaptSettings, ForecastSettings, Measure, NetworkSettings, NgramSettings,
+        ReservoirSettings, Settings, TransformerSettings,
     },
 };
 
@@ -29,6 +29,9 @@ impl Model {
             }
             (ForecastSettings::COMMAND, _) => {
                 refuse("it forecasts a signal, and reads no text. Use it with forecast --model")
+            }
+            (AdaptSettings::COMMAND, _) => {
+                refuse("it holds agents, and reads no text. Use it with adapt --model")
             }
             (_, Some(_)) => refuse("only a reservoir has readouts to choose from"),
             (NgramSettings::COMMAND, _) => ngram(archive).map(Self::ngram),

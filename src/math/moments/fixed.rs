@@ -55,7 +55,7 @@ impl Block {
                     let (low, high) = pairs::round(values.load(simd) * scale).split();
                     (halves[0][index], halves[1][index]) = pairs::join::<S, _>(low, high).split();
                 }
-                for (step, [a, b, c, d]) in step.chunks_exact_mut(4).zip(halves) {
+                for (step, [a, b, c, d]) in step.as_chunks_mut::<4>().0.iter_mut().zip(halves) {
                     let ((ac0, ac1), (bd0, bd1)) = (a.interleave(c), b.interleave(d));
                     let (first, second) = (ac0.interleave(bd0), ac1.interleave(bd1));
                     for (pair, row) in step.iter_mut().zip([first.0, first.1, second.0, second.1]) {
@@ -124,7 +124,7 @@ impl Block {
         rows: &mut [Vec<f64>],
     ) {
         let mut sums = [i32x16::splat(simd, 0); MAX_CLASSES];
-        for (step, classes) in self.panels[column].chunks_exact(STEP).zip(classes) {
+        for (step, classes) in self.panels[column].as_chunks::<STEP>().0.iter().zip(classes) {
             for (lane, pair) in step.iter().enumerate() {
                 let pair = pair.load(simd);
                 sums[usize::from(classes[lane]) % MAX_CLASSES] += (pair << 16) >> 16;

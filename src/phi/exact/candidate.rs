@@ -10,6 +10,8 @@ use crate::{Error, Result};
 
 /// How many states' distributions go into one matrix product.
 const BATCH: usize = 256;
+/// With fewer units, plain sums are done before a matrix product has been set up.
+const MIN_PRODUCT_UNITS: usize = 8;
 
 /// A candidate system. Its own units count from 0.
 #[derive(Debug, Clone)]
@@ -144,6 +146,14 @@ pub(super) fn mean_joint(
     count: usize,
     chances: impl Fn(usize, usize) -> [f64; 2],
 ) -> Vec<f64> {
+    if units < MIN_PRODUCT_UNITS {
+        let mut mean = vec![0.0; 1 << units];
+        for state in 0..count {
+            let own = joint((0..units).map(|unit| chances(unit, state)));
+            mean.iter_mut().zip(own).for_each(|(mean, own)| *mean += own / count as f64);
+        }
+        return mean;
+    }
     let mut sum = Mat::<f64>::zeros(1 << (units / 2), 1 << units.div_ceil(2));
     for first in (0..count).step_by(BATCH) {
         let [low, high] = [0..units / 2, units / 2..units].map(|half| {

@@ -178,7 +178,7 @@ impl Search {
         if left == 0 {
             return self.assign();
         }
-        let first = left & left.wrapping_neg();
+        let first = left.isolate_lowest_one();
         for part in subsets(left ^ first).map(|others| first | others) {
             // An effect's mechanism may stay whole only if it gets nothing, which any split allows too.
             if self.is_cause || part != self.losses.len() - 1 {

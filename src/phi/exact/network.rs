@@ -1,8 +1,10 @@
 //! Binary units, each with its own chance of being on given the last state of all.
 
+use std::collections::BTreeSet;
+
 use ndarray::{AsArray, Ix2};
 
-use super::{Candidate, MAX_UNITS, evaluate, masks::bits};
+use super::{Candidate, MAX_UNITS, evaluate, masks::subsets};
 use crate::{Error, Result, Unattended, control::at_once, wording::grouped};
 
 /// A table's chances may be off by this much, as they are when written with few digits.
@@ -152,17 +154,17 @@ impl Network {
     pub(crate) fn reachable(&self) -> Vec<usize> {
         let all = (1 << self.units()) - 1;
         let mut is_reached = vec![false; all + 1];
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         for before in 0..=all {
             let may = |value: usize| {
-                bits(all)
-                    .filter(|&unit| self.chances[unit][before][value] > 0.0)
-                    .map(|unit| 1 << unit)
+                let units = self.chances.iter().enumerate();
+                units
+                    .map(|(unit, own)| usize::from(own[before][value] > 0.0) << unit)
                     .sum::<usize>()
             };
             let (sure, free) = (all & !may(0), may(0) & may(1));
             if seen.insert((sure, free)) {
-                super::masks::subsets(free).for_each(|on| is_reached[sure | on] = true);
+                subsets(free).for_each(|on| is_reached[sure | on] = true);
             }
         }
         (0..=all).filter(|&state| is_reached[state]).collect()

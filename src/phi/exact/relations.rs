@@ -2,7 +2,7 @@
 
 use super::{
     Distinction,
-    masks::{bits, size},
+    masks::{bits, compress, size},
 };
 use crate::math::statistics::argsort;
 
@@ -47,8 +47,7 @@ pub(super) fn count(distinctions: &[Distinction], units: usize) -> f64 {
     let used = sets.iter().fold(0, |used, [cause, effect]| used | cause | effect);
     // For each set of unit-states, how many distinctions have all of it.
     let mut holders = vec![0u16; 1 << size(used)];
-    sets.iter()
-        .for_each(|[cause, effect]| holders[super::masks::compress(cause | effect, used)] += 1);
+    sets.iter().for_each(|[cause, effect]| holders[compress(cause | effect, used)] += 1);
     for bit in 0..size(used) {
         for pair in holders.chunks_exact_mut(2 << bit) {
             let (without, with) = pair.split_at_mut(1 << bit);

@@ -210,3 +210,16 @@ fn a_network_that_is_not_strongly_connected_has_no_system_phi() {
         );
     }
 }
+
+#[test]
+fn the_mean_of_many_joints_is_their_plain_mean() {
+    let chances = |unit: usize, state: usize| {
+        [0.0, 1.0].map(|value| (value - (((unit + 3) * state) as f64).sin().powi(2)).abs())
+    };
+    let mut plain = vec![0.0; 1 << 9];
+    for state in 0..300 {
+        let own = candidate::joint((0..9).map(|unit| chances(unit, state)));
+        plain.iter_mut().zip(own).for_each(|(mean, own)| *mean += own / 300.0);
+    }
+    crate::nn::check::assert_close(&candidate::mean_joint(9, 300, chances), &plain, 1e-15);
+}

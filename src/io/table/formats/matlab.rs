@@ -211,7 +211,9 @@ impl<'a> Element<'a> {
     fn each<const N: usize>(self, read: fn([u8; N]) -> f64) -> Numbers<'a> {
         Box::new(
             self.bytes
-                .chunks_exact(N)
+                .as_chunks::<N>()
+                .0
+                .iter()
                 .map(move |bytes| Ok(read(ordered(bytes, self.is_big_endian)))),
         )
     }
