@@ -35,7 +35,7 @@ for (const [link, measure, metric] of [
     await result(page);
     await button(page, "Pin this run").click();
     await expect(figure(page, metric).locator(".change")).toHaveText("same as pinned");
-    await page.getByText("More settings").click();
+    await page.getByText("More settings", { exact: true }).click();
     await field(page, "phi-measure").selectOption(measure);
     await result(page);
     await expect(figure(page, metric)).toContainText("the two are not compared");
@@ -59,7 +59,7 @@ test("two values of one measure come with their reason", async ({ page }) => {
   const { metrics } = await result(page);
   expect(metrics.phi_bits).not.toBe(metrics.stochastic_interaction_bits);
   await expect(page.locator(".measures")).toContainText("So the two values differ");
-  await page.getByText("More settings").click();
+  await page.getByText("More settings", { exact: true }).click();
   await field(page, "phi-measure").selectOption("geometric");
   await result(page);
   await expect(page.locator(".measures")).not.toContainText("differ");
