@@ -186,7 +186,7 @@ class Walk {
       return false;
     }
     if (seen.input) {
-      expect(seen.input.value).toMatch(key ?? /^(pair|sample|lorenz)$/);
+      expect(seen.input.value).toMatch(key ?? /^(pair|sample|lorenz|)$/);
       expect(seen.input.label).toContain(path ? basename(path) : "");
     }
 

@@ -173,6 +173,7 @@ fn bad_networks_are_named() {
         ("joint.csv", ".5,0,0,.5\n1,0,0,0\n1,0,0,0\n1,0,0,0"),
         ("size.csv", "0,1\n1,0\n1,1"),
         ("chance.csv", "0\n2"),
+        ("spoilt.csv", "A,B\n#N/A,0.5\n0.5,0"),
     ] {
         fs::write(folder.path().join(name), text).unwrap();
     }
@@ -184,6 +185,7 @@ fn bad_networks_are_named() {
         ("--tpm joint.csv".into(), "not independent"),
         ("--tpm size.csv".into(), "no power of two"),
         ("--tpm chance.csv".into(), "row 2, column 1"),
+        ("--weights spoilt.csv".into(), "line 2, field 1 has \"#N/A\""),
         ("--preset xor --state 100".into(), "100 cannot be reached"),
         ("--gates A=B|D;B=A".into(), "\"D\" is not a unit"),
         ("--gates A=(B;B=A".into(), "closing bracket"),

@@ -81,7 +81,7 @@ impl Substrate {
             Some(&"wires") => Self::of_sums(&settings.wires, settings.slope),
             Some(&"weights") => {
                 file("weights-hash", &settings.weights, &settings.weights_hash, &|bytes| {
-                    Self::of_matrix(&Matrix::read(bytes)?, settings.slope)
+                    Self::of_matrix(&Matrix::read_small(bytes)?, settings.slope)
                 })
             }
             Some(_) => file("tpm-hash", &settings.tpm, &settings.tpm_hash, &|bytes| {

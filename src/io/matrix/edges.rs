@@ -21,8 +21,9 @@ fn named_places(line: &Line) -> Option<[usize; 3]> {
     Some([source, target, 3 - source - target])
 }
 
-/// Whether a file of at most three columns is a list, from its first five lines.
-pub(super) fn is_list(top: &[Line]) -> Result<bool> {
+/// Whether a file of at most three columns is a list, from its first five lines. Where small
+/// matrices are expected, one that could be either is a matrix.
+pub(super) fn is_list(top: &[Line], expects_small: bool) -> Result<bool> {
     let is_unit =
         |field: &String| number(field).is_none_or(|number| number >= 0.0 && number.fract() == 0.0);
     let is_edge = |line: &Line| {
@@ -34,13 +35,14 @@ pub(super) fn is_list(top: &[Line]) -> Result<bool> {
     }
     let is_numbers = |line: &Line| line.fields.iter().all(|field| number(field).is_some());
     let rows = top.iter().skip_while(|line| !is_numbers(line)).count();
-    if rows == top[0].fields.len() {
+    let is_square = rows == top[0].fields.len();
+    if is_square && !expects_small {
         return refuse(
             "it is so small that it could be a square matrix or a list of edges. Put the line \
              source,target,weight above a list, or save a matrix as .npy",
         );
     }
-    Ok(true)
+    Ok(!is_square)
 }
 
 /// Units are numbered from 0 or 1, or have names, and then stand in the order in which they come.

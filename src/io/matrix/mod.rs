@@ -42,8 +42,20 @@ pub struct Matrix {
 impl Matrix {
     /// Reads a file's contents: CSV and its kin, or .npy.
     pub fn read(file: &[u8]) -> Result<Self> {
-        let matrix =
-            if file.starts_with(b"\x93NUMPY") { Self::of_npy(file) } else { text::read(file) };
+        Self::read_any(file, false)
+    }
+
+    /// The same for a network of a few units, where two or three rows are a matrix and not a list of edges.
+    pub(crate) fn read_small(file: &[u8]) -> Result<Self> {
+        Self::read_any(file, true)
+    }
+
+    fn read_any(file: &[u8], expects_small: bool) -> Result<Self> {
+        let matrix = if file.starts_with(b"\x93NUMPY") {
+            Self::of_npy(file)
+        } else {
+            text::read(file, expects_small)
+        };
         Ok(Self { hash: hex::encode(Sha256::digest(file)), ..matrix? })
     }
 

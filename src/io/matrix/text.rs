@@ -22,7 +22,7 @@ fn decode(file: &[u8]) -> Result<Cow<'_, str>> {
     unicode::decode(file).filter(|text| !text.contains('\0')).ok_or(Error::Input(flaw.into()))
 }
 
-pub(super) fn read(file: &[u8]) -> Result<Matrix> {
+pub(super) fn read(file: &[u8], expects_small: bool) -> Result<Matrix> {
     let text = decode(file)?;
     if text.starts_with("%%MatrixMarket") {
         return refuse(
@@ -33,7 +33,7 @@ pub(super) fn read(file: &[u8]) -> Result<Matrix> {
     let Some(widest) = top.iter().map(|line| line.fields.len()).max() else {
         return refuse("it has no rows");
     };
-    if widest <= 3 && edges::is_list(&top)? {
+    if widest <= 3 && edges::is_list(&top, expects_small)? {
         Ok(Matrix { is_edge_list: true, ..edges::read(|| lines(&text))? })
     } else {
         dense(lines(&text))
@@ -46,8 +46,15 @@ fn lines(text: &str) -> impl Iterator<Item = Line> {
     let is_blank = |line: &str| {
         line.trim_matches(|c: char| c.is_whitespace() || DELIMITERS.contains(&c)).is_empty()
     };
+    // A spreadsheet's errors begin like comments.
+    let is_comment = |line: &str| {
+        line.starts_with(['#', '%'])
+            && !["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"]
+                .iter()
+                .any(|error| line.starts_with(error))
+    };
     let is_content = move |(_, line): &(usize, &str)| {
-        !is_blank(line) && !line.starts_with(['#', '%']) && !line.starts_with("sep=")
+        !is_blank(line) && !is_comment(line) && !line.starts_with("sep=")
     };
     let content = (1..).zip(text.split(line_end)).filter(is_content);
     let first = content.clone().next().map_or("", |(_, line)| line);
@@ -120,7 +127,10 @@ impl Frame {
         let mut names = lines.next_if(is_header).map_or(Vec::new(), |line| line.fields);
         let Some(first) = lines.peek() else { return refuse("it has no rows of numbers") };
         let has_row_names = names.first().is_some_and(String::is_empty)
-            || first.fields.first().is_some_and(is_name);
+            || first.fields.first().is_some_and(|field| {
+                // Under a header that has a name for it, text is more likely a spoilt number.
+                is_name(field) && (first.fields.len() != names.len() || names.contains(field))
+            });
         let skipped = usize::from(has_row_names);
         let width = first.fields.len().saturating_sub(skipped);
         names.drain(..names.len().saturating_sub(width));
