@@ -21,16 +21,17 @@ def rows() -> Iterator[Row]:
         theirs = peer(in_pytorch, size)
         flags = [f"--{name}={value}" for name, value in size.items()]
         run = phiscope("adapt", "--threads=1", *flags, *updates)
+        examination = phiscope("adapt", "--threads=1", *flags, "--updates=1").seconds
         parameters = run.report["metrics"]["parameters"]
         assert parameters == theirs["parameters"], "the peer is not the same model"
         yield Row(
-            f"practice and examination, {parameters:,} parameters",
+            f"practice, {parameters:,} parameters",
             "updates/s",
-            run.report["settings"]["updates"] / run.seconds,
+            (run.report["settings"]["updates"] - 1) / (run.seconds - examination),
             PEER_UPDATES / theirs["seconds"],
-            "PyTorch, practice alone",
+            "PyTorch",
             "4×, 120 s" if size is USUAL else "",
-            f"{run.seconds:.1f} s; {run.peak_mb:.0f} MB",
+            f"{run.seconds:.1f} s, of which {examination:.1f} to examine; {run.peak_mb:.0f} MB",
         )
     seconds = page("adapt")
     yield Row("page: the agents move, from opening", "s", seconds["moving"])

@@ -26,7 +26,7 @@ export const AGENTS: InputKind = {
     {
       name: "",
       label: "Practised in this page",
-      about: "Each takes about a minute. More settings has its sizes and its recipe.",
+      about: "Each takes about half a minute. More settings has its sizes and its recipe.",
       paths: [],
     },
   ],

@@ -88,7 +88,7 @@ export class AdaptSession extends Session<AdaptSettings> {
     }
   }
 
-  /** Reset goes back to the agents that are at hand, and not to a minute of practice. */
+  /** Reset goes back to the agents that are at hand, and not to more practice. */
   override reset(): void {
     this.settings.reset(this.input.own.value ? this.input.kept.value : {});
   }

@@ -8,6 +8,7 @@ const SIZE = 600;
 const RADIUS = 262;
 /** Each side stands so far from the cut. */
 const GAP = 22;
+const WIRES_A_FRAME = 200;
 
 type Point = [number, number];
 
@@ -23,7 +24,14 @@ export function CutPicture({ wiring, report }: Props): JSX.Element {
   useEffect(() => {
     const context = canvas.current?.getContext("2d");
     context?.clearRect(0, 0, SIZE, SIZE);
-    if (context && wiring) draw(context, wiring, bridges.length > 0);
+    if (!context || !wiring) return;
+    const drawing = draw(context, wiring, bridges.length > 0);
+    let frame = 0;
+    const goOn = (): void => {
+      if (!drawing.next().done) frame = requestAnimationFrame(goOn);
+    };
+    goOn();
+    return () => cancelAnimationFrame(frame);
   }, [wiring, bridges.length, isDark.value]);
 
   const caption = wiring ? captionOf(wiring, bridges) : "";
@@ -84,7 +92,12 @@ function positionsOf({ units, sides }: Wiring): Point[] {
   });
 }
 
-function draw(context: CanvasRenderingContext2D, wiring: Wiring, hasHub: boolean): void {
+/** It yields now and then, since a browser with no GPU would take several frames over it. */
+function* draw(
+  context: CanvasRenderingContext2D,
+  wiring: Wiring,
+  hasHub: boolean,
+): Generator<void> {
   const [positions, middle] = [positionsOf(wiring), SIZE / 2];
   const stroke = (name: Parameters<typeof colour>[0], alpha: number, width: number): void => {
     Object.assign(context, {
@@ -105,7 +118,8 @@ function draw(context: CanvasRenderingContext2D, wiring: Wiring, hasHub: boolean
     );
     // The fewer they are, the darker each is.
     stroke(crosses ? "blue" : "muted", Math.min(0.9, 5 / Math.sqrt(wires.length)), 1.5);
-    for (const [from, to] of wires) {
+    for (const [done, [from, to]] of wires.entries()) {
+      if (done % WIRES_A_FRAME === WIRES_A_FRAME - 1) yield;
       const [[ax, ay], [bx, by]] = [positions[from] as Point, positions[to] as Point];
       // A wire bows inwards, but one within a side keeps clear of the cut.
       const inward = crosses ? 0.6 : 0.72;

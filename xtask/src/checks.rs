@@ -10,9 +10,7 @@ use crate::{
     site::{self, Text8},
 };
 
-/// A release build wraps around in silence. This turns the checks on for our own crate alone, so
-/// that the libraries are not built twice.
-pub const OVERFLOW_CHECKS: &str = "--config=profile.release.package.phiscope.overflow-checks=true";
+pub const FOR_TESTS: &str = "--config=.cargo/tests.toml";
 
 type Check = fn(&Shell) -> Result<()>;
 
@@ -21,8 +19,7 @@ pub fn all(shell: &Shell) -> Result<()> {
     setup::wasm_target(shell)?;
     formats(shell)?;
     // This also builds the command line, which the browser tests compare the page with.
-    let build: Check =
-        |shell| Ok(cmd!(shell, "cargo test --release {OVERFLOW_CHECKS} --no-run").run()?);
+    let build: Check = |shell| Ok(cmd!(shell, "cargo test --release {FOR_TESTS} --no-run").run()?);
     let prepare: Check = |shell| setup::browsers_and_gpu_driver(shell).and_then(|()| page(shell));
     side_by_side(shell, build, prepare)?;
     side_by_side(shell, rust, |shell| Ok(npx(shell, "playwright test")?.run()?))
@@ -56,13 +53,18 @@ fn page(shell: &Shell) -> Result<()> {
 }
 
 fn rust(shell: &Shell) -> Result<()> {
-    cmd!(shell, "cargo test --release {OVERFLOW_CHECKS}").run()?;
+    cmd!(shell, "cargo test --release {FOR_TESTS}").run()?;
     let wasm = site::wasm_flags()?;
-    cmd!(shell, "cargo clippy --release --all-targets -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --release {FOR_TESTS} --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo clippy {wasm...} -- -D warnings").run()?;
     // The wasm has the feature `gpu` and no other.
-    cmd!(shell, "cargo clippy --release --no-default-features --features=cli -- -D warnings")
+    cmd!(
+        shell,
+        "cargo clippy --release {FOR_TESTS} --no-default-features --features=cli -- -D warnings"
+    )
+    .run()?;
+    cmd!(shell, "cargo doc --release {FOR_TESTS} --lib --no-deps")
+        .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;
-    cmd!(shell, "cargo doc --release --lib --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
     Ok(cmd!(shell, "cargo clippy --package xtask -- -D warnings").run()?)
 }

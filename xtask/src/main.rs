@@ -8,7 +8,7 @@ mod site;
 use std::{env, path::Path, process::ExitCode};
 
 use anyhow::{Result, bail};
-use checks::OVERFLOW_CHECKS;
+use checks::FOR_TESTS;
 use site::Text8;
 use xshell::{Shell, cmd};
 
@@ -43,7 +43,7 @@ fn run() -> Result<()> {
         ["test"] => checks::all(shell),
         ["check-install"] => install::check(shell),
         ["bench", ref names @ ..] => bench(shell, names),
-        ["docs"] => Ok(cmd!(shell, "cargo test --release {OVERFLOW_CHECKS} --test it docs::")
+        ["docs"] => Ok(cmd!(shell, "cargo test --release {FOR_TESTS} --test it docs::")
             .env("UPDATE_DOCS", "1")
             .run()?),
         [] | ["help" | "--help" | "-h"] => {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Inside, Network};
 
 const MAX_CELLS: usize = 256;
-const MAX_WIRES: usize = 2000;
+const MAX_WIRES: usize = 800;
 
 /// The recurrent matrix, as a grid of cells and as wires between units.
 #[derive(Debug, Clone, Serialize)]
