@@ -51,6 +51,7 @@ export function AdaptView(): JSX.Element {
   return (
     <Layout
       session={session}
+      above={<Acts />}
       title="Can an agent heal without learning?"
       lead={
         <>
@@ -91,7 +92,6 @@ function AdaptControls({ session: { settings, input } }: { session: AdaptSession
     settings.change({ cell: cells, ...(mustPractise(cells) && { model: "", "model-hash": "" }) });
   return (
     <section class="controls" aria-label="Settings">
-      <Acts />
       <Presets settings={settings} />
       <div class="control" data-setting="cell">
         <label for={id}>The RIIU's rival</label>

@@ -44,6 +44,7 @@ export function AgentView(): JSX.Element {
   return (
     <Layout
       session={session}
+      above={<Acts />}
       title="Can an agent that watches itself recover faster?"
       lead={
         <>
@@ -55,7 +56,7 @@ export function AgentView(): JSX.Element {
         </>
       }
       guide={GUIDE}
-      controls={<Controls settings={settings} first={<Acts />} />}
+      controls={<Controls settings={settings} />}
       commands={COMMANDS}
     >
       {!player.failure.value && (

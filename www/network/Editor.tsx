@@ -50,7 +50,7 @@ export function Editor({ session, diagram }: Props): JSX.Element {
       <Drawing session={session} diagram={diagram} chosen={chosen} />
       {canEdit && <WireEditor session={session} diagram={diagram} chosen={chosen} />}
       <p class="help">
-        A dark unit is on, and a dashed wire inhibits. <b class="cut">Crossed wires</b> are those
+        A filled unit is on, and a dashed wire inhibits. <b class="cut">Crossed wires</b> are those
         that the weakest partition cuts. Each shaded region is a complex.
       </p>
     </section>

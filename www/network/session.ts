@@ -33,12 +33,18 @@ export class NetworkSession extends Session<IitSettings> {
   private readonly runs = new Grace();
 
   constructor() {
-    super(new SettingsState("iit"));
+    super(new SettingsState("iit", "figure-1"));
     this.work.follow(this.settings.link, this.input.isMissing, this.table.isMissing);
   }
 
   override get inputs(): Input[] {
     return [this.input, this.table];
+  }
+
+  /** A file stays, and so takes the place of the first network. */
+  override reset(): void {
+    const kept = this.inputs.find(({ own }) => own.value)?.kept.value;
+    this.settings.reset(kept && { ...kept, wires: "", state: "" });
   }
 
   /** Writes a changed network into the link. It is drawn at once, so that the next edit builds on it. */

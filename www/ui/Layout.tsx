@@ -12,6 +12,8 @@ import { Toolbar } from "./Toolbar";
 
 interface Props {
   session: Session;
+  /** What stands over the title. */
+  above?: ComponentChildren;
   title: string;
   /** A sentence or two on what the view shows and what to try. */
   lead: ComponentChildren;
@@ -29,6 +31,7 @@ export function Layout({ session, commands, glanced, ...parts }: Props): JSX.Ele
   return (
     <div class="view">
       <div class="intro">
+        {parts.above}
         <h1>{parts.title}</h1>
         <p>{parts.lead}</p>
         <Guide steps={parts.guide} />
