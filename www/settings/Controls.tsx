@@ -164,7 +164,8 @@ function Field({ id, settings, row }: ControlProps & { id: string }): JSX.Elemen
   const showValue = (): void => {
     if (field.current) field.current.value = String(settings.values.peek()[row.name]);
   };
-  useLayoutEffect(showValue, [settings.link.value]);
+  // Not by way of a redraw, which a change and a quick Back would leave with nothing to do.
+  useLayoutEffect(() => settings.link.subscribe(showValue), [settings, row]);
   const isText = row.kind.type === "text";
   return (
     <input
