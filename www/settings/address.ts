@@ -20,6 +20,11 @@ const lastLinks = signal<Record<string, string>>({ [command.peek()]: location.ha
 let gesture: { kind: string; link: string; hasEntry: boolean } | undefined;
 let rest: ReturnType<typeof setTimeout> | undefined;
 
+// This comes with the new address, and "hashchange" only later. A gesture that ended between the two
+// would write its link over the entry that the user has gone back to.
+addEventListener("popstate", () => {
+  gesture = undefined;
+});
 addEventListener("hashchange", () => {
   gesture = undefined;
   batch(() => {
