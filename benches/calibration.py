@@ -130,19 +130,27 @@ COUPLED = [
 ]
 
 
-def runs(case: Case) -> list[Metrics]:
+def kept_runs(name: str, count: int, run: Callable[[Generator, int, str], Metrics]) -> list[Metrics]:
+    """`run` is given a generator, its seed and a scratch folder, unless its answer was kept."""
     folder = ROOT / "target/calibration" / hashlib.sha256(PHISCOPE.read_bytes()).hexdigest()[:16]
     folder.mkdir(parents=True, exist_ok=True)
-    key = zlib.crc32(case.name.encode())
+    key = zlib.crc32(name.encode())
     with (folder / f"{key}.jsonl").open("a+") as kept, tempfile.TemporaryDirectory() as scratch:
         kept.seek(0)
-        done, path = [json.loads(line) for line in kept], Path(scratch) / "draw.npy"
-        for seed in range(len(done), DRAWS):
-            np.save(path, case.draw(np.random.default_rng([key, seed])))
-            run = phiscope("phi", path, "--lags=0", f"--seed={seed}", "--threads=1", *case.flags)
-            done.append(run.report["metrics"])
+        done = [json.loads(line) for line in kept]
+        for seed in range(len(done), count):
+            done.append(run(np.random.default_rng([key, seed]), seed, scratch))
             print(json.dumps(done[-1]), file=kept, flush=True)
-    return done[:DRAWS]
+    return done[:count]
+
+
+def runs(case: Case) -> list[Metrics]:
+    def one(random: Generator, seed: int, scratch: str) -> Metrics:
+        np.save(path := Path(scratch) / "draw.npy", case.draw(random))
+        run = phiscope("phi", path, "--lags=0", f"--seed={seed}", "--threads=1", *case.flags)
+        return dict(run.report["metrics"])
+
+    return kept_runs(case.name, DRAWS, one)
 
 
 def percent(all_runs: list[Metrics], holds: Callable[[Metrics], bool]) -> float:

@@ -20,6 +20,8 @@ BENCHMARKS = [
     "retrieval",
     "phi",
     "calibration",
+    "group",
+    "atoms",
     "transformer",
     "soak",
 ]

@@ -29,6 +29,7 @@ const ScoreboardView = later(
   async () => (await import("./scoreboard/ScoreboardView")).ScoreboardView,
 );
 const YourDataView = later(async () => (await import("./data/YourDataView")).YourDataView);
+const GroupView = later(async () => (await import("./group/GroupView")).GroupView);
 const PapersView = later(async () => (await import("./papers/PapersView")).PapersView);
 
 const SignalView = later(async () => (await import("./signal/SignalView")).SignalView);
@@ -41,6 +42,7 @@ const VIEWS: { command: string; label: string; View: FunctionComponent }[] = [
   { command: "adapt", label: "Agent", View: AdaptView },
   { command: "iit", label: "Network", View: NetworkView },
   { command: "phi", label: "Your data", View: YourDataView },
+  { command: "group", label: "Your data", View: GroupView },
   { command: "scoreboard", label: "Scoreboard", View: ScoreboardView },
   { command: "papers", label: "Papers", View: PapersView },
 ];

@@ -27,7 +27,7 @@ pub(super) fn inputs_of<'a>(
     link: &'a Link,
 ) -> impl Iterator<Item = &'a str> {
     let rows = experiment.description.rows.iter().filter(|row| row.pinned_by.is_some());
-    rows.filter_map(|row| link.get(&row.name)).filter(|name| !name.is_empty())
+    rows.filter_map(|row| link.get(&row.name)).flat_map(str::lines).filter(|name| !name.is_empty())
 }
 
 impl Destinations {

@@ -1,13 +1,13 @@
 //! Flags: those made from a settings table, and the few kinds that commands share.
 
-use std::path::PathBuf;
+use std::{ffi::OsString, path::PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 
 use crate::{
     Result,
     math::random::fresh_seed,
-    settings::{Kind, Setting},
+    settings::{Kind, Setting, Switch},
 };
 
 const MAX_THREADS: i64 = 1024;
@@ -57,20 +57,33 @@ pub(super) fn setting(setting: &Setting) -> Arg {
         .help(format!("{}{options}{default}", setting.help))
 }
 
+/// The arguments, with `on` after `--atoms` unless it has a value. The parser cannot make a value
+/// optional without taking the file that follows for one.
+pub(super) fn spelt_out(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut all = Vec::from_iter(arguments);
+    let is_value =
+        |next: &OsString| Switch::ALL.iter().any(|own| next.eq_ignore_ascii_case(own.name()));
+    for place in 0..all.len() {
+        if all[place] == "--atoms" && !all.get(place + 1).is_some_and(is_value) {
+            all[place].push("=on");
+        }
+    }
+    all
+}
+
 /// The changes that flags make to a table's settings.
 pub(super) fn settings(rows: &[Setting], flags: &ArgMatches) -> Result<Vec<(String, String)>> {
     let mut changes = Vec::new();
     for row in rows {
-        let Some(text) = flags.get_one::<String>(&row.name) else { continue };
+        // Only an argument that names several files has more than one.
+        let Some(texts) = flags.get_many::<String>(&row.name) else { continue };
+        let text = Vec::from_iter(texts.map(String::as_str)).join("\n");
         // Naming an input is asking for it, whichever the source was made with.
         if let Some(hash) = row.pinned_by {
             changes.insert(0, (hash.into(), String::new()));
         }
         let is_fresh = row.name == "seed" && asks_for_a_fresh_seed(flags);
-        changes.push((
-            row.name.clone(),
-            if is_fresh { fresh_seed()?.to_string() } else { text.clone() },
-        ));
+        changes.push((row.name.clone(), if is_fresh { fresh_seed()?.to_string() } else { text }));
     }
     Ok(changes)
 }

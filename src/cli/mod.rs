@@ -36,7 +36,10 @@ pub fn main() -> ExitCode {
     ctrlc::set_handler(interrupt).expect("it is the only handler");
     sweep::end_with_the_sweep();
 
-    let (message, code) = match parser().try_get_matches().map(|matches| dispatch(&matches)) {
+    let (message, code) = match parser()
+        .try_get_matches_from(flags::spelt_out(std::env::args_os()))
+        .map(|matches| dispatch(&matches))
+    {
         Ok(Ok(())) => return ExitCode::SUCCESS,
         Ok(Err(error)) => {
             (format!("error: {error}"), if error.is_bad_input() { BAD_INPUT } else { 1 })

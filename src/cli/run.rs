@@ -14,9 +14,9 @@ use super::{
 };
 use crate::{
     Error, Result,
-    experiment::{Checkpoints, Completed, Context, Line, Note, Runnable, Threads},
+    experiment::{Checkpoints, Completed, Context, Line, Note, Runnable, Threads, find},
     io::disk::{Files, write},
-    settings::Link,
+    settings::{Link, Setting},
 };
 
 /// What a run starts from, before its own flags.
@@ -34,8 +34,13 @@ pub(super) fn parser(experiment: &Runnable) -> Command {
     let presets = String::from_iter(presets);
     let placed = |flag: Arg| match experiment.argument.and_then(|name| table.row(name)) {
         Some(row) if *flag.get_id() == row.name => Arg::new(&row.name)
-            .required(experiment.needs_argument)
+            .required_unless_present_any(experiment.needs_argument.then_some("preset"))
             .value_name(if experiment.needs_argument { "FILE" } else { "NAME|FILE" })
+            .action(if experiment.for_several.is_some() {
+                ArgAction::Append
+            } else {
+                ArgAction::Set
+            })
             .help(row.help),
         _ => flag,
     };
@@ -73,6 +78,12 @@ pub(super) fn own_flags(experiment: &Runnable) -> Vec<Arg> {
     if experiment.resumes {
         all.extend(CheckpointFile::flags());
     }
+    let several = for_several(experiment);
+    if let Some(row) = several.as_ref().unwrap_or(experiment).tabulates {
+        let help = format!("Write a row for each {row} to this CSV file");
+        all.push(path(Arg::new("csv").long("csv").help(help), "FILE"));
+    }
+    all.extend(several.iter().flat_map(|several| only_in(several, experiment)).map(flags::setting));
     // Every experiment takes a seed, so that a script can give them all the same flags.
     if experiment.description.row("seed").is_none() {
         all.push(flag("seed", "Has no effect: this command draws nothing").value_name("N"));
@@ -80,8 +91,30 @@ pub(super) fn own_flags(experiment: &Runnable) -> Vec<Arg> {
     all.into_iter().chain(experiment.description.rows.iter().map(flags::setting)).collect()
 }
 
+/// The other experiment that takes over when this one is given several files, if there is one.
+fn for_several(experiment: &Runnable) -> Option<Runnable> {
+    let other = experiment.for_several.filter(|&name| name != experiment.description.name)?;
+    Some(find(other).expect("it is in the registry"))
+}
+
+/// The settings that one experiment has and another lacks.
+fn only_in<'a>(own: &'a Runnable, other: &Runnable) -> impl Iterator<Item = &'a Setting> {
+    own.description.rows.iter().filter(|row| other.description.row(&row.name).is_none())
+}
+
+/// That experiment, if the flags name several files or ask for what only it does. So a pattern that
+/// happens to match one file still gives the same table.
+fn taking_over(experiment: &Runnable, flags: &ArgMatches) -> Option<Runnable> {
+    let several = for_several(experiment)?;
+    let files = flags.get_many::<String>(experiment.argument?).map_or(0, Iterator::count);
+    let is_asked = only_in(&several, experiment).any(|row| flags.contains_id(&row.name));
+    (files > 1 || is_asked || flags.contains_id("csv")).then_some(several)
+}
+
 /// Runs with the defaults, changed by `source`, then by presets, then by flags.
 pub(super) fn run(experiment: &Runnable, source: &Source, flags: &ArgMatches) -> Result<()> {
+    let several = taking_over(experiment, flags);
+    let experiment = several.as_ref().unwrap_or(experiment);
     let presets = Vec::from_iter(
         flags.get_many::<String>("preset").into_iter().flatten().map(String::as_str),
     );
@@ -126,7 +159,7 @@ fn check_destinations(
     let mut destinations = Destinations::default();
     destinations.protect_inputs(experiment, link);
     source.file.iter().for_each(|file| destinations.protect(file));
-    for flag in ["save", "out", "predictions", "checkpoint"] {
+    for flag in ["save", "out", "predictions", "csv", "checkpoint"] {
         file(flags, flag).map_or(Ok(()), |path| destinations.claim(flag, path))?;
     }
     Ok(())
@@ -142,7 +175,9 @@ fn complete(
     paper::check_budget(presets, link, files, control)?;
     let checkpoints = checkpoint.map(|file| file as &dyn Checkpoints);
     let completed = block_on(experiment.run(link, files, Context { control, host, checkpoints }));
-    match experiment.argument.and_then(|setting| link.get(setting)) {
+    // An experiment for several files says itself which of them is at fault.
+    let is_one = experiment.for_several != Some(experiment.description.name);
+    match experiment.argument.filter(|_| is_one).and_then(|setting| link.get(setting)) {
         Some(name) => {
             completed.map_err(|error| error.within(format_args!("{name:?} cannot be measured: ")))
         }
@@ -163,9 +198,12 @@ fn deliver(completed: &mut Completed, flags: &ArgMatches) -> Result<()> {
                 .push(Note::new("model", "No model was saved, because training gave none.")),
         }
     }
-    let listed =
-        file(flags, "predictions").and_then(|path| Some((path, completed.outcome.predictions()?)));
-    let listed = listed.map_or(Ok(()), |(path, rows)| write::bytes(path, rows.as_bytes()));
+    let write_rows = |flag: &str, rows: &dyn Fn() -> Option<String>| {
+        let listed = file(flags, flag).and_then(|path| Some((path, rows()?)));
+        listed.map_or(Ok(()), |(path, rows)| write::bytes(path, rows.as_bytes()))
+    };
+    let listed = write_rows("predictions", &|| completed.outcome.predictions());
+    let tabulated = write_rows("csv", &|| completed.table_csv());
     let Completed { report, summary, .. } = completed;
     let json = || serde_json::to_string_pretty(report).expect("a report is plain data") + "\n";
     let written = file(flags, "out").map_or(Ok(()), |out| write::bytes(out, json().as_bytes()));
@@ -176,7 +214,7 @@ fn deliver(completed: &mut Completed, flags: &ArgMatches) -> Result<()> {
     });
 
     let failures = Vec::from_iter(
-        [saved, listed, written, printed]
+        [saved, listed, tabulated, written, printed]
             .into_iter()
             .filter_map(|step| Some(step.err()?.to_string())),
     );

@@ -2,7 +2,7 @@
 
 use web_time::Instant;
 
-use super::{Context, Input, Line, Report, Sheet};
+use super::{Context, Input, Line, Report, Sheet, csv};
 use crate::{Error, Result, io::Archive, settings::Settings};
 
 /// One kind of run. It is async so that it can await workers or the GPU, and be stopped half-way.
@@ -21,6 +21,10 @@ pub trait Experiment: 'static {
     const ARGUMENT: Option<&'static str> = None;
     /// Whether that argument must be given.
     const NEEDS_ARGUMENT: bool = true;
+    /// The experiment that takes over when that argument names several files. It may be this one.
+    const FOR_SEVERAL: Option<&'static str> = None;
+    /// What each row of its outcome's [`table`](Outcome::table) is for, if it has one.
+    const TABULATES: Option<&'static str> = None;
     /// Whether its outcome can list its [`predictions`](Outcome::predictions).
     const PREDICTS: bool = false;
     /// Whether a seed can use one thread only, so that a sweep should run several at once.
@@ -67,6 +71,11 @@ pub trait Outcome {
 
     /// Adds the tensors of the models that it trained, if any.
     fn save(&self, _archive: &mut Archive) {}
+
+    /// Its figures as rows for a spreadsheet or a data frame. The first row names the columns.
+    fn table(&self) -> Option<Vec<Vec<serde_json::Value>>> {
+        None
+    }
 
     /// What it predicted, row by row, as CSV.
     fn predictions(&self) -> Option<String> {
@@ -119,6 +128,11 @@ impl<O: Outcome> Completed<O> {
 }
 
 impl<O: Outcome + ?Sized> Completed<O> {
+    /// The outcome's [`table`](Outcome::table) as a file's contents.
+    pub fn table_csv(&self) -> Option<String> {
+        self.outcome.table().map(csv::write)
+    }
+
     /// The trained model with its settings, unless training gave none.
     pub fn archive(&self) -> Option<Archive> {
         let mut archive = Archive::new(self.report.link());

@@ -23,6 +23,8 @@ pub fn registry<R: Registered>() -> Vec<R> {
         R::of::<reservoir::Reservoir>(),
         R::of::<forecast::Forecast>(),
         R::of::<data::Phi>(),
+        R::of::<data::group::Group>(),
+        R::of::<data::Decompose>(),
         R::of::<agent::Agent>(),
         R::of::<adapt::Adapt>(),
         R::of::<iit::Iit>(),
@@ -130,6 +132,10 @@ pub struct Runnable {
     pub argument: Option<&'static str>,
     /// See [`Experiment::NEEDS_ARGUMENT`].
     pub needs_argument: bool,
+    /// See [`Experiment::FOR_SEVERAL`].
+    pub for_several: Option<&'static str>,
+    /// See [`Experiment::TABULATES`].
+    pub tabulates: Option<&'static str>,
     /// See [`Experiment::PREDICTS`].
     pub predicts: bool,
     /// See [`Experiment::IS_SERIAL`].
@@ -194,6 +200,8 @@ impl Registered for Runnable {
             description: Description::of::<E>(),
             argument: E::ARGUMENT,
             needs_argument: E::NEEDS_ARGUMENT,
+            for_several: E::FOR_SEVERAL,
+            tabulates: E::TABULATES,
             predicts: E::PREDICTS,
             is_serial: E::IS_SERIAL,
             saves: E::SAVES,

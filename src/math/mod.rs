@@ -12,6 +12,7 @@ pub(crate) mod parallel;
 pub(crate) mod radius;
 pub mod random;
 pub(crate) mod ridge;
+pub(crate) mod signs;
 pub(crate) mod simd;
 pub(crate) mod sparse;
 pub(crate) mod statistics;

@@ -20,6 +20,13 @@ use crate::{
 pub(crate) const HEARTBEAT: Duration = Duration::from_millis(50);
 /// Progress is added up in whole numbers, this many to an item.
 const TICKS: f64 = 1e9;
+/// In a batch. With fewer, the threads would often wait for its last item.
+const ITEMS_FOR_A_THREAD: usize = 4;
+
+/// How many items can be worked on at once.
+pub(crate) fn threads() -> usize {
+    if cfg!(target_family = "wasm") { 1 } else { rayon::current_num_threads() }
+}
 
 /// `work` on each item, in parallel where there are threads. The results keep the items' order.
 pub(crate) fn in_parallel<I: Send, R: Send>(
@@ -67,12 +74,28 @@ pub(crate) async fn in_long_stage<I: Send, R: Send>(
         }
         Ok(results)
     } else if rayon::current_thread_index().is_some() {
-        // One of the pool's own threads cannot sit and watch: it may be the only one.
-        in_parallel(items, |item| at_once(work(item, &Unattended))).into_iter().collect()
+        in_batches(control, items, |item| at_once(work(item, &Unattended)))
     } else {
         watched(control, stage, items, |item, own| at_once(work(item, own)))
     };
     results.inspect(|_| control.progress(stage, 1.0))
+}
+
+/// One of the pool's own threads cannot sit and watch: it may be the only one. It works with the
+/// others, and asks between batches whether to go on.
+fn in_batches<I: Send, R: Send>(
+    control: &dyn Control,
+    items: Vec<I>,
+    work: impl Fn(I) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let (mut items, mut results) = (items.into_iter(), Vec::new());
+    while items.len() > 0 {
+        control.check()?;
+        for result in in_parallel(items.by_ref().take(ITEMS_FOR_A_THREAD * threads()), &work) {
+            results.push(result?);
+        }
+    }
+    Ok(results)
 }
 
 /// The pool does the work, while this thread speaks with the control.

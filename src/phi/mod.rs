@@ -23,6 +23,7 @@ pub(crate) mod gaussian;
 mod partition;
 
 pub use gaussian::{
+    atoms,
     autoregression::Autoregression,
     dynamics::{Anatomy, Dynamics},
     lagged::Lagged,

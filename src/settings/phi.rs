@@ -3,7 +3,7 @@
 use super::{
     Conflict,
     Placement::{Custom, Main},
-    Preset, ReadingSettings, Setting, Settings, Switch,
+    PreparationSettings, Preset, ReadingSettings, Setting, Settings, Switch,
 };
 use crate::wording::quoted;
 
@@ -49,14 +49,15 @@ impl PhiMeasure {
     }
 }
 
-const MAX_ROWS: u32 = 1_000_000_000;
+pub(super) const MAX_ROWS: u32 = 1_000_000_000;
 const AUTO: &str = "auto";
 
 settings! {
     /// Which time series, and how to read it.
     pub struct TableSettings {
         /// The time series: a CSV, TSV or .npy file with a column for each variable (- is standard
-        /// input), pair for two simulated nodes, or simulated-eeg for eight simulated channels.
+        /// input), pair for two simulated nodes, or simulated-eeg for eight simulated channels. A
+        /// group has several, one a line.
         data: String = TableSettings::PAIR.into() => Setting::input("Data", "data-hash");
         /// Refuse a file whose hash does not begin like this. Results and links carry it, so that
         /// they are never replayed on other data by mistake.
@@ -97,16 +98,12 @@ settings! {
             .placed(Main);
         /// How many rows the past holds, from 1 to 32. With auto, as many as the signal needs.
         order: String = AUTO.into() => Setting::text("Order");
-        /// Whether to remove outliers, missing-value flags, steady waves such as mains hum, a trend
-        /// and trials' means, where the data have them.
-        clean: Cleaning = Cleaning::Auto => Setting::one_of("Cleaning");
-        /// Keep only these frequencies, such as 1-40. They are in cycles a unit of time, which for
-        /// seconds is hertz, or in cycles a row if the time is not known. A filter biases Φ.
-        band: String = String::new() => Setting::text("Band");
-        /// Measure the mean of each so many rows. The lag and the window then count those means.
-        downsample: u32 = 1 => Setting::whole("Downsample", 1..=100_000);
-        /// Measure each row's change from the one before, as suits a level that wanders.
-        difference: Switch = Switch::Off => Setting::one_of("Difference");
+        /// If not 0, measure this many principal components in place of the columns, as wide or
+        /// noiseless states need. Each part of a given cut gets its share of them.
+        components: u32 = 0 => Setting::whole("Principal components", 0..=PhiSettings::MAX_VARIABLES as u32);
+        /// Also give the information atoms of every pair of variables. The command atoms gives them
+        /// alone, and faster.
+        atoms: Switch = Switch::Off => Setting::one_of("Information atoms");
         /// Search for the cut in two that loses least, or split the columns in order.
         cut: DataCut = DataCut::Searched => Setting::one_of("Cut");
         /// Whether the search takes each cut's bias off its Φ. A wide cut has more bias, so without
@@ -128,6 +125,7 @@ settings! {
         /// Rows from one window to the next. With 0 it is half a window.
         window_step: u32 = 0 => Setting::whole("Window step", 0..=MAX_ROWS);
     }
+    include preparation: PreparationSettings;
     include table: TableSettings;
 }
 
@@ -142,12 +140,6 @@ choices! {
     pub enum Ranking {
         Corrected = "corrected": "Φ less its bias",
         PlugIn = "plug-in": "Φ with its bias",
-    }
-
-    /// Whether what no coupling produced is removed from a time series.
-    pub enum Cleaning {
-        Auto = "auto": "Remove what is found",
-        Off = "off": "Keep everything",
     }
 }
 
@@ -167,6 +159,13 @@ impl TableSettings {
         [Self::PAIR, Self::EEG].contains(&&*self.data) && self.data_hash.is_empty()
     }
 
+    pub(super) fn conflict(&self) -> Option<Conflict> {
+        let rule =
+            format!("less, or the nodes grow without bound at a coupling of {}", self.coupling);
+        (!self.is_stable())
+            .then(|| Conflict::must("memory-gap", &rule, &self.memory_gap.to_string()))
+    }
+
     /// Whether the pair stays bounded. Its weights' eigenvalues are 0.4 ± the root of this sum.
     pub(crate) fn is_stable(&self) -> bool {
         self.memory_gap.powi(2) + self.coupling.powi(2) * (1.0 - self.one_way) < 0.35
@@ -174,6 +173,8 @@ impl TableSettings {
 }
 
 impl PhiSettings {
+    /// The most variables that can be measured together.
+    pub const MAX_VARIABLES: usize = 256;
     /// The most rows that the past may hold.
     pub const MAX_ORDER: usize = 32;
     /// The most values that the past may hold: the order times the number of variables.
@@ -182,21 +183,6 @@ impl PhiSettings {
     /// The order, unless it is to be chosen.
     pub(crate) fn given_order(&self) -> Option<usize> {
         self.order.trim().parse().ok().filter(|order| (1..=Self::MAX_ORDER).contains(order))
-    }
-
-    /// The band's two frequencies, if it has them.
-    pub(crate) fn band_edges(&self) -> Option<[f64; 2]> {
-        let edges = |(place, mark): (usize, &str)| {
-            let (low, high) = (&self.band[..place], &self.band[place + mark.len()..]);
-            Some([low.trim().parse().ok()?, high.trim().parse().ok()?])
-        };
-        let is_band = |&[low, high]: &[f64; 2]| 0.0 <= low && low < high && high.is_finite();
-        self.band.match_indices(['-', '–', ',', ':']).find_map(edges).filter(is_band)
-    }
-
-    /// Whether the values that are measured are another signal than the data's.
-    pub(crate) fn filters(&self) -> bool {
-        self.band_edges().is_some() || self.downsample > 1 || self.difference == Switch::On
     }
 }
 
@@ -243,26 +229,19 @@ impl Settings for PhiSettings {
     ];
 
     fn conflict(&self) -> Option<Conflict> {
-        let must = |setting, rule: String, value: String| {
-            Some(Conflict { setting, message: format!("{setting} must be {rule}, not {value}") })
-        };
+        let must =
+            |setting, rule: String, value: String| Some(Conflict::must(setting, &rule, &value));
         let min_step = self.window.div_ceil(MAX_OVERLAP);
         if self.given_order().is_none() && !self.order.trim().eq_ignore_ascii_case(AUTO) {
             let rule = format!("auto or a whole number from 1 to {}", Self::MAX_ORDER);
             must("order", rule, quoted(&self.order))
-        } else if self.band_edges().is_none() && !self.band.trim().is_empty() {
-            must("band", "a lower and a higher frequency, such as 1-40".into(), quoted(&self.band))
-        } else if !self.table.is_stable() {
-            let rule = format!(
-                "less, or the nodes grow without bound at a coupling of {}",
-                self.table.coupling
-            );
-            must("memory-gap", rule, self.table.memory_gap.to_string())
+        } else if self.components == 1 {
+            must("components", "0, or 2 or more".into(), "1".into())
         } else if (1..min_step).contains(&self.window_step) {
             let rule = format!("at least {min_step} for a window of {}", self.window);
             must("window-step", rule, self.window_step.to_string())
         } else {
-            None
+            self.preparation.conflict().or_else(|| self.table.conflict())
         }
     }
 }

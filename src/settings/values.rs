@@ -29,6 +29,13 @@ pub struct Conflict {
     pub message: String,
 }
 
+impl Conflict {
+    /// In the words of a value that is out of its range.
+    pub(crate) fn must(setting: &'static str, rule: &str, value: &str) -> Self {
+        Self { setting, message: format!("{setting} must be {rule}, not {value}") }
+    }
+}
+
 /// The settings of one experiment.
 pub trait Settings: Table + Default + Clone {
     /// The experiment's name, as a command and in a link.

@@ -26,12 +26,14 @@ const VIEWS = {
     link: "#reservoir?units=16&train-chars=5000&valid-chars=5000&test-chars=0",
     edits: { units: [16, 24, 32, "many"], blocks: [1, 2, 7], rho: [0.5, 0.9, -1] },
     input: "corpus",
+    builtIn: /^sample$/,
     tolerance: 0.02,
   },
   forecast: {
     tab: "Reservoir",
     link: "#forecast?units=16&steps=1500&lambda=0.0001&measure=forecast",
     edits: { units: [16, 24, "many"], rho: [0.5, 0.9, -1] },
+    builtIn: /^lorenz$/,
     tolerance: 1e-4,
   },
   phi: {
@@ -39,6 +41,7 @@ const VIEWS = {
     link: "#phi?samples=500",
     edits: { lag: [1, 2, 3, 0] },
     input: "data",
+    builtIn: /^pair$/,
     tolerance: 1e-6,
   },
   scoreboard: {
@@ -46,12 +49,14 @@ const VIEWS = {
     link: "#scoreboard?units=128&steps=2&epochs=1&train-chars=2000&valid-chars=500&test-chars=0",
     edits: { units: [128, 160, 5], steps: [2, 3] },
     input: "corpus",
+    builtIn: /^sample$/,
     tolerance: 0.002,
   },
   iit: {
     tab: "Network",
     link: "#iit?slope=4",
     edits: { slope: [2, 3, 4, -1] },
+    builtIn: /^$/,
     tolerance: 1e-9,
   },
   // The command line agrees with an agent only statistically, so it is held to its own download.
@@ -186,7 +191,7 @@ class Walk {
       return false;
     }
     if (seen.input) {
-      expect(seen.input.value).toMatch(key ?? /^(pair|sample|lorenz|)$/);
+      expect(seen.input.value).toMatch(key ?? this.view.builtIn);
       expect(seen.input.label).toContain(path ? basename(path) : "");
     }
 

@@ -59,7 +59,8 @@ export const SMALL_VIEWS = [
   "#forecast?units=32&steps=3000",
   "#agent?episodes=8",
   "#scoreboard?units=128&steps=20&epochs=1&train-chars=5000&valid-chars=2000",
-  "#phi?window=1000",
+  "#phi?window=1000&atoms=on",
+  "#group?data=simulated-eeg%0Asimulated-eeg&order=2&atoms=on",
   "#iit",
   "#adapt?cell=mlp&model=practised&watch=20&events=dead-up-1",
 ];

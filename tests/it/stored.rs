@@ -108,7 +108,7 @@ fn whatever_says_format_1_gets_its_model_and_nothing_else_does() {
     assert_eq!(model("#phi?data=table.csv"), present);
     assert_eq!(model("#phi?v=2&data=table.csv"), present);
     // The page and the libraries read a link this way.
-    assert_eq!(PhiSettings::try_from_link(&kept.link()).unwrap().clean, Cleaning::Off);
+    assert_eq!(PhiSettings::try_from_link(&kept.link()).unwrap().preparation.clean, Cleaning::Off);
 
     for (format, expected) in [("format = 1", former), ("", present)] {
         let file = format!("{format}\ncommand = 'phi'\nsettings = {{ data = 'table.csv' }}");

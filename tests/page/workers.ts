@@ -78,5 +78,6 @@ export function reportOf(metrics: Report["metrics"]): Report {
 
 export function goTo(link: string): void {
   location.hash = link;
+  dispatchEvent(new Event("popstate"));
   dispatchEvent(new Event("hashchange"));
 }

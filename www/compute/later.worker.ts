@@ -4,10 +4,11 @@ import { adapt } from "../adapt/adapt.worker";
 import { agent } from "../agent/agent.worker";
 import { data } from "../data/data.worker";
 import { survey } from "../data/survey.worker";
+import { group } from "../group/group.worker";
 import { network } from "../network/network.worker";
 import { serve } from "./serve";
 
-const ROLES = { adapt, agent, data, network, survey };
+const ROLES = { adapt, agent, data, group, network, survey };
 export type LaterRoles = typeof ROLES;
 
 serve(ROLES, init);

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useId } from "preact/hooks";
 import { Control, Presets } from "../settings/Controls";
 import { InputPicker } from "../settings/InputPicker";
+import type { SettingsState } from "../settings/state";
 import type { DataSession } from "./session";
 
 interface Props {
@@ -19,10 +20,9 @@ const OVERRULED_BY: Record<string, string> = {
   "rank-cuts": "partition",
 };
 
-/** The data's own controls come first, and differ between simulated data and a file. */
-export function DataControls({ session }: Props): JSX.Element {
-  const { settings, input } = session;
-  const controls = (...names: string[]): JSX.Element[] =>
+/** Gives the controls of the settings that are named. */
+export function controlsOf(settings: SettingsState): (...names: string[]) => JSX.Element[] {
+  return (...names) =>
     names.map((name) => (
       <Control
         key={name}
@@ -31,6 +31,12 @@ export function DataControls({ session }: Props): JSX.Element {
         overruledBy={settings.rows.find((row) => row.name === OVERRULED_BY[name])}
       />
     ));
+}
+
+/** The data's own controls come first, and differ between simulated data and a file. */
+export function DataControls({ session }: Props): JSX.Element {
+  const { settings, input } = session;
+  const controls = controlsOf(settings);
   const [isPair, isFile] = [input.builtIn.value?.name === "pair", !input.builtIn.value];
   const columns = session.columns.value;
   const listed = columns.slice(0, MAX_LISTED).join(", ") + (columns[MAX_LISTED] ? ", …" : "");
@@ -49,7 +55,7 @@ export function DataControls({ session }: Props): JSX.Element {
           {controls("coupling", "one-way", "shared-noise", "mixing", "memory-gap", "samples")}
         </>
       )}
-      {controls("phi-measure", "lag")}
+      {controls("phi-measure", "lag", "atoms")}
       {!isPair && controls("order", "clean", "cut")}
       {isFile && (
         <>
@@ -64,7 +70,7 @@ export function DataControls({ session }: Props): JSX.Element {
         <summary>More settings</summary>
         {isPair && controls("order", "clean")}
         {controls("band", "downsample", "difference")}
-        {!isPair && controls("partition", "rank-cuts", "normalize", "lag-time", "time-step")}
+        {!isPair && controls("components", "partition", "rank-cuts", "normalize", "lag-time", "time-step")}
         {controls("window", "window-step", "lags", "seed")}
         {isFile &&
           controls("header", "skip-rows", "decimal", "layout", "dataset", "exclude", "detect")}

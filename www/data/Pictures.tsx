@@ -57,12 +57,17 @@ function pointsOf(values: number[]): string {
     .join(" ");
 }
 
+/** What stands along a matrix's side. */
+export function rangeOf(names: string[]): string {
+  const ends = `${names[0]} … ${names.at(-1)}`;
+  return ends.length > MAX_AXIS_LETTERS ? "each variable" : ends;
+}
+
 export function Influence({ picture }: { picture: Picture }): JSX.Element {
   const { names, parts, influence } = picture;
   const at = (x: number, y: number): number => influence[y]?.[x] ?? 0;
   const darkest = Math.max(MIN_DARKEST, ...influence.map((row) => Math.max(...row)));
-  const ends = `${names[0]} … ${names.at(-1)}`;
-  const range = ends.length > MAX_AXIS_LETTERS ? "each variable, as in the cut" : ends;
+  const range = rangeOf(names);
   return (
     <section class="card influence">
       <h2>Directed influence</h2>

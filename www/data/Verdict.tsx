@@ -64,6 +64,7 @@ export function Complex({ report }: Props): JSX.Element {
   );
 }
 
-function chance(report: Report, metric: string): string {
-  return `p = ${numberIn(report, metric)?.toFixed(3)}`;
+export function chance(report: Report, metric: string): string {
+  const value = numberIn(report, metric) ?? Number.NaN;
+  return value < 0.001 ? "p < 0.001" : `p = ${value.toFixed(3)}`;
 }

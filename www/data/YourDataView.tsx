@@ -1,8 +1,10 @@
 import type { JSX } from "preact";
+import { theGroup } from "../group/session";
 import { lasting } from "../session/lasting";
 import type { Glanced } from "../ui/Glance";
 import { Layout } from "../ui/Layout";
 import { Notes } from "../ui/Notes";
+import { Atoms } from "./Atoms";
 import { Columns } from "./Columns";
 import { DataControls } from "./DataControls";
 import { Headlines } from "./Headlines";
@@ -44,7 +46,17 @@ const GUIDE = [
     Drop your own table here, with a column for each variable and a row for each moment. Its weakest
     cut in two is searched for.
   </>,
+  <>
+    Drop several at once to compare two conditions across <a href="#group">a group</a>.
+  </>,
 ];
+
+async function openGroup(files: File[]): Promise<void> {
+  const group = theGroup();
+  const opened = group.open(files, { afresh: true });
+  location.hash = group.settings.link.value;
+  await opened;
+}
 
 export function YourDataView(): JSX.Element {
   const session = theSession();
@@ -62,6 +74,7 @@ export function YourDataView(): JSX.Element {
       guide={GUIDE}
       controls={<DataControls session={session} />}
       glanced={GLANCED}
+      openAll={openGroup}
     >
       <Columns session={session} />
       {shown && (
@@ -74,6 +87,7 @@ export function YourDataView(): JSX.Element {
             pinned={session.pinned.value?.report}
           />
           <Notes report={shown.report} />
+          <Atoms report={shown.report} />
           <Conditions report={shown.report} />
           <Exact report={shown.report} along="coupling" label="Coupling" />
           <Exact report={shown.report} along="shared-noise" label="Shared noise" />

@@ -28,7 +28,7 @@ export const TABLES: InputKind = {
     ...["columns", "time-column", "trial-column", "condition-column", "partition", "header"],
     ...["exclude", "layout", "dataset", "detect"],
     ...["skip-rows", "decimal", "gaps", "lag-time", "time-step", "window", "window-step"],
-    ...["band", "downsample", "difference"],
+    ...["band", "downsample", "difference", "components"],
   ],
   files: signal([]),
   inspect: (_, file) => hasher.call((api) => api.inspect(file)).finally(() => hasher.release()),

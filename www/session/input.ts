@@ -39,6 +39,18 @@ export interface InputKind {
   request(quotedName: string): string;
 }
 
+/** Fails if the file cannot be used. */
+export async function ownFile(kind: InputKind, name: string, content: Blob): Promise<OwnFile> {
+  const { hash, copy } = await kind.inspect(name, content);
+  return { name, key: hash.slice(0, KEY_DIGITS), blob: copy };
+}
+
+/** Adds a file to those of its kind, in place of any with the same contents. */
+export function keep({ files }: InputKind, file: OwnFile): void {
+  const place = files.value.findIndex(({ key }) => key === file.key);
+  files.value = place < 0 ? [...files.value, file] : files.value.with(place, file);
+}
+
 /** The text or table that a view's settings name, and the ways to turn to another. */
 export class Input {
   readonly name = computed(() => String(this.settings.values.value[this.kind.setting]));
@@ -85,8 +97,8 @@ export class Input {
     const signal = this.newest.begin();
     this.opening.value = name;
     try {
-      const { hash, copy } = await this.kind.inspect(name, content);
-      return !signal.aborted && this.offer({ name, key: hash.slice(0, KEY_DIGITS), blob: copy });
+      const file = await ownFile(this.kind, name, content);
+      return !signal.aborted && this.offer(file);
     } catch (error) {
       const text = `${quoted(name)} cannot be used: ${messageOf(error)}`;
       if (!signal.aborted) this.settings.refuse([{ text }]);
@@ -111,11 +123,9 @@ export class Input {
   }
 
   private use(file: OwnFile): void {
-    const { files } = this.kind;
     const isAwaited = this.isMissing.value;
     batch(() => {
-      const place = files.value.findIndex(({ key }) => key === file.key);
-      files.value = place < 0 ? [...files.value, file] : files.value.with(place, file);
+      keep(this.kind, file);
       // The link's settings are meant for it, whatever it is called.
       if (isAwaited) this.settings.change(this.naming(file.name, file.key));
       else this.turnTo(file.name, file.key);

@@ -80,6 +80,11 @@ export abstract class Session<Values = unknown> {
     return report && pinned ? { ...report, pinned } : report;
   }
 
+  /** The result as CSV, where the experiment has rows of its own. */
+  table(): string | undefined {
+    return undefined;
+  }
+
   /**
    * Whether figures that arrive now should go on screen. They may be of a run that was let finish
    * after the settings changed, and must not displace the result, a failure or a request for a file.
@@ -93,7 +98,7 @@ export abstract class Session<Values = unknown> {
     return this.result.value;
   }
 
-  private keptFiles(): Changes {
+  protected keptFiles(): Changes {
     return Object.assign({}, ...this.inputs.map(({ kept }) => kept.value));
   }
 }

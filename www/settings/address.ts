@@ -26,7 +26,6 @@ addEventListener("popstate", () => {
   gesture = undefined;
 });
 addEventListener("hashchange", () => {
-  gesture = undefined;
   batch(() => {
     remember(location.hash);
     visit.value = { link: location.hash };

@@ -22,11 +22,13 @@ interface Props {
   /** What to know of the command for what is on screen, and any others that are worth offering. */
   commands?: { caveat?: string; others?: Command[] };
   glanced?: Glanced[];
+  /** Takes several files that are dropped or chosen at once. */
+  openAll?: (files: File[]) => unknown;
   children: ComponentChildren;
 }
 
 /** A view: controls on one side, and on the other its tools, its messages and its results. */
-export function Layout({ session, commands, glanced, ...parts }: Props): JSX.Element {
+export function Layout({ session, commands, glanced, openAll, ...parts }: Props): JSX.Element {
   const { input } = session;
   return (
     <div class="view">
@@ -42,8 +44,11 @@ export function Layout({ session, commands, glanced, ...parts }: Props): JSX.Ele
           <Toolbar session={session} {...commands} />
           <Status session={session} />
           {glanced && <Glance session={session} figures={glanced} />}
-          {input && (
-            <FileIntake open={(file) => (session.missing[0] ?? input).open(file.name, file)} />
+          {(input || openAll) && (
+            <FileIntake
+              open={input && ((file) => (session.missing[0] ?? input).open(file.name, file))}
+              openAll={openAll}
+            />
           )}
         </div>
         <SessionMessages session={session} />

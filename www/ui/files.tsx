@@ -12,15 +12,28 @@ export function chooseFile(open?: Open): void {
   chooser.current?.click();
 }
 
-/** Takes the file that the user chooses, or drops anywhere on the page. A view has one. */
-export function FileIntake(props: { accept?: string; open: Open }): JSX.Element {
+interface Props {
+  accept?: string;
+  /** Without it, one file is taken as several would be. */
+  open?: Open | undefined;
+  /** Without it, only the first of several files is taken. */
+  openAll?: ((files: File[]) => unknown) | undefined;
+}
+
+/** Takes the files that the user chooses, or drops anywhere on the page. A view has one. */
+export function FileIntake({ accept, open, openAll }: Props): JSX.Element {
+  const take = (files: File[], one = open): void => {
+    const [first] = files;
+    if (!first) return;
+    if (one && (files.length === 1 || !openAll)) one(first);
+    else openAll?.(files);
+  };
   useEffect(() => {
     const listening = new AbortController();
     const drop = (event: DragEvent): void => {
-      const file = event.dataTransfer?.files[0];
-      if (!file) return;
-      event.preventDefault();
-      props.open(file);
+      const files = [...(event.dataTransfer?.files ?? [])];
+      if (files.length > 0) event.preventDefault();
+      take(files);
     };
     addEventListener("dragover", (event) => event.preventDefault(), { signal: listening.signal });
     addEventListener("drop", drop, { signal: listening.signal });
@@ -30,11 +43,11 @@ export function FileIntake(props: { accept?: string; open: Open }): JSX.Element 
     <input
       ref={chooser}
       type="file"
-      accept={props.accept}
+      accept={accept}
+      multiple={openAll !== undefined}
       hidden
       onChange={({ currentTarget }) => {
-        const file = currentTarget.files?.[0];
-        if (file) (asker ?? props.open)(file);
+        take([...(currentTarget.files ?? [])], asker);
         asker = undefined;
         // Choosing the same file again, once it is mended, must count as a change.
         currentTarget.value = "";

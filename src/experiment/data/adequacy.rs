@@ -1,11 +1,14 @@
 //! Whether the model suits the series: its residuals should have no memory, and its level should
 //! not wander.
 
-use super::{Estimate, request::Request};
+use super::{Estimate, recording::Recording};
 use crate::{
     Measured,
     figure::Note,
-    phi::gaussian::order::{Whiteness, whiteness},
+    phi::gaussian::{
+        order::{Whiteness, whiteness},
+        sample::Sample,
+    },
 };
 
 /// Residuals are said to have a memory if it is this unlikely by chance, and this large.
@@ -15,8 +18,11 @@ const NOTABLE: f64 = 0.05;
 const WANDERING: f64 = 0.08;
 
 /// The p-value of the residuals' being white, and what to tell of the model.
-pub(super) fn check(request: &Request, whole: &Estimate) -> (Measured<f64>, Vec<Note>) {
-    let (sample, recording) = (&request.sample, request.recording);
+pub(super) fn check(
+    sample: &Sample,
+    recording: &Recording,
+    whole: &Estimate,
+) -> (Measured<f64>, Vec<Note>) {
     let white = match sample.at(1, sample.order) {
         steps if sample.lag == 1 => whiteness(&steps, &whole.lagged),
         steps => whiteness(&steps, &steps.lagged()),

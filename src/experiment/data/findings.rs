@@ -1,6 +1,8 @@
 //! All that was found of one series.
 
-use super::{Complex, Condition, Estimate, Noise, Picture, Profile, Removed, Verdict, Window};
+use super::{
+    Complex, Condition, Decomposition, Estimate, Noise, Picture, Profile, Removed, Verdict, Window,
+};
 use crate::{
     Measured, Undefined,
     experiment::{Anatomy, Outcome, Sheet},
@@ -30,6 +32,8 @@ pub struct Findings {
     pub windows: Vec<Window>,
     /// For the simulated pair, the true values along three of its settings.
     pub exact: Vec<(&'static str, Profile<f64>)>,
+    /// Every pair's information atoms, if they were asked for.
+    pub atoms: Option<Decomposition>,
     /// What the page draws of it.
     pub picture: Picture,
     /// Of the variables, which partitions know by their places here.
@@ -62,6 +66,7 @@ impl Outcome for Findings {
         self.lags.iter().for_each(|lags| lags.record("lag", sheet));
         self.describe_conditions(sheet);
         self.describe_windows(sheet);
+        self.atoms.iter().for_each(|atoms| atoms.describe(sheet));
         self.exact.iter().for_each(|(name, profile)| profile.record(name, sheet));
 
         let counts = [

@@ -10,12 +10,15 @@
 //! ```
 
 mod adequacy;
+mod atoms;
 mod clean;
 mod complex;
+mod components;
 mod eeg;
 mod estimate;
 mod filters;
 mod findings;
+pub mod group;
 mod picture;
 mod prepare;
 mod procedure;
@@ -28,6 +31,7 @@ mod simulated;
 mod soundness;
 mod verdict;
 
+pub use atoms::{Decompose, Decomposed, Decomposition};
 pub use complex::Complex;
 pub use estimate::{Estimate, Noise};
 pub use findings::Findings;

@@ -39,8 +39,7 @@ pub struct Powers {
 }
 
 impl Picture {
-    /// `step` is the time between the series' own rows.
-    pub(super) fn new(prepared: &Prepared, whole: &Estimate, step: Option<f64>) -> Measured<Self> {
+    pub(super) fn new(prepared: &Prepared, whole: &Estimate) -> Measured<Self> {
         let (order, labels) = (whole.partition.parts().concat(), whole.partition.labels());
         let (recording, influence) = (&prepared.recording, directed_influence(&whole.dynamics)?);
         let (names, rows) = (recording.names(), recording.values.nrows().min(SHOWN_ROWS));
@@ -55,7 +54,10 @@ impl Picture {
                 .collect(),
             breaks: starts.take_while(|&start| start < rows).collect(),
             influence: order.iter().map(on).collect(),
-            spectrum: prepared.spectra.as_ref().map(|both| Powers::new(both, step.unwrap_or(1.0))),
+            spectrum: prepared
+                .spectra
+                .as_ref()
+                .map(|both| Powers::new(both, prepared.step.unwrap_or(1.0))),
         })
     }
 }

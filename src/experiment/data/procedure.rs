@@ -1,8 +1,8 @@
 //! The steps from a series to its findings.
 
 use super::{
-    Complex, Estimate, Findings, Picture, adequacy,
-    prepare::prepare,
+    Complex, Decomposition, Estimate, Findings, Picture, adequacy,
+    prepare::Prepared,
     request::{Request, lag_in_rows},
     simulated::exact,
 };
@@ -10,7 +10,7 @@ use crate::{
     Error, Result,
     experiment::{Anatomy, Context, Experiment},
     figure::Note,
-    settings::PhiSettings,
+    settings::{PhiSettings, Switch},
     table::Series,
 };
 
@@ -24,11 +24,10 @@ impl Experiment for Phi {
     type Outcome = Findings;
     const ABOUT: &'static str = "Measure the Φ of your own time series, at its weakest cut";
     const ARGUMENT: Option<&'static str> = Some("data");
+    const FOR_SEVERAL: Option<&'static str> = Some("group");
 
-    fn check(_: &PhiSettings, series: &Series, _: Context) -> Result<()> {
-        let refusal = "Φ needs 2 columns of numbers or more, and there is 1. Each variable must be \
-                       a column; the setting columns picks some";
-        (series.names.len() > 1).then_some(()).ok_or(Error::Input(refusal.into()))
+    fn check(settings: &PhiSettings, series: &Series, _: Context) -> Result<()> {
+        check_width(settings, series)
     }
 
     /// A recording is the same whatever the seed, which draws only its resamples.
@@ -42,10 +41,8 @@ impl Experiment for Phi {
         context: Context<'_>,
     ) -> Result<Findings> {
         let control = context.control;
-        let step = Some(settings.time_step).filter(|&step| step > 0.0).or(series.step);
-        let time_step = step.map(|step| step * f64::from(settings.downsample));
-        let lag = lag_in_rows(settings, time_step)?;
-        let prepared = prepare(settings, series, step, control).await?;
+        let prepared = Prepared::as_a_whole(settings, series, control).await?;
+        let lag = lag_in_rows(settings, prepared.time_step())?;
         let request = Request::new(settings, &prepared.recording, lag, control).await?;
         let (windows, order) = (request.windows()?, request.sample.order);
 
@@ -53,29 +50,36 @@ impl Experiment for Phi {
         let mut whole =
             Estimate::new(settings, &request.sample, given, "resamples", control).await?;
         let complex = Complex::new(&request, &whole, control).await?;
-        let (whiteness, of_model) = adequacy::check(&request, &whole);
+        let (whiteness, of_model) = adequacy::check(&request.sample, request.recording, &whole);
         whole.warn(&[&prepared.caveats[..], &of_model, counts_noise(settings).as_slice()].concat());
         whole.corrected = whole.corrected.headline();
 
         let (partition, names) = (&whole.partition, prepared.recording.names());
-        let is_pair = series.hash.is_empty() && settings.table.is_pair() && !settings.filters();
+        let is_pair = series.hash.is_empty()
+            && settings.table.is_pair()
+            && !settings.preparation.filters()
+            && settings.components == 0;
+        let wants_atoms = settings.atoms == Switch::On;
         Ok(Findings {
             anatomy: Anatomy::new(&whole.dynamics, partition, control).await?,
             lags: request.lags(partition, control).await?,
             conditions: request.conditions(control).await?,
             windows: request.slide(windows, partition, control).await?,
             exact: if is_pair { exact(&settings.table, lag, order) } else { Vec::new() },
-            picture: Picture::new(&prepared, &whole, step)?,
-            non_gaussian: prepared.non_gaussian.iter().map(|&v| names[v].clone()).collect(),
+            picture: Picture::new(&prepared, &whole)?,
+            atoms: wants_atoms
+                .then(|| Decomposition::new(&request.sample, names.clone()))
+                .transpose()?,
+            non_gaussian: prepared.non_gaussian.clone(),
             rows: prepared.recording.values.nrows(),
             removed: prepared.removed.clone(),
             normalize: settings.normalize,
-            original_step: step,
+            original_step: prepared.step,
             names,
             lag,
             order,
             whiteness,
-            time_step,
+            time_step: prepared.time_step(),
             whole,
             complex,
         })
@@ -91,7 +95,25 @@ pub fn measure(
     crate::experiment::run::<Phi>(settings, series, &crate::Unattended)
 }
 
-fn counts_noise(settings: &PhiSettings) -> Option<Note> {
+/// Refuses a series with too few variables to cut, or too many to measure together.
+pub(super) fn check_width(settings: &PhiSettings, series: &Series) -> Result<()> {
+    let (count, max) = (series.names.len(), PhiSettings::MAX_VARIABLES);
+    Err(Error::Input(if count < 2 {
+        "Φ needs 2 columns of numbers or more, and there is 1. Each variable must be a column; the \
+         setting columns picks some"
+            .into()
+    } else if count > max && settings.components == 0 {
+        format!(
+            "Φ takes up to {max} variables, and there are {count}. The setting columns picks some, \
+             components measures a few mixes of them all, and layout says whether they are the \
+             columns or the rows"
+        )
+    } else {
+        return Ok(());
+    }))
+}
+
+pub(super) fn counts_noise(settings: &PhiSettings) -> Option<Note> {
     let text = "This measure also counts noise that the parts merely share. Compare it with the \
                 surrogates, or use geometric Φ.";
     (settings.phi_measure.shared_noise_count() > 0).then(|| Note::new("phi", text))

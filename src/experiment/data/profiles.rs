@@ -103,26 +103,41 @@ impl Request<'_> {
     }
 
     pub(super) async fn conditions(&self, control: &dyn Control) -> Result<Vec<Condition>> {
-        let mut conditions = Vec::<Condition>::new();
-        let Sample { values, lag, order, .. } = self.sample;
-        for (name, stretches) in
-            self.recording.series.conditions.iter().zip(self.recording.by_condition())
-        {
-            let sample = Sample::new(values, stretches, lag, order);
-            let (given, stream) =
-                (self.partition.as_ref(), format!("resamples {}", conditions.len()));
-            let estimate =
-                measured(Estimate::new(self.settings, &sample, given, &stream, control).await)?;
-            let estimate = estimate.map_err(|why| {
-                let is_enough = check_count(sample.count(), &sample).is_ok();
-                let constant = is_enough.then(|| constant_column(&sample.lagged())).flatten();
-                let name = constant.map(|column| self.recording.describe(&[column]));
-                name.map_or(why, |name| Undefined::new(format!("{name} is constant in it")))
-            });
+        let (names, mut conditions) = (&self.recording.series.conditions, Vec::<Condition>::new());
+        for (name, sample) in names.iter().zip(self.by_condition()) {
+            let estimate = self.of_condition(conditions.len(), &sample, control).await?;
             let difference = difference(&estimate, conditions.first());
             conditions.push(Condition { name: name.clone(), estimate, difference });
         }
         Ok(conditions)
+    }
+
+    /// Each condition's transitions. A series with no conditions is one.
+    pub(super) fn by_condition(&self) -> Vec<Sample<'_>> {
+        let Sample { values, lag, order, .. } = self.sample;
+        let conditions = self.recording.by_condition().into_iter();
+        conditions.map(|stretches| Sample::new(values, stretches, lag, order)).collect()
+    }
+
+    /// Φ of some transitions of the condition at this place.
+    pub(super) async fn of_condition(
+        &self,
+        place: usize,
+        sample: &Sample<'_>,
+        control: &dyn Control,
+    ) -> Result<Measured<Estimate>> {
+        let stream = match self.recording.series.conditions.is_empty() {
+            true => "resamples".into(),
+            false => format!("resamples {place}"),
+        };
+        let estimate =
+            Estimate::new(self.settings, sample, self.partition.as_ref(), &stream, control);
+        Ok(measured(estimate.await)?.map_err(|why| {
+            let is_enough = check_count(sample.count(), sample).is_ok();
+            let constant = is_enough.then(|| constant_column(&sample.lagged())).flatten();
+            let name = constant.map(|column| self.recording.describe(&[column]));
+            name.map_or(why, |name| Undefined::new(format!("{name} is constant in it")))
+        }))
     }
 
     /// The rows of each window. It may refuse the settings, so call it before any work.

@@ -18,12 +18,20 @@ pub(super) struct Recording<'a> {
     pub series: &'a Series,
     /// A row for each moment, and a column for each variable that is measured.
     pub values: Mat<f64>,
-    /// Each column's place among the series' variables.
+    /// Each column's place among the series' variables, or among the components if there are any.
     pub variables: Vec<usize>,
+    /// The principal components that have taken the variables' place.
+    pub components: Vec<Component>,
     /// The series' trials, or whatever else lies between its breaks.
     pub trials: Vec<Stretch>,
     /// For each row, whether it is used. One that is not is a break, and holds zeros once centred.
     pub kept: Vec<bool>,
+}
+
+pub(super) struct Component {
+    pub name: String,
+    /// The part of a given cut whose variables it mixes.
+    pub part: usize,
 }
 
 impl<'a> Recording<'a> {
@@ -45,7 +53,14 @@ impl<'a> Recording<'a> {
             }
         }
         let (variables, trials) = ((0..n).collect(), series.stretches.clone());
-        Ok(Self { series, values, variables, trials, kept: vec![true; rows] })
+        Ok(Self {
+            series,
+            values,
+            variables,
+            components: Vec::new(),
+            trials,
+            kept: vec![true; rows],
+        })
     }
 
     pub(super) fn columns(&self) -> impl Iterator<Item = &[f64]> {
@@ -120,13 +135,21 @@ impl<'a> Recording<'a> {
     }
 
     pub(super) fn names(&self) -> Vec<String> {
-        self.variables.iter().map(|&variable| self.series.names[variable].clone()).collect()
+        let name = |&variable: &usize| {
+            self.components
+                .get(variable)
+                .map_or_else(|| &self.series.names[variable], |own| &own.name)
+        };
+        self.variables.iter().map(name).cloned().collect()
     }
 
     /// Some of its columns, as a message names them.
     pub(super) fn describe(&self, columns: &[usize]) -> String {
         let roles = &self.series.roles;
-        let describe = |&column: &usize| roles.describe(roles.variables[self.variables[column]]);
+        let describe = |&column: &usize| match self.components.get(self.variables[column]) {
+            Some(component) => component.name.clone(),
+            None => roles.describe(roles.variables[self.variables[column]]),
+        };
         let mut named = Vec::from_iter(columns.iter().take(4).map(describe));
         if columns.len() > named.len() {
             named.push(format!("{} more", columns.len() - named.len()));

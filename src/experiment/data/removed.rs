@@ -40,7 +40,11 @@ impl Removed {
         sheet.fact("removed_frequencies", Vec::from_iter(self.lines.iter().map(frequency)));
         sheet.fact("removed_trend", self.trend);
         sheet.fact("removed_trial_means", self.trial_means);
+        self.note(step).into_iter().for_each(|note| sheet.note(note));
+    }
 
+    /// The same in words, if anything was cleaned away.
+    pub(super) fn note(&self, step: Option<f64>) -> Option<Note> {
         let mut parts = Vec::from_iter(
             self.flags
                 .iter()
@@ -54,10 +58,9 @@ impl Removed {
         }
         parts.extend(self.trend.then(|| "a linear trend".into()));
         parts.extend(self.trial_means.then(|| "each trial's mean".into()));
-        if !parts.is_empty() {
-            let text = format!("Removed before measuring: {}.", parts.join("; "));
-            sheet.note(Note::new("clean", text + " Set clean to off to keep everything."));
-        }
+        let text = format!("Removed before measuring: {}.", parts.join("; "));
+        (!parts.is_empty())
+            .then(|| Note::new("clean", text + " Set clean to off to keep everything."))
     }
 
     fn lines_in_words(&self, step: Option<f64>) -> String {

@@ -66,7 +66,17 @@ pub(super) fn lag_in_rows(settings: &PhiSettings, step: Option<f64>) -> Result<u
     Ok(rows as usize)
 }
 
-fn given_partition(settings: &PhiSettings, recording: &Recording) -> Result<Option<Partition>> {
+/// Of the recording's columns as they now are.
+pub(super) fn given_partition(
+    settings: &PhiSettings,
+    recording: &Recording,
+) -> Result<Option<Partition>> {
+    if !recording.components.is_empty() {
+        let parts = Partition::by_label(
+            recording.variables.iter().map(|&own| recording.components[own].part),
+        );
+        return Ok(Some(parts).filter(|parts| parts.parts().len() > 1));
+    }
     let (roles, measured) = (&recording.series.roles, &recording.variables);
     if settings.partition.trim().is_empty() {
         return Ok((settings.cut == DataCut::Halves).then(|| Partition::halves(measured.len())));

@@ -27,7 +27,19 @@ const INVOLVED: f64 = 0.1;
 
 /// There must be more transitions than the past and the present have dimensions.
 pub(super) fn check_count(transitions: usize, like: &Sample) -> Measured<()> {
-    let (variables, Sample { lag, order, .. }) = (like.variables(), like);
+    check_dimensions(transitions, like.variables(), like)
+}
+
+/// The same for a sample that is measured so many variables at a time.
+pub(super) fn check_count_of(variables: usize, sample: &Sample) -> Measured<()> {
+    check_dimensions(sample.count(), variables, sample)
+}
+
+fn check_dimensions(
+    transitions: usize,
+    variables: usize,
+    Sample { lag, order, .. }: &Sample,
+) -> Measured<()> {
     let needed = (order + 1) * variables + 5;
     if transitions >= needed {
         return Ok(());
@@ -45,6 +57,17 @@ pub(super) fn constant_column(lagged: &Lagged) -> Option<usize> {
     (0..lagged.variables()).find(|&v| !varies(v))
 }
 
+/// `range` is the one that the column had before it was scaled.
+pub(super) fn constant_fault(
+    recording: &Recording,
+    column: usize,
+    [min, max]: [f64; 2],
+) -> Undefined {
+    let when = if min == max { format!(", {min} in every row") } else { String::new() };
+    let name = recording.describe(&[column]);
+    Undefined::new(format!("{name} is constant{when}. Leave it out of columns"))
+}
+
 /// Leaves out the last column of each dependent set. It gives their names, and what to tell of it.
 /// `ranges` are those that the columns had before they were scaled.
 pub(super) async fn check(
@@ -57,10 +80,7 @@ pub(super) async fn check(
     let lagged = Blocks::new(&sample, control).await?.lagged;
     let mut columns = Vec::from_iter(0..lagged.variables());
     if let Some(constant) = constant_column(&lagged) {
-        let [min, max] = ranges[constant];
-        let when = if min == max { format!(", {min} in every row") } else { String::new() };
-        let name = recording.describe(&[constant]);
-        Err(Undefined::new(format!("{name} is constant{when}. Leave it out of columns")))?;
+        Err(constant_fault(recording, constant, ranges[constant]))?;
     }
 
     let correlation = lagged.standardized();
@@ -103,7 +123,8 @@ pub(super) async fn check(
     if left.variances[0] < DETERMINED {
         Err(Undefined::new(format!(
             "the past determines {} exactly, as it does a count of time, a pure wave or a delayed \
-             copy, so Φ is undefined. Leave one such column out of columns",
+             copy, so Φ is undefined. Leave one such column out of columns, or for a noiseless \
+             model's states set components to a few, such as 8",
             recording.describe(&left.involved(1, &columns))
         )))?;
     }
@@ -157,6 +178,9 @@ impl Mixes {
 
 /// The last decimal place that a variable's first values use, or 0 if they use many.
 fn quantum(recording: &Recording, variable: usize) -> f64 {
+    if !recording.components.is_empty() {
+        return 0.0;
+    }
     let mut row = vec![0.0; variable + 1];
     let value = |place| {
         recording.series.row(place, &mut row);

@@ -29,6 +29,7 @@ use crate::{
     wording::grouped,
 };
 
+const MAX_VARIABLES: usize = 256;
 /// The measurements that rest on the readout.
 const READ_OUT: [Measure; 3] = [Measure::Forecast, Measure::Baselines, Measure::FreeRun];
 
@@ -54,6 +55,13 @@ impl Experiment for Forecast {
         // Two fits are summed side by side, and each thread solves with a square of its own.
         let triangles = (2 + 2 * tasks_in_flight(units, threads)).max(2 + 2 * threads);
         let series = &input.driver.series;
+        if series.names.len() > MAX_VARIABLES {
+            return Err(Error::Input(format!(
+                "a forecast takes up to {MAX_VARIABLES} variables, and there are {}. The setting \
+                 columns picks some, and layout says whether they are the columns or the rows",
+                series.names.len()
+            )));
+        }
         let bytes = triangles as f64 * moments_bytes(units) as f64
             + 8.0 * (series.rows() * series.names.len()) as f64;
         memory::check(

@@ -23,6 +23,7 @@ mod faults;
 mod formats;
 mod frame;
 mod holes;
+mod join;
 mod kinds;
 mod labels;
 mod loading;

@@ -12,7 +12,7 @@ use crate::{
     settings::{Gaps, ReadingSettings, Switch},
 };
 
-const MAX_VARIABLES: usize = 256;
+const MAX_VARIABLES: usize = 1024;
 
 /// Columns by their places, from 0.
 #[derive(Debug, Clone, PartialEq)]

@@ -20,19 +20,29 @@ const DRAWS: usize = 999;
 
 /// The chance that mixed independent sources would show so much asymmetry across the cut.
 pub(crate) fn p_value(blocks: &Blocks, cut: &Partition, stream: &mut Stream) -> Measured<f64> {
-    let asymmetry = Asymmetry::new(blocks, cut)?;
-    let groups = blocks.sums.chunks(blocks.sums.len().div_ceil(MAX_BLOCKS));
-    let groups = Vec::from_iter(groups.map(|group| asymmetry.of(&TransitionSums::total(group))));
-    let mut entries = Mat::from_fn(groups.len(), groups[0].len(), |group, at| groups[group][at]);
+    let mut entries = Asymmetry::new(blocks, cut)?.in_groups(blocks);
     for mut entry in entries.col_iter_mut() {
         let length = entry.as_ref().norm_l2().max(f64::MIN_POSITIVE);
         entry /= length;
     }
-    let products = &entries * entries.transpose();
+    let (products, count) = (&entries * entries.transpose(), entries.nrows());
     let squared_total = |signs: Col<f64>| signs.transpose() * &products * &signs;
-    let observed = squared_total(Col::ones(groups.len()));
-    let flipped = (0..DRAWS).map(|_| squared_total(Col::from_fn(groups.len(), |_| stream.sign())));
+    let observed = squared_total(Col::ones(count));
+    let flipped = (0..DRAWS).map(|_| squared_total(Col::from_fn(count, |_| stream.sign())));
     Ok((flipped.filter(|&total| total >= observed).count() + 1) as f64 / (DRAWS + 1) as f64)
+}
+
+/// How much asymmetry there is across the cut, as a sum of squared correlations. Only products of
+/// different stretches of time are counted, so for mixed independent sources it is 0 on average,
+/// whatever their power and the recording's length.
+pub(crate) fn asymmetry(blocks: &Blocks, cut: &Partition) -> Measured<f64> {
+    blocks.check_count()?;
+    let asymmetry = Asymmetry::new(blocks, cut)?;
+    let entries = asymmetry.in_groups(blocks);
+    let total = entries.transpose() * Col::<f64>::ones(entries.nrows());
+    let transitions: f64 = blocks.sums.iter().map(TransitionSums::count).sum();
+    let products = transitions.powi(2) * (1.0 - 1.0 / entries.nrows() as f64);
+    Ok((total.squared_norm_l2() - entries.squared_norm_l2()) / products / asymmetry.variance)
 }
 
 struct Asymmetry<'a> {
@@ -45,6 +55,8 @@ struct Asymmetry<'a> {
     /// One regression on the past for all variables, and what whitens that past's moments.
     filter: Mat<f64>,
     temporal: Mat<f64>,
+    /// That of a whitened past times that of a filtered present.
+    variance: f64,
 }
 
 impl<'a> Asymmetry<'a> {
@@ -64,8 +76,16 @@ impl<'a> Asymmetry<'a> {
             pooled.get(present.clone(), present),
         ))?;
         let parts = order.iter().map(|&variable| labels[variable]).collect();
+        let variance = fit.noise.lower()[(0, 0)].powi(2) / (n * n) as f64;
         let (filter, temporal) = (fit.weights, fit.past.whitener());
-        Ok(Self { means: &blocks.means, order, parts, spatial, filter, temporal })
+        Ok(Self { means: &blocks.means, order, parts, spatial, filter, temporal, variance })
+    }
+
+    /// A row of entries for each of some long stretches of time.
+    fn in_groups(&self, blocks: &Blocks) -> Mat<f64> {
+        let groups = blocks.sums.chunks(blocks.sums.len().div_ceil(MAX_BLOCKS));
+        let groups = Vec::from_iter(groups.map(|group| self.of(&TransitionSums::total(group))));
+        Mat::from_fn(groups.len(), groups[0].len(), |group, at| groups[group][at])
     }
 
     /// For each moment of the past and each pair across the cut, how much more the one's past goes

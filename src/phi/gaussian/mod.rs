@@ -1,5 +1,6 @@
 //! Φ of a system that is taken as linear and Gaussian: its measures, its cuts and its noise.
 
+pub mod atoms;
 pub(crate) mod autoregression;
 mod bisection;
 pub(crate) mod blocks;

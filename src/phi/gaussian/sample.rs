@@ -47,6 +47,16 @@ impl<'a> Sample<'a> {
         Self { runs: runs.take_while(|run| !run.is_empty()).collect(), ..*self }
     }
 
+    /// Its first so many transitions.
+    pub(crate) fn first(&self, mut count: usize) -> Self {
+        let runs = self.runs.iter().map(|run| {
+            let taken = run.len().min(count);
+            count -= taken;
+            run.start..run.start + taken
+        });
+        Self { runs: runs.take_while(|run| !run.is_empty()).collect(), ..*self }
+    }
+
     pub(crate) fn variables(&self) -> usize {
         self.values.ncols()
     }

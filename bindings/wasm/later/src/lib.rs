@@ -3,5 +3,6 @@
 mod adapt;
 mod agent;
 mod data;
+mod group;
 mod network;
 mod survey;

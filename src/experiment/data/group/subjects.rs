@@ -1,0 +1,118 @@
+//! Which files belong together, and how they are read.
+
+use crate::{
+    Control, Error, Result,
+    experiment::data::simulated,
+    io::Sources,
+    settings::{GroupSettings, TableSettings},
+    table::{Series, check_hash},
+    wording::quoted,
+};
+
+/// One file, or a file for each of the two paired conditions.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Subject {
+    /// Their places among [`GroupSettings::files`].
+    pub files: Vec<usize>,
+}
+
+/// A file as it is handed to the thread that will measure it.
+#[derive(Debug)]
+pub enum Contents {
+    /// Not yet parsed.
+    Bytes(Vec<u8>),
+    /// Ready to be measured.
+    Series(Box<Series>),
+}
+
+impl Subject {
+    /// In the order of their first files. Two files are one subject's if their names differ by just
+    /// the paired conditions, as `sub-01_rest.edf` and `sub-01_task.edf` do.
+    pub fn all(settings: &GroupSettings) -> Vec<Self> {
+        let names = Vec::from_iter(settings.files().into_iter().map(|(name, _)| name));
+        let mut subjects = Vec::from_iter((0..names.len()).map(|file| Self { files: vec![file] }));
+        let Some(pair) = settings.pair() else { return subjects };
+        for (file, name) in names.iter().enumerate() {
+            let is_alone = |other: usize| subjects[other].files.len() == 1;
+            let place = |other: String| names.iter().position(|name| *name == other);
+            let partner = renamings(name, pair).filter_map(place).find(|&other| is_alone(other));
+            if let Some(partner) = partner.filter(|_| is_alone(file)) {
+                subjects[file].files.push(partner);
+                subjects[partner].files.clear();
+            }
+        }
+        subjects.retain(|subject| !subject.files.is_empty());
+        subjects
+    }
+
+    /// What its files are called in a result. Simulated ones are numbered.
+    pub(super) fn names(&self, settings: &GroupSettings) -> Vec<String> {
+        let name = |&file: &usize| match table_of(settings, file) {
+            table if table.is_simulated() => format!("{} {}", table.data, file + 1),
+            table => table.data,
+        };
+        self.files.iter().map(name).collect()
+    }
+
+    /// Each of its files, or why that could not be had.
+    pub fn fetch(&self, settings: &GroupSettings, sources: &dyn Sources) -> Vec<Result<Contents>> {
+        let fetch = |&file: &usize| {
+            let table = table_of(settings, file);
+            if !table.is_simulated() {
+                return sources.open(&table.data)?.read_all().map(Contents::Bytes);
+            }
+            // Each simulated subject is another draw.
+            let table = TableSettings { seed: table.seed.wrapping_add(file as u32), ..table };
+            Ok(Contents::Series(simulated(&table)?.into()))
+        };
+        self.files.iter().map(fetch).collect()
+    }
+
+    /// Its one recording. Each file that is read adds its hash to `hashes`.
+    pub(super) async fn read(
+        &self,
+        settings: &GroupSettings,
+        contents: Vec<Result<Contents>>,
+        hashes: &mut Vec<(usize, String)>,
+        control: &dyn Control,
+    ) -> Result<Series> {
+        let mut all = Vec::new();
+        for (&file, contents) in self.files.iter().zip(contents) {
+            let table = table_of(settings, file);
+            let read = async {
+                let series = match contents? {
+                    Contents::Bytes(bytes) => {
+                        Series::read_under(bytes[..].into(), &table.reading, control).await?
+                    }
+                    Contents::Series(series) => *series,
+                };
+                check_hash(&series.hash, &table.data_hash).map(|()| series)
+            };
+            let which = if self.files.len() > 1 {
+                format!("in {}, ", quoted(&table.data))
+            } else {
+                String::new()
+            };
+            let series = read.await.map_err(|error: Error| error.within(which))?;
+            hashes.push((file, series.hash.clone()));
+            all.push(series);
+        }
+        match settings.pair().filter(|_| all.len() > 1) {
+            Some(pair) => Series::of_conditions(pair.into_iter().zip(all)),
+            None => Ok(all.swap_remove(0)),
+        }
+    }
+}
+
+/// The settings that name one of the files.
+pub(super) fn table_of(settings: &GroupSettings, file: usize) -> TableSettings {
+    let (name, hash) = settings.files()[file];
+    TableSettings { data: name.into(), data_hash: hash.into(), ..settings.phi.table.clone() }
+}
+
+/// The name with the second condition in place of the first: everywhere, and then at each place.
+fn renamings(name: &str, [first, second]: [&str; 2]) -> impl Iterator<Item = String> {
+    let at = move |(place, _)| [&name[..place], second, &name[place + first.len()..]].concat();
+    let everywhere = name.contains(first).then(|| name.replace(first, second));
+    everywhere.into_iter().chain(name.match_indices(first).map(at))
+}

@@ -1,0 +1,64 @@
+import type { JSX } from "preact";
+import type { Report } from "../../pkg/phiscope";
+import { chance } from "../data/Verdict";
+import { Figure, reasonOf, said, valueIn } from "../ui/Figure";
+import { bits } from "../ui/measures";
+
+interface Props {
+  report: Report;
+  caveat: string | undefined;
+  pinned: Report | undefined;
+}
+
+/** The group's difference between two conditions, and what could explain it. */
+export function Comparison({ report, caveat, pinned }: Props): JSX.Element {
+  const { verdict, verdict_sentence: sentence, paired_subjects: count } = report.metrics;
+  const difference = report.figures.difference_bits;
+  if (!difference) {
+    return (
+      <section class="card">
+        <h2>No comparison</h2>
+        <p>Name two conditions under “Conditions to compare”, such as rest,task.</p>
+      </section>
+    );
+  }
+  const ends = difference.interval?.map((end) => said(end, bits)).join(" to ");
+  return (
+    <>
+      <Figure
+        headline={{
+          metric: "difference_bits",
+          title: difference.label,
+          unit: "bits",
+          digits: 4,
+          meaning: `The mean over the subjects that have both conditions: ${count}.`,
+        }}
+        value={difference.value}
+        detail={ends && `95 % interval: ${ends}`}
+        caveat={caveat}
+        pinned={valueIn(pinned, "difference_bits")}
+      />
+      <section class="card verdict wide">
+        <h2>Verdict on the difference</h2>
+        <p class="value">
+          <strong class="words">{verdict ?? "no verdict"}</strong>
+        </p>
+        <p>{sentence ?? `Why: ${reasonOf(valueIn(report, "verdict"))}.`}</p>
+        {verdict && (
+          <>
+            <dl class="facts">
+              <dt>If the two conditions were alike</dt>
+              <dd>{chance(report, "difference_p_value")}</dd>
+              <dt>If only independent sources changed, which the sensors mix</dt>
+              <dd>{chance(report, "mixing_p_value")}</dd>
+            </dl>
+            <p class="help">
+              Each p-value is how often a group like this would arise in that case, found by
+              swapping the conditions of some subjects. At 0.05 or less, the case is ruled out.
+            </p>
+          </>
+        )}
+      </section>
+    </>
+  );
+}
