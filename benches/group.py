@@ -53,13 +53,13 @@ class Kind:
 
 
 PLAIN, MIXED = Condition(), Condition(mixing=0.5)
-RING = Condition(alpha=3, coupling=0.005)
+RING = Condition(alpha=3, coupling=0.015)
 KINDS = [
     Kind("alpha tripled", PLAIN, replace(PLAIN, alpha=3)),
     Kind("alpha tripled, in halves", PLAIN, replace(PLAIN, alpha=3), ("--cut=halves",)),
     Kind("alpha tripled, and mixed", MIXED, replace(MIXED, alpha=3)),
     Kind("the same coupling, rest four times as long", replace(RING, seconds=40), RING),
-    Kind("more coupling, and mixed", replace(MIXED, alpha=3), replace(RING, coupling=0.01, mixing=0.5)),
+    Kind("more coupling, and mixed", replace(MIXED, alpha=3), replace(RING, mixing=0.5)),
 ]
 
 
@@ -92,7 +92,7 @@ def verdict_row(kind: Kind) -> Row:
 
 def time_rows() -> Iterator[Row]:
     minute = replace(RING, seconds=60, mixing=0.5)
-    kind = Kind("a minute", minute, replace(minute, coupling=0.01))
+    kind = Kind("a minute", minute, replace(minute, coupling=0.005))
     for subjects in (20, 200):
         with tempfile.TemporaryDirectory() as folder:
             files = write(folder, kind, np.random.default_rng(0), subjects, channels=19)

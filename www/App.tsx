@@ -38,13 +38,13 @@ const SignalView = later(async () => (await import("./signal/SignalView")).Signa
 const VIEWS: { command: string; label: string; View: FunctionComponent }[] = [
   { command: "reservoir", label: "Reservoir", View: ReservoirView },
   { command: "forecast", label: "Reservoir", View: SignalView },
-  { command: "agent", label: "Agent", View: AgentView },
-  { command: "adapt", label: "Agent", View: AdaptView },
-  { command: "iit", label: "Network", View: NetworkView },
   { command: "phi", label: "Your data", View: YourDataView },
   { command: "group", label: "Your data", View: GroupView },
-  { command: "scoreboard", label: "Scoreboard", View: ScoreboardView },
+  { command: "iit", label: "Network", View: NetworkView },
+  { command: "agent", label: "Agent", View: AgentView },
+  { command: "adapt", label: "Agent", View: AdaptView },
   { command: "papers", label: "Papers", View: PapersView },
+  { command: "scoreboard", label: "Scoreboard", View: ScoreboardView },
 ];
 
 /** For each tab, the view that it leads to: the one that was open last. */

@@ -1,9 +1,21 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { recording, saved } from "./files.js";
-import { button, copiedLink, download, expect, field, openAfresh, phiscope, result, test } from "./support.js";
+import {
+  button,
+  copiedLink,
+  download,
+  expect,
+  field,
+  openAfresh,
+  phiscope,
+  result,
+  test,
+} from "./support.js";
 
-test("several files are a group, with the command line's figures, and a link asks for them", async ({ page }) => {
+test("several files are a group, with the command line's figures, and a link asks for them", async ({
+  page,
+}) => {
   const good = [1, 2, 3, 4, 5, 6].map((seed) => recording(seed, { name: `sub-${seed}.csv` }));
   const files = [saved("<b>bad.csv", "a,b\n1,2\n3,oops\n"), ...good];
   await page.goto("#phi");
@@ -13,13 +25,20 @@ test("several files are a group, with the command line's figures, and a link ask
   const table = `${dirname(files[0])}/group.csv`;
   const native = phiscope("phi", ...files, "--csv", table);
   expect(metrics.failed_files).toEqual(["<b>bad.csv"]);
-  for (const name of ["difference_bits", "difference_low_bits", "difference_p_value", "mixing_p_value"]) {
+  for (const name of [
+    "difference_bits",
+    "difference_low_bits",
+    "difference_p_value",
+    "mixing_p_value",
+  ]) {
     expect(metrics[name]).toBeCloseTo(native.metrics[name], 6);
   }
   expect(series.row_verdict).toEqual(native.series.row_verdict);
   await expect(page.locator(".verdict")).toContainText(native.metrics.verdict_sentence);
   await expect(page.locator(".conditions tbody th").first()).toHaveText("<b>bad.csv");
-  const [ours, theirs] = [await download(page, "CSV"), readFileSync(table)].map((csv) => String(csv).split("\n"));
+  const [ours, theirs] = [await download(page, "CSV"), readFileSync(table)].map((csv) =>
+    String(csv).split("\n"),
+  );
   expect([ours[0], ours.length]).toEqual([theirs[0], theirs.length]);
 
   await openAfresh(page, await copiedLink(page));

@@ -25,7 +25,7 @@ const MATRICES = [
 ];
 
 /** How a pair can hold information, by the letters in the atoms' names. */
-const WAYS = { r: "in both", x: "only in x", y: "only in y", s: "in the two together" };
+const WAYS = { r: "in either", x: "only in x", y: "only in y", s: "in the two together" };
 
 /** Each pair's synergy, redundancy and revised Φ, and all 16 atoms on average. */
 export function Atoms({ report }: { report: Report }): JSX.Element | null {
@@ -46,7 +46,9 @@ export function Atoms({ report }: { report: Report }): JSX.Element | null {
               size={names.length}
               shade={(x, y) => (matrix[y]?.[x] ?? 0) / (darkest || 1)}
               ends={["0", `${bits(darkest)} bits`]}
-              say={(x, y) => (x === y ? "" : `${names[x]} and ${names[y]}: ${bits(matrix[y]?.[x])}`)}
+              say={(x, y) =>
+                x === y ? "" : `${names[x]} and ${names[y]}: ${bits(matrix[y]?.[x])}`
+              }
               xLabel={rangeOf(names)}
               yLabel={rangeOf(names)}
             />

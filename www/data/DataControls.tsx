@@ -70,7 +70,8 @@ export function DataControls({ session }: Props): JSX.Element {
         <summary>More settings</summary>
         {isPair && controls("order", "clean")}
         {controls("band", "downsample", "difference")}
-        {!isPair && controls("components", "partition", "rank-cuts", "normalize", "lag-time", "time-step")}
+        {!isPair &&
+          controls("components", "partition", "rank-cuts", "normalize", "lag-time", "time-step")}
         {controls("window", "window-step", "lags", "seed")}
         {isFile &&
           controls("header", "skip-rows", "decimal", "layout", "dataset", "exclude", "detect")}

@@ -46,9 +46,7 @@ const GUIDE = [
     Drop your own table here, with a column for each variable and a row for each moment. Its weakest
     cut in two is searched for.
   </>,
-  <>
-    Drop several at once to compare two conditions across <a href="#group">a group</a>.
-  </>,
+  <>Drop several tables at once to compare two conditions across them.</>,
 ];
 
 async function openGroup(files: File[]): Promise<void> {
@@ -68,7 +66,8 @@ export function YourDataView(): JSX.Element {
       lead={
         <>
           Five measures of Φ, on simulated data or a time series of your own. Drag <b>coupling</b>{" "}
-          and <b>shared noise</b> and see how they differ.
+          and <b>shared noise</b> and see how they differ, or compare{" "}
+          <a href="#group">a group of recordings</a>.
         </>
       }
       guide={GUIDE}

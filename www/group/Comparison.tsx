@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import type { Report } from "../../pkg/phiscope";
 import { chance } from "../data/Verdict";
-import { Figure, reasonOf, said, valueIn } from "../ui/Figure";
-import { bits } from "../ui/measures";
+import { Figure, reasonOf, said, valueIn, written } from "../ui/Figure";
+
+const DIGITS = 4;
 
 interface Props {
   report: Report;
@@ -22,7 +23,9 @@ export function Comparison({ report, caveat, pinned }: Props): JSX.Element {
       </section>
     );
   }
-  const ends = difference.interval?.map((end) => said(end, bits)).join(" to ");
+  const ends = difference.interval
+    ?.map((end) => said(end, (own) => written(own, { digits: DIGITS })))
+    .join(" to ");
   return (
     <>
       <Figure
@@ -30,7 +33,7 @@ export function Comparison({ report, caveat, pinned }: Props): JSX.Element {
           metric: "difference_bits",
           title: difference.label,
           unit: "bits",
-          digits: 4,
+          digits: DIGITS,
           meaning: `The mean over the subjects that have both conditions: ${count}.`,
         }}
         value={difference.value}

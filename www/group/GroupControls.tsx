@@ -22,7 +22,11 @@ export function GroupControls({ session }: { session: GroupSession }): JSX.Eleme
               {files.map(({ name }, place) => (
                 <li key={place}>
                   <span>{name}</span>
-                  <button type="button" aria-label={`Remove ${name}`} onClick={() => session.remove(place)}>
+                  <button
+                    type="button"
+                    aria-label={`Remove ${name}`}
+                    onClick={() => session.remove(place)}
+                  >
                     ×
                   </button>
                 </li>

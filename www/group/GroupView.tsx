@@ -24,7 +24,7 @@ const GUIDE = [
     type <b>rest,task</b> under “Conditions to compare”.
   </>,
   <>
-    To look closely at <a href="#phi">one recording</a>, choose it there from the menu of data.
+    To look closely at one of your files, choose it from the menu of data for a single recording.
   </>,
 ];
 
@@ -39,7 +39,8 @@ export function GroupView(): JSX.Element {
       lead={
         <>
           Each subject's Φ in each condition, and whether the group's difference is more than
-          chance. Drop several recordings here to measure your own.
+          chance. Drop several recordings here to measure your own, or go back to{" "}
+          <a href="#phi">a single recording</a>.
         </>
       }
       guide={GUIDE}
@@ -51,7 +52,11 @@ export function GroupView(): JSX.Element {
       {report && (
         <>
           <Subjects report={report} />
-          <Comparison report={report} caveat={session.caveat.value} pinned={session.pinned.value?.report} />
+          <Comparison
+            report={report}
+            caveat={session.caveat.value}
+            pinned={session.pinned.value?.report}
+          />
           <Notes report={report} />
           <Rows report={report} />
         </>

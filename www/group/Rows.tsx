@@ -41,5 +41,5 @@ export function Rows({ report }: { report: Report }): JSX.Element {
 /** The largest part goes without saying. */
 function inWords(parts: string[][]): string {
   const smaller = parts.toSorted((a, b) => a.length - b.length).slice(0, -1);
-  return [...smaller.map((part) => part.join(", ")), "the rest"].join(" | ");
+  return [...smaller.map((part) => part.join(", ")), "the others"].join(" | ");
 }

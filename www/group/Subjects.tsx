@@ -42,7 +42,7 @@ export function Subjects({ report }: { report: Report }): JSX.Element {
 function joinSubjects(plot: uPlot): void {
   const [{ ctx }, [subjects, ...lines]] = [plot, plot.data];
   ctx.save();
-  ctx.globalCompositeOperation = "destination-over";
+  ctx.globalAlpha = 0.45;
   ctx.strokeStyle = colour("muted");
   ctx.lineWidth = 2 * devicePixelRatio;
   for (const [place, subject] of Array.from(subjects ?? []).entries()) {

@@ -19,6 +19,9 @@ export interface Row {
 export function rowsOf({ series }: Report): Row[] {
   const columns = Object.entries(series).filter(([name]) => name.startsWith("row_"));
   return (series.row_file ?? []).map(
-    (_, row) => Object.fromEntries(columns.map(([name, values]) => [name.slice(4), values[row]])) as unknown as Row,
+    (_, row) =>
+      Object.fromEntries(
+        columns.map(([name, values]) => [name.slice(4), values[row]]),
+      ) as unknown as Row,
   );
 }

@@ -34,10 +34,13 @@ export class GroupSession extends Session<GroupSettings> {
   readonly listed = computed((): Listed[] => {
     const { data, "data-hash": hashes } = this.settings.values.value;
     const keys = hashes.split(",");
-    return data.split("\n").filter(Boolean).map((name, place) => {
-      const key = keys[place] ?? "";
-      return { name, key, blob: TABLES.files.value.find((own) => own.key === key)?.blob };
-    });
+    return data
+      .split("\n")
+      .filter(Boolean)
+      .map((name, place) => {
+        const key = keys[place] ?? "";
+        return { name, key, blob: TABLES.files.value.find((own) => own.key === key)?.blob };
+      });
   });
   /** How many files are being checked. */
   readonly opening = signal(0);
@@ -70,7 +73,8 @@ export class GroupSession extends Session<GroupSettings> {
     for (const file of files) {
       await ownFile(TABLES, file.name, file).then(
         (own) => opened.push(own),
-        (error) => refusals.push({ text: `${quoted(file.name)} cannot be used: ${messageOf(error)}` }),
+        (error) =>
+          refusals.push({ text: `${quoted(file.name)} cannot be used: ${messageOf(error)}` }),
       );
       this.opening.value -= 1;
     }
@@ -80,7 +84,11 @@ export class GroupSession extends Session<GroupSettings> {
       for (const file of opened) keep(TABLES, file);
       if (opened.length > 0 && (afresh || !isAwaited)) {
         const byName = new Map([...before, ...opened].map((file) => [file.name, file]));
-        this.list([...byName.values()].sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true })));
+        this.list(
+          [...byName.values()].sort((a, b) =>
+            a.name.localeCompare(b.name, "en", { numeric: true }),
+          ),
+        );
       }
       if (refusals.length > 0) this.settings.refuse(refusals);
     });
@@ -93,7 +101,7 @@ export class GroupSession extends Session<GroupSettings> {
     else this.settings.reset();
   }
 
-  override table(): string | undefined {
+  override rowsAsCsv(): string | undefined {
     return this.shown.value?.csv;
   }
 

@@ -24,7 +24,7 @@ export const STUDIES = {
 };
 
 /** The experiments that have a view. */
-const RUNNABLE = ["reservoir", "forecast", "agent", "adapt", "iit", "scoreboard", "phi"];
+const RUNNABLE = ["reservoir", "forecast", "agent", "adapt", "iit", "scoreboard", "phi", "group"];
 
 interface Result {
   /** From the core, which escapes every text in it. */

@@ -81,7 +81,7 @@ export abstract class Session<Values = unknown> {
   }
 
   /** The result as CSV, where the experiment has rows of its own. */
-  table(): string | undefined {
+  rowsAsCsv(): string | undefined {
     return undefined;
   }
 

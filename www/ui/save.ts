@@ -11,7 +11,7 @@ export async function saveJson(session: Session): Promise<void> {
 
 export async function saveCsv(session: Session): Promise<void> {
   const json = JSON.stringify(session.exported());
-  const csv = session.table() ?? await reportsWorker.call((api) => api.reportCsv(json));
+  const csv = session.rowsAsCsv() ?? (await reportsWorker.call((api) => api.reportCsv(json)));
   save(session, "csv", new Blob([csv], { type: "text/csv" }));
 }
 

@@ -208,10 +208,12 @@ fn caveats(noise: &Measured<Noise>, search: Option<&Found>) -> impl Iterator<Ite
         Ok(_) => None,
         Err(_) => Some("With so few samples, this figure may be nothing but noise."),
     };
-    let of_search = search
-        .filter(|found| !found.is_exact)
-        .map(|_| "There are too many variables to try every cut, so another may lose less.");
-    [of_noise, of_search].into_iter().flatten().map(|text| Note::new("phi", text))
+    of_noise.map(|text| Note::new("phi", text)).into_iter().chain(search_caveat(search))
+}
+
+pub(super) fn search_caveat(search: Option<&Found>) -> Option<Note> {
+    let text = "There are too many variables to try every cut, so another may lose less.";
+    search.filter(|found| !found.is_exact).map(|_| Note::new("phi", text))
 }
 
 /// A figure plus the central 95 % of some errors, if there are any. It cannot be under `min`.

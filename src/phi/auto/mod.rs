@@ -1,7 +1,8 @@
 //! Auto-Φ: the share of a sliding window's covariance that its top eigen-directions leave out.
 //!
 //! `Φ̂ = ‖R‖ / (‖Σ‖ + 1e-9)` in Frobenius norms, R being Σ less its `rank` largest directions. It is
-//! a statistic of one covariance matrix: high when the state wanders in many directions.
+//! a statistic of one covariance matrix: high when the state wanders in many directions. It is
+//! from the RIIU's paper, arXiv 2506.13825.
 
 mod secular;
 mod side_by_side;

@@ -1,5 +1,7 @@
 //! What a decoder that believes the parts to be independent can tell of the past from the present.
 //! Φ* is the predictive information less this.
+//!
+//! It is from Oizumi and others, PLOS Computational Biology 12, 2016.
 
 use faer::Side;
 

@@ -103,8 +103,11 @@ impl Dynamics {
         };
         let interaction = lost(|fit| &fit.noise);
         let nats = match measure {
+            // Ay, Entropy 17, 2015.
             PhiMeasure::StochasticInteraction => interaction,
+            // Hidaka and Oizumi, arXiv 1708.01444, 2017.
             PhiMeasure::MutualInformation => interaction + lost(|fit| &fit.past),
+            // Barrett and Seth, PLOS Computational Biology 7, 2011.
             PhiMeasure::WholeMinusSum => interaction - between(self.lagged.present(), partition)?,
             PhiMeasure::MismatchedDecoding => {
                 self.predictive()?

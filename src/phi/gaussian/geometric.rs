@@ -1,5 +1,7 @@
 //! Geometric Φ: the divergence from a system to the nearest one in which no part's past acts on
 //! another's present. That system may have any noise, so shared noise alone scores 0.
+//!
+//! It is from Oizumi, Tsuchiya and Amari, PNAS 113, 2016.
 
 use faer::{Mat, MatRef, Side};
 

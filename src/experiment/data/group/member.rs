@@ -8,6 +8,7 @@ use crate::{
     experiment::data::{
         Decomposition, Estimate, Verdict, adequacy,
         atoms::SUMMARIES,
+        estimate::search_caveat,
         prepare::Prepared,
         procedure::check_width,
         request::{Request, lag_in_rows},
@@ -158,14 +159,9 @@ async fn measure(
         let figures = match request.of_condition(place, &own, control).await? {
             Ok(estimate) => {
                 let (_, of_model) = adequacy::check(&own, request.recording, &estimate);
-                notes.extend(
-                    estimate
-                        .corrected
-                        .caveats
-                        .iter()
-                        .chain(&of_model)
-                        .map(|note| note.text.clone()),
-                );
+                // Whether it is more than noise, the row's verdict says.
+                let of_search = search_caveat(estimate.search.as_ref());
+                notes.extend(of_search.into_iter().chain(of_model).map(|note| note.text));
                 let blocks = Blocks::new(&own, control).await?;
                 figures(&request, &own, &estimate, &blocks, prepared.time_step())
             }

@@ -1,4 +1,5 @@
-//! Queyranne's algorithm, which minimizes a symmetric submodular function of sets.
+//! Queyranne's algorithm, which minimizes a symmetric submodular function of sets. Kitazono, Kanai
+//! and Oizumi applied it to Φ in Entropy 20, 2018.
 
 use crate::math::statistics::argsort;
 
