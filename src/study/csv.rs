@@ -9,7 +9,7 @@ impl Study {
     /// How its CSV begins.
     pub const CSV_START: &str = "name,command,seed,";
 
-    /// A row for each run, with its settings, its metrics and its notes.
+    /// A row for each run, with its settings, its metrics, its conditions' figures and its notes.
     pub fn to_csv(&self) -> String {
         let mut rows: Vec<(Map<String, Value>, String)> = Vec::new();
         for cell in &self.cells {
@@ -24,6 +24,13 @@ impl Study {
                 row.extend(
                     cell.metrics.iter().map(|(name, runs)| (name.clone(), runs[run].clone())),
                 );
+                for (condition, figures) in cell.conditions.get(run).into_iter().flatten() {
+                    row.extend(
+                        figures
+                            .iter()
+                            .map(|(name, value)| (format!("{name}[{condition}]"), value.clone())),
+                    );
+                }
                 let notes = cell
                     .notes
                     .get(run)

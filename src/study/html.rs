@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Html, html};
 
-use super::{Comparison, DotPlot, JudgedClaim, Study, Verdict};
+use super::{Comparison, JudgedClaim, Plot, Study, Verdict};
 use crate::{
     experiment::{Report, csv::in_one_field},
     figure::Note,
@@ -24,6 +24,11 @@ enum Place {
 impl Study {
     /// What only its HTML says.
     pub const HTML_MARK: &str = "Made by phiscope ";
+
+    /// The file name of its n-th plot, counted from 1.
+    pub fn svg_name(number: usize) -> String {
+        format!("report-figure-{number}.svg")
+    }
 
     /// One HTML file, with no script and no outside request.
     pub fn to_html(&self) -> String {
@@ -78,7 +83,7 @@ fn body(study: &Study, place: Place) -> Html {
                 @for note in &study.notes { p.note { (note) } }
             }
         }
-        div.plots { @for figure in &study.figures { (plot(figure)) } }
+        div.plots { @for (number, figure) in (1..).zip(&study.figures) { (plot(study, number, figure)) } }
         div.claims { @for judged in &study.claims { (claim(judged, place)) } }
         p.help {
             (Study::HTML_MARK) (study.version) ". Ranges in brackets are 95 % confidence intervals, and \
@@ -88,33 +93,20 @@ fn body(study: &Study, place: Place) -> Html {
     }
 }
 
-fn plot(figure: &DotPlot) -> Html {
-    let (first, last) =
-        (*figure.ticks.first().unwrap_or(&0.0), *figure.ticks.last().unwrap_or(&1.0));
-    let share = |value: f64| ((value - first) / (last - first)).clamp(0.0, 1.0);
-    let at = |value: f64| format!("--at:{:.4}", share(value));
+fn plot(study: &Study, number: usize, figure: &Plot) -> Html {
+    // The file is in its link, so the report needs nothing beside it.
+    let svg = figure.to_svg(&study.caveats);
+    let file =
+        String::from_iter(form_urlencoded::byte_serialize(svg.as_bytes())).replace('+', "%20");
     html! {
         figure.plot {
             figcaption { (figure.title) }
-            @for row in &figure.rows {
-                @let ours = &row.estimate;
-                span { (row.label) }
-                div.track title=(ours.summary) role="img" aria-label=(ours.summary) {
-                    @if let Some(low) = ours.low {
-                        i.interval style={ (at(low)) ";--to:" (share(ours.high.unwrap_or(last))) } {}
-                    }
-                    @for &value in ours.values.iter().flatten() { i.seed style=(at(value)) {} }
-                    @if let Some(centre) = ours.centre { i.centre style=(at(centre)) {} }
-                    @if let Some(paper) = row.paper { i.paper style=(at(paper)) title=(paper) {} }
-                }
-                small { (ours.unplotted) }
-            }
-            div.ticks { @for &tick in &figure.ticks { span style=(at(tick)) { (tick) } } }
-            p.axis { (figure.axis) }
-            p.key {
-                span { i.seed {} " a seed" } " "
-                span { i.centre {} " mean or median, with its interval" } " "
-                @if figure.rows.iter().any(|row| row.paper.is_some()) { span { i.paper {} " the paper" } }
+            a download=(Study::svg_name(number)) href={ "data:image/svg+xml," (file) }
+                aria-label={ "Download as SVG: " (figure.title) } { "SVG" }
+            (figure.inline_svg())
+            details {
+                summary { "Values" }
+                dl { @for row in &figure.rows { dt { (row.label) } dd { (row.value_in_words()) } } }
             }
         }
     }

@@ -2,17 +2,19 @@
 //!
 //! A sweep is what the file says, and a plan lists its cells and their runs. The command line makes
 //! the runs, and the plan turns their reports into one [`Study`], which can be written as JSON, CSV
-//! or HTML.
+//! or HTML, and its plots as SVG.
 
 mod csv;
 mod html;
 mod outcome;
+mod plot;
 mod stored;
+mod svg;
 // Only the command line runs sweeps. The page just shows what they found.
 #[cfg(feature = "cli")]
 pub(crate) mod sweep;
+mod ticks;
 
-pub use outcome::{
-    CellRuns, Comparison, DotPlot, DotRow, Estimate, JudgedClaim, RunNote, Study, Verdict,
-};
+pub use outcome::{CellRuns, Comparison, JudgedClaim, RunNote, Study, Verdict};
+pub use plot::{Dimension, Estimate, Gap, GapKind, Layout, Plot, PlotRow};
 pub use stored::Stored;

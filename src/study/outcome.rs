@@ -3,9 +3,11 @@
 
 use std::fmt;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::{Estimate, Plot};
 use crate::{
     corpus::CorpusSummary,
     figure::Note,
@@ -36,7 +38,7 @@ pub struct Study {
     /// The verdicts.
     pub claims: Vec<JudgedClaim>,
     /// The plots.
-    pub figures: Vec<DotPlot>,
+    pub figures: Vec<Plot>,
     /// Every run's metrics.
     pub cells: Vec<CellRuns>,
 }
@@ -127,53 +129,6 @@ pub struct Comparison {
     pub by_interval: Verdict,
 }
 
-/// The mean or the median of some seeds' values, and its 95 % confidence interval. Whatever is not a
-/// finite number is `None`.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Estimate {
-    /// Empty for an experiment that draws nothing.
-    pub seeds: Vec<u32>,
-    /// Each seed's value.
-    pub values: Vec<Option<f64>>,
-    /// Their mean or median.
-    pub centre: Option<f64>,
-    /// The interval's lower end.
-    pub low: Option<f64>,
-    /// Its upper end.
-    pub high: Option<f64>,
-    /// The same in words, which tell "never" from "undefined".
-    pub summary: String,
-    /// Each seed's value in words.
-    pub by_seed: String,
-    /// How many seeds have no finite value, if any. The first release did not always say.
-    #[serde(default)]
-    pub unplotted: String,
-}
-
-/// A row for each cell, and its seeds as dots along one axis.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct DotPlot {
-    /// Its heading.
-    pub title: String,
-    /// What the axis measures.
-    pub axis: String,
-    /// Evenly spaced, from one end of the axis to the other.
-    pub ticks: Vec<f64>,
-    /// From the top down.
-    pub rows: Vec<DotRow>,
-}
-
-/// One cell in a plot.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct DotRow {
-    /// What it is called there.
-    pub label: String,
-    /// Its seeds and their interval.
-    pub estimate: Estimate,
-    /// The authors' value.
-    pub paper: Option<f64>,
-}
-
 /// A cell's runs, a column to a metric.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CellRuns {
@@ -185,6 +140,10 @@ pub struct CellRuns {
     pub seeds: Vec<u32>,
     /// A list for each metric, with a value for each run. `error` says why a run has no result.
     pub metrics: Map<String, Value>,
+    /// For each run, the figures of each condition in its data, by the condition's name. It is empty
+    /// if no run has conditions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<IndexMap<String, Map<String, Value>>>,
     /// Each run's notes, as places among the study's.
     #[serde(default)]
     pub notes: Vec<Vec<usize>>,

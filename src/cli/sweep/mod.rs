@@ -1,5 +1,6 @@
 //! `phiscope sweep` and `phiscope reproduce`.
 
+mod drawings;
 mod inputs;
 mod runs;
 mod shelf;

@@ -6,7 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::shelf::{RUNS, Shelf, key_of, parse};
+use super::{
+    drawings,
+    shelf::{RUNS, Shelf, key_of, parse},
+};
 use crate::{
     Error, Result,
     cli::destinations::Destinations,
@@ -42,6 +45,7 @@ impl Store {
                 "{folder:?} has a {name} that is not a sweep's, and it would be lost: choose another folder with --out"
             )));
         }
+        drawings::check(folder, destinations)?;
         let unwritable = |error| Error::Input(format!("{folder:?} cannot be written: {error}"));
         fs::create_dir_all(folder.join(RUNS)).map_err(unwritable)?;
         reports.iter().try_for_each(|name| destinations.check(&folder.join(name)))?;
@@ -102,11 +106,12 @@ impl Store {
         Ok(())
     }
 
-    /// Writes the study in its three forms, and says where the one for people is.
+    /// Writes the study in its three forms and its plots, and says where the report for people is.
     pub(super) fn publish(&self, study: &Study, json: &str) -> Result<PathBuf> {
         for (name, text) in [(JSON, json), (CSV, &study.to_csv()), (HTML, &study.to_html())] {
             write::bytes(&self.folder.join(name), text.as_bytes())?;
         }
+        drawings::replace(&self.folder, study)?;
         Ok(self.folder.join(HTML))
     }
 }

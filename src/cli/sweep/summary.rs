@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use crate::{
     cli::terminal::one_line,
-    study::{DotRow, RunNote, Study},
+    study::{PlotRow, RunNote, Study},
     wording::grouped,
 };
 
@@ -26,8 +26,9 @@ pub(super) fn text(study: &Study) -> String {
     }
     for figure in study.figures.iter().filter(|_| study.claims.is_empty()) {
         let width = figure.rows.iter().map(|row| row.label.chars().count()).max().unwrap_or(0);
-        lines.extend([String::new(), figure.title.clone()]);
-        let line = |row: &DotRow| format!("  {:<width$}  {}", row.label, row.estimate.summary);
+        let metric = figure.metric.iter().map(|metric| format!(" ({metric})"));
+        lines.extend([String::new(), figure.title.clone() + &String::from_iter(metric)]);
+        let line = |row: &PlotRow| format!("  {:<width$}  {}", row.label, row.estimate.summary);
         lines.extend(figure.rows.iter().map(line));
     }
 

@@ -144,12 +144,6 @@ impl Results<'_> {
         }
         Ok(columns)
     }
-
-    /// A metric in words, with its unit.
-    fn label(&self, metric: &str) -> String {
-        let example = (0..self.plan.cells.len()).find_map(|cell| self.example(cell, metric));
-        example.map_or(metric.into(), |figure| figure.title())
-    }
 }
 
 /// Cell with cell, or one cell with each of the others.

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     Result,
+    experiment::Report,
     settings::FORMAT,
     study::{CellRuns, RunNote, Study},
 };
@@ -72,13 +73,38 @@ fn table(cell: &Cell, runs: &[Attempt], notes: &mut Notes) -> CellRuns {
         }
     }
     let notes = runs.iter().map(|run| gather(cell, run, notes)).collect();
+    let mut conditions =
+        Vec::from_iter(runs.iter().map(|run| run.as_ref().map(conditions).unwrap_or_default()));
+    if conditions.iter().all(IndexMap::is_empty) {
+        conditions.clear();
+    }
     CellRuns {
         name: cell.name.clone(),
         link: cell.link.to_string(),
         seeds: cell.seeds.clone(),
         metrics,
+        conditions,
         notes,
     }
+}
+
+/// A run lists its `conditions`, and beside them has a list `condition_…` for each of their figures.
+fn conditions(report: &Report) -> IndexMap<String, Map<String, Value>> {
+    let lists = || {
+        report
+            .series
+            .iter()
+            .chain(&report.metrics)
+            .filter(|(name, _)| name.starts_with("condition_"))
+    };
+    let figures = |place: usize| {
+        lists().filter_map(|(name, list)| Some((name.clone(), list.get(place)?.clone()))).collect()
+    };
+    let names = report.metrics.get("conditions").and_then(Value::as_array).into_iter().flatten();
+    names
+        .enumerate()
+        .filter_map(|(place, name)| Some((name.as_str()?.into(), figures(place))))
+        .collect()
 }
 
 /// Adds a run's notes to the study's, and gives their places there.

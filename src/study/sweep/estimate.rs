@@ -3,7 +3,7 @@
 use super::column::{Column, Range};
 use crate::{
     math::statistics::{Sorted, mean, mean_interval},
-    study::Estimate,
+    study::{Estimate, Gap, GapKind},
 };
 
 const UNBOUNDED: Range = [f64::NEG_INFINITY, f64::INFINITY];
@@ -69,8 +69,7 @@ impl Statistic {
                 false => ", with its own interval: the seeds all measure the same data",
             };
         } else if column.samples.len() > 1 {
-            let name = if self == Self::Mean { "mean" } else { "median" };
-            summary += &format!(", {name} of {}", column.samples.len());
+            summary += &format!(", {} of {}", self.name(), column.samples.len());
             summary.extend(odd.iter().map(|count| format!(", {count}")));
         }
         let by_seed = column
@@ -89,6 +88,39 @@ impl Statistic {
             by_seed: Vec::from_iter(by_seed).join(", "),
             unplotted: odd.join(", "),
         }
+    }
+
+    /// Why the estimate's centre is not a number, if it is not.
+    pub(super) fn gap(self, column: &Column) -> Option<Gap> {
+        let centre @ [low, high] = self.centre(column);
+        let kind = match centre {
+            _ if low == high && low.is_finite() => return None,
+            _ if low.is_nan() && !column.is_whole => GapKind::NoResult,
+            _ if low.is_nan() || high.is_nan() || centre == UNBOUNDED => GapKind::Undefined,
+            [f64::INFINITY, _] => GapKind::Infinite,
+            [f64::NEG_INFINITY, _] => GapKind::Below,
+            _ => GapKind::Above,
+        };
+        let is_bound = [GapKind::Above, GapKind::Below].contains(&kind);
+        Some(Gap { kind, words: if is_bound { in_words(centre) } else { kind.words().into() } })
+    }
+
+    /// What it is of some columns, for a plot's key.
+    pub(super) fn in_words(self, columns: &[Column]) -> String {
+        let counts =
+            || columns.iter().map(|column| column.samples.len()).filter(|&count| count > 1);
+        let seeds = match counts().min().zip(counts().max()) {
+            None => return "one run".into(),
+            Some((least, most)) if least == most => least.to_string(),
+            Some((least, most)) => format!("{least} to {most}"),
+        };
+        let data =
+            if columns.iter().any(|column| column.is_redrawn) { "" } else { " on the same data" };
+        format!("{} of {seeds} seeds{data}", self.name())
+    }
+
+    fn name(self) -> &'static str {
+        if self == Self::Mean { "mean" } else { "median" }
     }
 
     fn centre(self, column: &Column) -> Range {

@@ -172,20 +172,80 @@ impl TryFrom<String> for Rule {
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub(super) struct Figure {
-    pub title: String,
+    pub title: Option<String>,
     pub axis: Option<String>,
     pub metric: String,
-    #[serde(default)]
-    pub median: bool,
-    pub rows: Vec<Row>,
+    pub median: Option<bool>,
+    pub cells: Option<String>,
+    pub rows: Option<Vec<Row>>,
+    /// The setting along the bottom.
+    pub x: Option<String>,
+    /// A setting with a line for each value.
+    pub by: Option<String>,
+    /// A heat map's setting up the side.
+    pub y: Option<String>,
+    pub scale: Option<Spacing>,
+    pub x_axis: Option<String>,
+    pub y_axis: Option<String>,
 }
 
-/// A row for each of some cells.
+impl Figure {
+    /// Refuses keys that do not go together.
+    pub(super) fn check(&self) -> Result<()> {
+        let (has_x, has_y) = (self.x.is_some(), self.y.is_some());
+        let is_of_lines = self.by.is_some() || self.scale.is_some();
+        let faults = [
+            (self.cells.is_some() && self.rows.is_some(), "give `cells` or `rows`, and not both"),
+            (
+                !has_x && (has_y || is_of_lines || self.x_axis.is_some()),
+                "`y`, `by`, `scale` and `x-axis` need `x`, the setting to draw along",
+            ),
+            (
+                !has_y && self.y_axis.is_some(),
+                "`y-axis` is for a heat map's `y`; `axis` names the metric",
+            ),
+            (
+                has_y && (is_of_lines || self.rows.is_some()),
+                "`y` makes a heat map, which takes no `by`, `scale` or `rows`",
+            ),
+            (
+                has_x && (self.x == self.y || self.x == self.by),
+                "`y` or `by` must be another setting than `x`",
+            ),
+            (has_x && self.rows.as_ref().is_some_and(Vec::is_empty), "`rows` is empty"),
+        ];
+        faults
+            .into_iter()
+            .find(|fault| fault.0)
+            .map_or(Ok(()), |(_, why)| Err(Error::Input(why.into())))
+    }
+}
+
+/// How a setting's values are spread along an axis.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Spacing {
+    Linear,
+    Log,
+}
+
+/// Some cells: a strip for each, or with the figure's `x` a line through them.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Row {
     pub cells: String,
     pub label: Option<String>,
     pub metric: Option<String>,
-    pub paper: Option<f64>,
+    pub paper: Option<Paper>,
+}
+
+/// The authors' values.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "`paper` must be a number, or a list with a number or nan for each cell"
+)]
+pub(super) enum Paper {
+    One(f64),
+    Each(Vec<f64>),
 }

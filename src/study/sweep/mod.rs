@@ -1,11 +1,13 @@
 //! From a sweep file to its study.
 
+mod arrangement;
 mod claims;
 mod column;
 mod conclusion;
 mod estimate;
 mod figures;
 mod file;
+mod panels;
 mod papers;
 mod plan;
 mod results;

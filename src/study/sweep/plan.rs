@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::file::{Group, Seeds, Sweep};
 use crate::{
     Error, Result,
-    experiment::{Runnable, find},
+    experiment::{Description, Runnable, find},
     settings::{Kind, Link, Setting, text_of},
     wording::grouped,
 };
@@ -21,6 +21,8 @@ pub(crate) type Changes = Vec<(String, String)>;
 pub(crate) struct Plan {
     pub(super) sweep: Sweep,
     pub cells: Vec<Cell>,
+    /// The settings that a flag or `--quick` has changed.
+    pub(super) overridden: Vec<String>,
 }
 
 /// One point of a grid. It runs once for each seed.
@@ -31,6 +33,10 @@ pub(crate) struct Cell {
     /// The same in words.
     pub words: String,
     group: String,
+    /// Its group's name in words.
+    pub(super) group_words: String,
+    /// The settings of its grid.
+    pub(super) axes: Vec<String>,
     /// What the file sets, before any override.
     written: Changes,
     pub experiment: Arc<Runnable>,
@@ -81,7 +87,8 @@ impl Plan {
         }) {
             return Err(refusal(&format!("none of its cells takes --{name}")));
         }
-        Ok(Self { sweep, cells })
+        let overridden = all_overrides.into_iter().map(|(name, _)| name).collect();
+        Ok(Self { sweep, cells, overridden })
     }
 
     /// The cells that match, in the order of the alternatives, which `;` parts. Each word of an
@@ -120,9 +127,8 @@ impl Cell {
             if parts.is_empty() { table.name.into() } else { parts.join(separator) }
         };
         let name = named(group.name.trim(), " ", &|name, text| format!("{name}={text}"));
-        let words = named(group.label.as_ref().unwrap_or(&group.name), ", ", &|name, text| {
-            table.row(name).map_or(format!("{name} {text}"), |row| in_words(row, text))
-        });
+        let group_words = group.label.as_ref().unwrap_or(&group.name).clone();
+        let words = named(&group_words, ", ", &|name, text| in_words(table, name, text));
 
         let written = [&shared[..], point].concat();
         let resolve = || {
@@ -139,7 +145,19 @@ impl Cell {
         let seeds = if table.row("seed").is_some() { seeds.into() } else { Vec::new() };
         let is_redrawn = !seeds.is_empty() && experiment.is_redrawn(&link)?;
         let (group, experiment) = (group.name.clone(), experiment.clone());
-        Ok(Self { name, words, group, written, experiment, link, seeds, is_redrawn })
+        let axes = point.iter().map(|(name, _)| name.clone()).collect();
+        Ok(Self {
+            name,
+            words,
+            group,
+            group_words,
+            axes,
+            written,
+            experiment,
+            link,
+            seeds,
+            is_redrawn,
+        })
     }
 
     /// Each run's seed.
@@ -156,10 +174,40 @@ impl Cell {
         presets(&self.written)
     }
 
+    /// The value that its runs have for a setting.
+    pub(super) fn value(&self, setting: &str) -> Option<&str> {
+        self.link.get(setting).or_else(|| self.written(setting))
+    }
+
+    pub(super) fn label_of<'a>(&self, setting: &'a str) -> &'a str {
+        self.experiment.description.row(setting).map_or(setting, |row| row.label)
+    }
+
+    /// A value as people are shown it.
+    pub(super) fn option_label<'a>(&self, setting: &str, text: &'a str) -> &'a str {
+        self.experiment
+            .description
+            .row(setting)
+            .and_then(|row| option_label(row, text))
+            .unwrap_or(text)
+    }
+
+    /// Some of its settings with their values, after a `name` that may be empty.
+    pub(super) fn in_words(&self, name: &str, settings: &[String]) -> String {
+        let table = &self.experiment.description;
+        let each = settings
+            .iter()
+            .map(|setting| in_words(table, setting, self.value(setting).unwrap_or_default()));
+        Vec::from_iter((!name.is_empty()).then(|| name.into()).into_iter().chain(each)).join(", ")
+    }
+
+    fn written(&self, setting: &str) -> Option<&str> {
+        self.written.iter().rfind(|(name, _)| name == setting).map(|(_, text)| &**text)
+    }
+
     fn is(&self, word: &str) -> bool {
         let Some((setting, wanted)) = word.split_once('=') else { return self.group == word };
-        let written = self.written.iter().rfind(|(name, _)| name == setting);
-        let value = written.map(|(_, text)| &**text).or(self.link.get(setting));
+        let value = self.written(setting).or(self.link.get(setting));
         let number = |text: &str| text.parse::<f64>().ok();
         value.is_some_and(|text| {
             text == wanted || number(text).is_some_and(|n| Some(n) == number(wanted))
@@ -176,19 +224,21 @@ fn presets(written: &Changes) -> Vec<&str> {
 }
 
 /// A setting with its value, as a part of a sentence.
-fn in_words(row: &Setting, text: &str) -> String {
-    let option = match &row.kind {
-        Kind::OneOf { options, .. } => options.iter().find(|option| option.name == text),
-        _ => None,
-    };
+fn in_words(table: &Description, setting: &str, text: &str) -> String {
+    let Some(row) = table.row(setting) else { return format!("{setting} {text}") };
     // "Quadratic gain" loses its capital, and "Φ bonus" keeps it.
     let mut label = row.label.to_owned();
     label.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
-    match (option, &row.kind) {
-        (Some(option), _) => format!("{label} “{}”", option.label),
+    match (option_label(row, text), &row.kind) {
+        (Some(option), _) => format!("{label} “{option}”"),
         (_, Kind::Whole { .. }) if label.ends_with('s') && text != "1" => format!("{text} {label}"),
         _ => format!("{label} {text}"),
     }
+}
+
+fn option_label(row: &Setting, text: &str) -> Option<&'static str> {
+    let Kind::OneOf { options, .. } = &row.kind else { return None };
+    options.iter().find(|option| option.name == text).map(|option| option.label)
 }
 
 pub(super) fn refusal(why: &str) -> Error {

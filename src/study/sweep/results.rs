@@ -21,6 +21,16 @@ impl Results<'_> {
         self.runs[cell].iter().flatten().find_map(|report| report.figure(metric))
     }
 
+    /// The same from any cell.
+    pub(super) fn any_example(&self, metric: &str) -> Option<Figure> {
+        (0..self.runs.len()).find_map(|cell| self.example(cell, metric))
+    }
+
+    /// A metric in words, with its unit.
+    pub(super) fn label(&self, metric: &str) -> String {
+        self.any_example(metric).map_or(metric.into(), |figure| figure.title())
+    }
+
     pub(super) fn column(&self, index: usize, metric: &str) -> Result<Column> {
         let (cell, runs) = (&self.plan.cells[index], &self.runs[index]);
         let example = self.example(index, metric);
