@@ -132,6 +132,10 @@ fn try_all(options: &[Vec<Distinction>], combinations: usize, units: usize) -> V
         }))
     };
     let best_by = |numbers: Vec<usize>, key: fn(&[Distinction], usize) -> f64| {
+        // Most often nothing is tied, and counting relations is slow.
+        if numbers.len() == 1 {
+            return numbers;
+        }
         let scored = numbers.into_iter().map(|number| (number, key(&combination(number), units)));
         Vec::from_iter(greatest(scored.collect(), |own| own.1).into_iter().map(|own| own.0))
     };
