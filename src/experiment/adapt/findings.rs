@@ -37,6 +37,8 @@ pub struct Findings {
     /// One for each cell.
     pub pupils: Vec<Pupil>,
     pub(super) marks: Vec<Measured<Marks>>,
+    /// What each did while it was watched. One that has no marks is not watched.
+    pub(super) watched: Vec<Measured<Vec<Sight>>>,
     pub(super) settings: AdaptSettings,
 }
 
@@ -49,7 +51,6 @@ pub(super) struct Marks {
     pub faults: Vec<(Fault, Measured<Examination>)>,
     /// For each part that the agent has.
     pub lesions: Vec<(Lesion, Measured<Examination>)>,
-    pub watched: Measured<Vec<Sight>>,
 }
 
 impl Outcome for Findings {
@@ -59,7 +60,7 @@ impl Outcome for Findings {
             "Fault",
             format!("{}, after {} steps", self.settings.fault.label(), Examination::FAULT_STEP),
         );
-        for (pupil, marks) in self.pupils.iter().zip(&self.marks) {
+        for ((pupil, marks), watched) in self.pupils.iter().zip(&self.marks).zip(&self.watched) {
             let parameters = pupil.agent.as_ref().map(Practised::parameters).ok();
             let lesion = Some(self.settings.lesion)
                 .filter(|&lesion| pupil.cell.has_phi() && lesion != Lesion::None);
@@ -75,6 +76,7 @@ impl Outcome for Findings {
                 sheet.show("repair_steps", &repair.clone().headline());
                 sheet.status("repair_status", &repair);
                 marks.iter().for_each(|marks| marks.describe(sheet));
+                describe_watching(watched, sheet);
                 sheet.fact("parameters", parameters);
                 let curve = &pupil.practice_curve;
                 let points = curve.chunks(curve.len().div_ceil(CURVE_POINTS).max(1));
@@ -151,21 +153,21 @@ impl Marks {
         if self.auto_phi.is_some() {
             sheet.series("auto_phi", self.main.auto_phi.iter().copied());
         }
-        match &self.watched {
-            Err(why) => sheet.note(Note::new("watch", format!("While it was watched, it {why}."))),
-            Ok(sights) if sights.is_empty() => {}
-            Ok(sights) => {
-                sheet.series("watch_useful", sights.iter().map(|sight| sight.useful));
-                sheet.series("watch_auto_phi", sights.iter().filter_map(|sight| sight.auto_phi));
-                sheet.series(
-                    "watch_causal_percent",
-                    sights.iter().map(|sight| sight.causal_percent),
-                );
-                sheet.line(
-                    "Goals reached while watched",
-                    sights[sights.len() - 1].goals_reached.to_string(),
-                );
-            }
+    }
+}
+
+fn describe_watching(watched: &Measured<Vec<Sight>>, sheet: &mut Sheet) {
+    match watched {
+        Err(why) => sheet.note(Note::new("watch", format!("While it was watched, it {why}."))),
+        Ok(sights) if sights.is_empty() => {}
+        Ok(sights) => {
+            sheet.series("watch_useful", sights.iter().map(|sight| sight.useful));
+            sheet.series("watch_auto_phi", sights.iter().filter_map(|sight| sight.auto_phi));
+            sheet.series("watch_causal_percent", sights.iter().map(|sight| sight.causal_percent));
+            sheet.line(
+                "Goals reached while watched",
+                sights[sights.len() - 1].goals_reached.to_string(),
+            );
         }
     }
 }

@@ -78,14 +78,17 @@ pub async fn examine(
             None => mark(settings, agent, own).await?,
         };
         let watching = Part { whole: own, stage: EXAMINING, shares: 0.9..1.0 };
-        Ok(Marks {
-            watched: measured(Show::to_the_end(settings, agent, &watching).await)?,
-            ..marks
+        Ok((marks, measured(Show::to_the_end(settings, agent, &watching).await)?))
+    };
+    let one = async |pupil, own: &dyn Control| {
+        Ok(match measured(one(pupil, own).await)? {
+            Ok((marks, watched)) => (Ok(marks), watched),
+            Err(why) => (Err(why), Ok(Vec::new())),
         })
     };
-    let one = async |pupil, own: &dyn Control| measured(one(pupil, own).await);
-    let marks = in_long_stage(control, EXAMINING, pupils.iter().enumerate(), one).await?;
-    Ok(Findings { pupils, marks, settings: settings.clone() })
+    let each = in_long_stage(control, EXAMINING, pupils.iter().enumerate(), one).await?;
+    let (marks, watched) = each.into_iter().unzip();
+    Ok(Findings { pupils, marks, watched, settings: settings.clone() })
 }
 
 async fn mark(settings: &AdaptSettings, whole: &Practised, control: &dyn Control) -> Result<Marks> {
@@ -112,5 +115,5 @@ async fn mark(settings: &AdaptSettings, whole: &Practised, control: &dyn Control
             lesions.push((lesion, measured(sit(&harmed, Some(fault), false, 0.7).await)?));
         }
     }
-    Ok(Marks { main, auto_phi, causal, faults, lesions, watched: Ok(Vec::new()) })
+    Ok(Marks { main, auto_phi, causal, faults, lesions })
 }
