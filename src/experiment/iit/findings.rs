@@ -94,6 +94,7 @@ impl Analysis {
         units: usize,
         state: usize,
         system: System,
+        listed_phi: Option<f64>,
         structure: Option<Structure>,
         complexes: Option<Complexes>,
     ) -> Self {
@@ -148,7 +149,7 @@ impl Analysis {
             state,
             units: members(all),
             system_phi: system.phi,
-            listed_phi: None,
+            listed_phi,
             specified: reading.map_or(Default::default(), |(states, _)| {
                 states.map(|own| in_state(all, expand(own, units)))
             }),
@@ -169,27 +170,63 @@ impl Analysis {
         }
     }
 
-    /// Each figure's name, label, unit and value.
-    fn figures(&self) -> Vec<(&'static str, &'static str, Unit, f64)> {
+    /// The Φ-structure's figures, and φ_s by listing, as far as they were asked for.
+    fn further_quantities(&self) -> Vec<Quantity> {
         let of_structure = self.sums.into_iter().flat_map(
             |Sums { distinctions_phi, relations, relations_phi }| {
                 [
-                    ("structure_phi", "Structure Φ", Unit::Bits, distinctions_phi + relations_phi),
-                    ("distinctions", "Distinctions", Unit::Count, self.distinctions.len() as f64),
-                    ("distinctions_phi", "Their summed φ", Unit::Bits, distinctions_phi),
-                    ("relations", "Relations", Unit::Count, relations),
-                    ("relations_phi", "The relations' summed φ", Unit::Bits, relations_phi),
+                    Quantity::new(
+                        "structure_phi",
+                        "Structure Φ",
+                        Unit::Bits,
+                        distinctions_phi + relations_phi,
+                    )
+                    .headline(),
+                    Quantity::new(
+                        "distinctions",
+                        "Distinctions",
+                        Unit::Count,
+                        self.distinctions.len() as f64,
+                    ),
+                    Quantity::new(
+                        "distinctions_phi",
+                        "Their summed φ",
+                        Unit::Bits,
+                        distinctions_phi,
+                    ),
+                    Quantity::new("relations", "Relations", Unit::Count, relations),
+                    Quantity::new(
+                        "relations_phi",
+                        "The relations' summed φ",
+                        Unit::Bits,
+                        relations_phi,
+                    ),
                 ]
             },
         );
-        [("system_phi", "System φ", Unit::Bits, self.system_phi)]
-            .into_iter()
-            .chain(of_structure)
-            .chain(
-                self.listed_phi
-                    .map(|phi| ("listed_system_phi", "System φ, by listing", Unit::Bits, phi)),
-            )
-            .collect()
+        let listed =
+            |phi| Quantity::new("listed_system_phi", "System φ, by listing", Unit::Bits, phi);
+        of_structure.chain(self.listed_phi.map(listed)).collect()
+    }
+}
+
+/// One state's figure, as a plain number that can be averaged over states.
+#[derive(Clone, Copy)]
+struct Quantity {
+    name: &'static str,
+    label: &'static str,
+    unit: Unit,
+    number: f64,
+    is_headline: bool,
+}
+
+impl Quantity {
+    fn new(name: &'static str, label: &'static str, unit: Unit, number: f64) -> Self {
+        Self { name, label, unit, number, is_headline: false }
+    }
+
+    fn headline(self) -> Self {
+        Self { is_headline: true, ..self }
     }
 }
 
@@ -212,22 +249,16 @@ impl Outcome for Findings {
         };
         sheet.line("System", format!("{}, {state}", self.names_of(&first.units).join(", ")));
         sheet.fact("units", self.names_of(&first.units));
-        let figures = Vec::from_iter(self.analyses.iter().map(Analysis::figures));
-        for (place, &(name, label, unit, _)) in figures[0].iter().enumerate() {
-            let each = || figures.iter().map(|own| own[place].3);
-            let figure = Figure::new(label, unit, value(mean(each()).expect("there is a state")));
-            sheet.show(
-                name,
-                &Figure { is_headline: place == 0 || place == 1 && first.sums.is_some(), ..figure },
-            );
-            if self.is_every_state {
-                sheet.figures(
-                    &format!("state_{name}"),
-                    each().map(|own| Figure::new(label, unit, value(own))),
-                );
-            } else if place == 0 {
-                self.describe_system(first, sheet);
-            }
+        let system_phi = |own: &Analysis| {
+            Quantity::new("system_phi", "System φ", Unit::Bits, own.system_phi).headline()
+        };
+        self.describe_quantity(&Vec::from_iter(self.analyses.iter().map(system_phi)), sheet);
+        if !self.is_every_state {
+            self.describe_system(first, sheet);
+        }
+        let further = Vec::from_iter(self.analyses.iter().map(Analysis::further_quantities));
+        for place in 0..further[0].len() {
+            self.describe_quantity(&Vec::from_iter(further.iter().map(|own| own[place])), sheet);
         }
         if self.is_every_state {
             self.describe_states(sheet);
@@ -261,6 +292,18 @@ impl Findings {
     fn said(&self, named: &Named) -> String {
         let (names, digits) = self.split(named);
         format!("{} = {digits}", names.join(","))
+    }
+
+    /// Its mean over the states, and each state's own if every state was measured.
+    fn describe_quantity(&self, by_state: &[Quantity], sheet: &mut Sheet) {
+        let Quantity { name, label, unit, is_headline, .. } = by_state[0];
+        let figure = |number| Figure::new(label, unit, value(number));
+        let each = || by_state.iter().map(|own| own.number);
+        sheet
+            .show(name, &Figure { is_headline, ..figure(mean(each()).expect("there is a state")) });
+        if self.is_every_state {
+            sheet.figures(&format!("state_{name}"), each().map(figure));
+        }
     }
 
     fn describe_system(&self, own: &Analysis, sheet: &mut Sheet) {

@@ -62,9 +62,8 @@ impl Experiment for Iit {
                 complexes =
                     Some(exact::complexes(&substrate.network, units, state, control).await?);
             }
-            let mut analysis = Analysis::new(units, state, system, structure, complexes);
-            analysis.listed_phi = wants_listing.then(|| exact::list_partitions(&candidate));
-            Ok(analysis)
+            let listed_phi = wants_listing.then(|| exact::list_partitions(&candidate));
+            Ok(Analysis::new(units, state, system, listed_phi, structure, complexes))
         };
         let analyses = match states[..] {
             [state] => vec![analyse(state, context.control).await?],
