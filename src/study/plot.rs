@@ -78,6 +78,9 @@ pub struct PlotRow {
     /// What stands in for the estimate's centre, if that is not a number.
     #[serde(default)]
     pub gap: Option<Gap>,
+    /// Whether its interval is open at both ends. The estimate's ends do not tell that from none.
+    #[serde(default)]
+    pub is_unbounded: bool,
     /// The authors' value.
     pub paper: Option<f64>,
 }

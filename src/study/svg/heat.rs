@@ -3,11 +3,11 @@
 use super::{
     canvas::{Anchor, Canvas, MARGIN, Point, WIDTH},
     lettering::{Lines, NORMAL, SMALL, widest},
-    marks::{STAR, Symbol, TICK, gap_words, hover, is_starred, star_key},
+    marks::{STAR, Symbol, TICK, hover, is_starred, star_key},
     palette::heat,
     scale::{Scale, thinned},
 };
-use crate::study::{Dimension, Plot, PlotRow, ticks};
+use crate::study::{Dimension, Gap, Plot, PlotRow, ticks};
 
 const HEIGHT: f64 = 210.0;
 const BAR_WIDTH: f64 = 11.0;
@@ -24,7 +24,7 @@ pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, [x, y]: [&Dimension; 2], to
         None => WIDTH - MARGIN,
     };
 
-    let height = HEIGHT / y.levels.len() as f64;
+    let height = HEIGHT / y.levels.len().max(1) as f64;
     let y_ticks = y.levels.iter().enumerate().map(|(level, words)| {
         (bottom - height * (level as f64 + 0.5), Lines::wrapped(words, SMALL, 0.22 * WIDTH))
     });
@@ -36,7 +36,7 @@ pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, [x, y]: [&Dimension; 2], to
     canvas.text([MARGIN + label.height() / 2.0, top + HEIGHT / 2.0], Anchor::Upward, ink, &label);
     canvas.side_ticks(left, Anchor::End, &y_ticks);
 
-    let width = (right - left) / x.levels.len() as f64;
+    let width = (right - left) / x.levels.len().max(1) as f64;
     let value = |row: &PlotRow| {
         let star = if is_starred(row) { STAR } else { "" };
         Some(Lines::small(&(ticks::finer(row.estimate.centre?, &scale.values) + star)))
@@ -46,8 +46,8 @@ pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, [x, y]: [&Dimension; 2], to
     for row in &plot.rows {
         let [column, level] = row.place.map(|place| place as f64);
         let corner = [left + width * column, bottom - height * (level + 1.0)];
-        let text = match gap_words(row) {
-            Some(words) => [SMALL, 9.0]
+        let text = match &row.gap {
+            Some(Gap { words, .. }) => [SMALL, 9.0]
                 .map(|size| Lines::wrapped(words, size, width.max(6.0 * size)))
                 .into_iter()
                 .find(fits),

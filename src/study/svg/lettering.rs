@@ -19,10 +19,17 @@ impl Lines {
         Self::wrapped(text, SMALL, f64::INFINITY)
     }
 
-    /// Broken at spaces, and within a word only if that is too long for a line.
+    /// Broken after a comma if that will do, and else at a space. Only a word too long for a line is cut.
     pub(super) fn wrapped(text: &str, size: f64, room: f64) -> Self {
         let (mut lines, mut used) = (Vec::<String>::new(), 0.0);
-        for word in text.split_whitespace() {
+        let pieces = text.split_inclusive(", ").map(str::trim).flat_map(|phrase| {
+            if ems(phrase) * size <= room {
+                vec![phrase]
+            } else {
+                phrase.split_whitespace().collect()
+            }
+        });
+        for word in pieces.filter(|piece| !piece.is_empty()) {
             match lines.last_mut() {
                 Some(line) if used + (ems(" ") + ems(word)) * size <= room => {
                     line.push(' ');

@@ -1,6 +1,6 @@
 //! Lines with intervals along a numeric setting.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     canvas::{Anchor, Canvas, MARGIN, Point, WIDTH},
@@ -29,9 +29,10 @@ struct Frame {
     x: SettingScale,
     y: Scale,
     lanes: BTreeMap<GapKind, Lane>,
-    lines: usize,
-    /// The lines stand this far apart at each level, so that no interval hides another.
-    dodge: f64,
+    /// At each level, the lines that have a cell there.
+    present: BTreeMap<usize, BTreeSet<usize>>,
+    /// The least distance between two levels, for each line.
+    room: f64,
 }
 
 /// Draws from `top` down, and gives where it ends.
@@ -73,7 +74,7 @@ pub(super) fn draw(
 
     let label = if is_log { format!("{} (log scale)", x.label) } else { x.label.clone() };
     let mut below = canvas.bottom_axis(frame.sides, frame.bottom, &frame.x.ticks, &label) + 6.0;
-    let colour = if frame.lines > 1 { canvas.palette.muted } else { canvas.colour(0) };
+    let colour = if by.levels.len() > 1 { canvas.palette.muted } else { canvas.colour(0) };
     if by.levels.iter().any(|name| !name.is_empty()) {
         let heading = (!by.label.is_empty()).then(|| (Symbol::Heading, format!("{}:", by.label)));
         let names =
@@ -115,11 +116,14 @@ impl Frame {
         let sides = [MARGIN + beside + TICK + 2.0, WIDTH - MARGIN];
         let overhang =
             widest(&Vec::from_iter(x.levels.iter().map(|level| Lines::small(level)))) / 2.0;
-        let inset = (INSET + 4.0 + 3.0 * lines as f64).max(overhang);
+        let inset = (INSET + 2.0 + 3.5 * lines as f64).max(overhang);
         let x = SettingScale::new(x, is_log, [sides[0] + inset, sides[1] - inset]);
         let nearest = x.places.array_windows().map(|[a, b]| b - a).fold(WIDTH, f64::min);
-        let dodge = (0.4 * nearest / lines as f64).min(6.0);
-        Self { sides, bottom, x, y, lanes, lines, dodge }
+        let mut present = BTreeMap::<_, BTreeSet<_>>::new();
+        for &PlotRow { place: [level, line], .. } in &plot.rows {
+            present.entry(level).or_default().insert(line);
+        }
+        Self { sides, bottom, x, y, lanes, present, room: nearest / lines as f64 }
     }
 
     fn draw(&self, canvas: &mut Canvas, has_numbers: bool) {
@@ -147,15 +151,16 @@ impl Frame {
         }
     }
 
+    /// The cells of one level stand a little apart, so that none hides another.
     fn centre(&self, row: &PlotRow) -> Point {
+        let (y, step) = match row.estimate.centre {
+            Some(centre) => (self.y.place(centre), (0.4 * self.room).min(6.0)),
+            None => (self.lanes[&gap_kind(row)].y, (0.8 * self.room).min(7.5)),
+        };
         let [level, line] = row.place;
-        let x = self.x.places[level] + self.dodge * (line as f64 - (self.lines as f64 - 1.0) / 2.0);
-        [
-            x,
-            row.estimate
-                .centre
-                .map_or_else(|| self.lanes[&gap_kind(row)].y, |centre| self.y.place(centre)),
-        ]
+        let present = &self.present[&level];
+        let rank = present.range(..line).count() as f64 - (present.len() - 1) as f64 / 2.0;
+        [self.x.places[level] + step * rank, y]
     }
 
     fn draw_cell(&self, canvas: &mut Canvas, row: &PlotRow) {
@@ -163,11 +168,16 @@ impl Frame {
         let colour = canvas.colour(line);
         canvas.rectangle([x - 5.0, y - 9.0], [10.0, 18.0], "none");
         seeds(row).for_each(|value| canvas.seed([x, self.y.place(value)], 1.7, colour));
-        canvas.interval(&row.estimate, &self.y, |y, across| [x + across, y], colour);
+        canvas.interval(row, &self.y, |y, across| [x + across, y], colour);
         row.paper.iter().for_each(|&paper| canvas.paper([x, self.y.place(paper)], colour));
         canvas.marker(centre, line);
         if is_starred(row) {
-            canvas.text([x + 3.0, y - 4.0], Anchor::Start, colour, &Lines::small(STAR));
+            canvas.text(
+                [x + 2.0, y - 3.0],
+                Anchor::Start,
+                colour,
+                &Lines::wrapped(STAR, 1.5 * SMALL, WIDTH),
+            );
         }
     }
 }

@@ -61,12 +61,12 @@ impl Canvas {
     /// `at` gives a point from a place along the scale and a distance across it.
     pub(super) fn interval(
         &mut self,
-        estimate: &Estimate,
+        row: &PlotRow,
         scale: &Scale,
         at: impl Fn(f64, f64) -> Point,
         colour: &str,
     ) {
-        let Some(ends) = interval(estimate) else { return };
+        let Some(ends) = interval(row) else { return };
         let outward = (scale.ends[1] - scale.ends[0]).signum();
         self.group("interval", None, |canvas| {
             canvas.line(&ends.map(|end| at(scale.place(end), 0.0)), colour, 1.1);
@@ -173,7 +173,7 @@ impl Canvas {
 /// The key to whichever of seeds, intervals and the paper's values a plot has.
 pub(super) fn estimates_key(plot: &Plot, scale: &Scale) -> Vec<(Symbol, String)> {
     let has_seeds = plot.rows.iter().any(|row| seeds(row).next().is_some());
-    let ends = Vec::from_iter(plot.rows.iter().filter_map(|row| interval(&row.estimate)).flatten());
+    let ends = Vec::from_iter(plot.rows.iter().filter_map(interval).flatten());
     let (symbol, centre) = match ends.is_empty() {
         true => (Symbol::Heading, format!("Markers: {}, with no interval", plot.statistic)),
         false => (Symbol::Interval, format!("{}, with a 95 % interval", plot.statistic)),
@@ -202,16 +202,13 @@ pub(super) fn seeds(row: &PlotRow) -> impl Iterator<Item = f64> {
     values.iter().flatten().copied().filter(|_| values.len() > 1)
 }
 
-/// What stands in for a centre that is not a number.
-pub(super) fn gap_words(row: &PlotRow) -> Option<&str> {
-    row.estimate.centre.is_none().then(|| row.gap.as_ref().map_or("no number", |gap| &gap.words))
-}
-
 pub(super) fn hover(row: &PlotRow) -> String {
     format!("{}: {}", row.label, row.value_in_words())
 }
 
 /// An end that is not a number is open.
-fn interval(&Estimate { low, high, .. }: &Estimate) -> Option<[f64; 2]> {
-    (low != high).then_some([low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY)])
+fn interval(row: &PlotRow) -> Option<[f64; 2]> {
+    let Estimate { low, centre, high, .. } = row.estimate;
+    (low != high || row.is_unbounded && centre.is_some())
+        .then_some([low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY)])
 }

@@ -1,7 +1,7 @@
 //! Where numbers go along an axis.
 
 use super::lettering::Lines;
-use crate::study::{Dimension, ticks};
+use crate::study::{Dimension, plot::extent, ticks};
 
 /// The least room between two labels.
 const SPACING: f64 = 7.0;
@@ -56,7 +56,7 @@ impl SettingScale {
         let numbers = &setting.numbers[..];
         let has_zero = is_log && numbers.first() == Some(&0.0);
         let rest = &numbers[usize::from(has_zero)..];
-        let (least, greatest) = (*rest.first().unwrap_or(&1.0), *rest.last().unwrap_or(&1.0));
+        let [least, greatest] = extent(rest.iter().copied()).unwrap_or_default();
         let start =
             between(ends, if has_zero { (1.0 / rest.len() as f64).clamp(0.15, 0.25) } else { 0.0 });
         let place = |value: f64| match is_log {

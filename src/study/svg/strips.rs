@@ -3,12 +3,13 @@
 use super::{
     canvas::{Anchor, Canvas, MARGIN, WIDTH},
     lettering::{Lines, SMALL, widest},
-    marks::{estimates_key, gap_words, hover, seeds},
+    marks::{estimates_key, hover, seeds},
     scale::{Scale, fit},
 };
-use crate::study::{Plot, PlotRow};
+use crate::study::{Gap, GapKind, Plot, PlotRow};
 
-const LEAST_HEIGHT: f64 = 21.0;
+/// A few strips spread out to fill about this height.
+const HEIGHT: f64 = 180.0;
 /// Between the strips and the words on either side.
 const GUTTER: f64 = 12.0;
 
@@ -35,9 +36,9 @@ pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, top: f64) -> f64 {
         .unwrap_or_else(|| scale_with(2));
     let ticks = if range.is_some() { scale.ticks() } else { Vec::new() };
 
-    let height = |(label, remark): (&Lines, &Lines)| {
-        LEAST_HEIGHT.max(label.height().max(remark.height()) + 5.0)
-    };
+    let least = (HEIGHT / plot.rows.len() as f64).clamp(22.0, 36.0);
+    let height =
+        |(label, remark): (&Lines, &Lines)| least.max(label.height().max(remark.height()) + 5.0);
     let bottom = top + labels.iter().zip(&remarks).map(height).sum::<f64>() + 2.0;
     let (palette, colour, [left, right]) = (canvas.palette, canvas.colour(0), scale.ends);
     ticks.iter().for_each(|&(x, _)| canvas.line(&[[x, top], [x, bottom]], palette.grid, 0.8));
@@ -52,11 +53,11 @@ pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, top: f64) -> f64 {
             canvas.text([right + GUTTER - 3.0, y], Anchor::Start, palette.muted, remark);
             // Off the line, so that seeds of one value hide neither each other nor the interval.
             for (value, lift) in
-                seeds(row).zip([-5.0, 5.0, -3.5, 3.5, -6.5, 6.5].into_iter().cycle())
+                seeds(row).zip([-0.2, 0.2, -0.14, 0.14, -0.26, 0.26].into_iter().cycle())
             {
-                canvas.seed([scale.place(value), y + lift], 2.0, colour);
+                canvas.seed([scale.place(value), y + lift * least], 2.0, colour);
             }
-            canvas.interval(&row.estimate, &scale, |x, across| [x, y + across], colour);
+            canvas.interval(row, &scale, |x, across| [x, y + across], colour);
             row.estimate
                 .centre
                 .iter()
@@ -72,9 +73,13 @@ pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, top: f64) -> f64 {
 
 /// What a strip cannot show as dots.
 fn remark(row: &PlotRow) -> String {
-    match gap_words(row) {
-        Some(words) if row.estimate.values.iter().all(Option::is_none) && row.gap.is_some() => {
-            words.into()
+    let has_no_dots = row.estimate.values.iter().all(Option::is_none);
+    match &row.gap {
+        // For the other kinds, the counts of seeds say more.
+        Some(Gap { kind: GapKind::Above | GapKind::Below | GapKind::NoResult, words })
+            if has_no_dots =>
+        {
+            words.clone()
         }
         _ => row.estimate.unplotted.clone(),
     }

@@ -6,7 +6,7 @@ use crate::{
     study::{Estimate, Gap, GapKind},
 };
 
-const UNBOUNDED: Range = [f64::NEG_INFINITY, f64::INFINITY];
+pub(super) const UNBOUNDED: Range = [f64::NEG_INFINITY, f64::INFINITY];
 
 /// What stands for a column's seeds.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::{
     arrangement::Arrangement,
     column::Column,
-    estimate::Statistic,
+    estimate::{Statistic, UNBOUNDED},
     file::{Figure, Paper, Row},
     panels::{Panel, panels},
     plan::refusal,
@@ -205,6 +205,7 @@ impl Results<'_> {
             place,
             estimate: statistic.estimate(column),
             gap: statistic.gap(column),
+            is_unbounded: statistic.interval(column) == UNBOUNDED,
             paper: entry.paper,
         };
         let metric = &figure.metric;
