@@ -21,11 +21,20 @@ fn the_agents_that_come_with_it_heal_if_they_have_memory() {
                 && own("repair_steps") <= 13.0
         );
         assert!(own("swapped_useful_final") >= 0.9 && own("swapped_repair_steps") <= 13.0);
-        assert!(own("self_model_faulty_accuracy") > 0.6 && own("causal_percent") > 0.0);
+        // A dead actuator is soon left alone, and the self-model is trained only on those that are used.
+        let (all, dead) = (own("self_model_accuracy"), own("self_model_faulty_accuracy"));
+        assert!(dead > 0.8 && (4.0 * all - dead) / 3.0 > 0.99, "{all} and {dead}");
+        assert!(own("causal_percent") > 0.0);
         assert!((own("parameters") / number(&run, "mlp_parameters") - 1.0).abs() < 0.02);
     }
     assert_eq!(run["metrics"]["mlp_repair_status"], "not recovered");
     assert_eq!(number(&run, "mlp_causal_percent"), 0.0);
+    assert!(number(&run, "mlp_self_model_faulty_accuracy") < 0.3);
+
+    // Swapped actuators stay in use.
+    let swapped =
+        result(Path::new("."), "adapt --model practised --cell gru --seed 7 --fault swapped");
+    assert!(number(&swapped, "self_model_faulty_accuracy") > 0.99);
 
     let lesioned = result(Path::new("."), "adapt --model practised --seed 7 --lesion recurrence");
     assert_eq!(

@@ -8,7 +8,7 @@ use phiscope::{
         forecast::{self, Findings, simulate},
     },
     math::random::Stream,
-    ndarray::{Array2, s},
+    ndarray::{Array1, Array2, s},
     settings::{ForecastSettings, Simulation},
     table::Series,
 };
@@ -184,6 +184,7 @@ fn a_saved_model_forecasts_new_data_and_gives_its_states() {
     assert_eq!(result(folder, "run r.json")["metrics"], tested["metrics"]);
     let [before, after] =
         [&fitted, &tested].map(|run| run["metrics"]["test_nrmse"].as_f64().unwrap());
+    // Sixty units at this penalty do no better: plain ridge regression on their states gives 0.13 to 0.19.
     assert!(after < 0.2 && after < 2.0 * before, "{after} and {before}");
 
     let table = |name: &str| {
@@ -200,6 +201,10 @@ fn a_saved_model_forecasts_new_data_and_gives_its_states() {
         (501, "row,z,z forecast".into(), "603", "")
     );
     assert_eq!(rows[1][..2], ["104".to_owned(), new[(103, 2)].to_string()]);
+    let forecasts = Array1::from_iter(rows[1..].iter().map(|row| row[2].parse::<f64>().unwrap()));
+    let size = |errors: Array1<f64>| errors.pow2().mean().unwrap().sqrt();
+    let truth = new.slice(s![103.., 2]);
+    assert!((size(&forecasts.slice(s![..497]) - &truth) / truth.std(0.0) - after).abs() < 1e-5);
     // Without the target, it gives the same forecasts and no error.
     assert!(result(folder, "forecast inputs.csv --model m --predictions q.csv")["metrics"]["test_nrmse"].is_null());
     assert!(table("q.csv").iter().zip(&rows).all(|(blind, seeing)| blind[2] == seeing[2]));
@@ -214,13 +219,15 @@ fn a_saved_model_forecasts_new_data_and_gives_its_states() {
     let states: Vec<f32> = file("states").into_vec().unwrap();
     let [weights, means, deviations] = ["forecast.weight", "columns.mean", "columns.deviation"]
         .map(|name| file(name).into_vec::<f64>().unwrap());
-    let sum: f64 = states[599 * 60..]
-        .iter()
-        .chain([&1.0])
-        .zip(weights)
-        .map(|(&h, weight)| f64::from(h) * weight)
-        .sum();
-    assert!((means[2] + deviations[2] * sum - rows[500][2].parse::<f64>().unwrap()).abs() < 5e-3);
+    let again = states.chunks(60).skip(100).map(|state| {
+        let terms =
+            state.iter().chain([&1.0]).zip(&weights).map(|(&h, weight)| f64::from(h) * weight);
+        means[2] + deviations[2] * terms.sum::<f64>()
+    });
+    // The two runs start from different states, so they round differently in f32, and weights in the
+    // hundreds make that 2 × 10⁻⁴ of a signal that spans 40.
+    let difference = size(Array1::from_iter(again) - forecasts);
+    assert!(difference < 5e-4, "{difference}");
 
     assert_refused(folder, "forecast narma10 --model m", &["reads the columns \"x\" and \"=y\""]);
     assert_refused(folder, "score m --text hello", &["forecast --model"]);
