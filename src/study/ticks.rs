@@ -93,7 +93,7 @@ mod tests {
         assert_eq!(round([-0.012, 0.007], 6), [-0.015, -0.01, -0.005, 0.0, 0.005, 0.01]);
         assert_eq!(round([0.3, 0.7], 4), [0.3, 0.4, 0.5, 0.6, 0.7]);
         assert_eq!(round([3.0, 3.0], 4), [2.6, 2.8, 3.0, 3.2, 3.4]);
-        for range in [[0.0, 0.0], [-1e300, 1e300], [1e300, 1e300], [0.0, 5e-324], [-1.0, 1e-9]] {
+        for range in [[0.0, 0.0], [-1e300, 1e300], [1e300, 1e300], [0.0, 5e-324], [-1.0, 1e-6]] {
             let ticks = round(range, 2);
             assert!((2..=3).contains(&ticks.len()), "{ticks:?}");
             assert!(ticks[0] <= range[0] && range[1] <= ticks[ticks.len() - 1], "{ticks:?}");

@@ -37,7 +37,8 @@ test("a dropped sweep or run is shown, and any other file is named", async ({ pa
   await expect(page.getByRole("heading", { name: committed.title })).toBeVisible();
   await drop(page, "result.json", JSON.stringify(study));
   await expect(page.getByRole("heading", { name: title })).toBeVisible();
-  await expect(page.locator(".track .seed")).toHaveCount(2);
+  await expect(page.locator(".plot .cell")).toHaveCount(2);
+  await expect(page.locator(".plot .curve")).toHaveCount(1);
 
   for (const [content, words] of [
     ["a,b\n1,2", "not a sweep's result.json"],
@@ -81,7 +82,7 @@ test("a dropped result is in the address, and is asked for after a reload", asyn
 });
 
 test("the key draws the paper as the plot does, and no verdict is broken", async ({ page }) => {
-  // The Agent view has a key too, whose styles stay loaded.
+  // The Agent view's styles stay loaded.
   await page.goto("#agent");
   await page.locator(".stage .key").waitFor();
   await page.goto("#papers?study=riiu");
@@ -89,7 +90,7 @@ test("the key draws the paper as the plot does, and no verdict is broken", async
     const { width, height } = await page.locator(selector).first().boundingBox();
     return [width, height].map(Math.round);
   };
-  expect(await size(".key .paper")).toEqual(await size(".track .paper"));
+  expect(await size(".legend .paper")).toEqual(await size(".cell .paper"));
   for (const width of [1400, 760, 360]) {
     await page.setViewportSize({ width, height: 800 });
     const overflows = (all) => all.filter((one) => one.scrollWidth > one.clientWidth).length;
@@ -101,6 +102,24 @@ test("the key draws the paper as the plot does, and no verdict is broken", async
     };
     expect(await page.locator("summary .undecided").first().evaluate(lines)).toBe(1);
   }
+});
+
+test("a plot gives its values, and a file that is valid SVG", async ({ page }) => {
+  await page.goto("#papers");
+  const plot = page.locator(".plot").first();
+  const [{ label, estimate }] = committed.figures[0].rows;
+  await expect(plot.locator(".cell title").first()).toContainText(`${label}: ${estimate.summary}`);
+  await plot.getByText("Values").click();
+  await expect(plot.locator("dd").first()).toBeVisible();
+
+  const download = page.waitForEvent("download");
+  await plot.getByRole("link", { name: "Download as SVG" }).click();
+  const file = readFileSync(await (await download).path(), "utf8");
+  const cells = (text) => {
+    const svg = new DOMParser().parseFromString(text, "image/svg+xml");
+    return svg.querySelector("parsererror")?.textContent ?? svg.querySelectorAll(".cell").length;
+  };
+  expect(await page.evaluate(cells, file)).toBe(committed.figures[0].rows.length);
 });
 
 for (const name of ["phi-gains", "fragmentation", "transformer", "riiu"]) {

@@ -32,6 +32,7 @@ mod streams;
 mod support;
 mod sweep;
 mod sweep_figures;
+mod sweep_plots;
 mod table_columns;
 mod table_formats;
 mod tables;

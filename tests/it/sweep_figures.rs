@@ -1,7 +1,8 @@
 //! A sweep's figures mean what its runs' did: their notes, their bounds and their intervals.
 
-use std::{fs, path::Path};
+use std::{collections::HashMap, fs, path::Path};
 
+use phiscope::math::random::Stream;
 use serde_json::json;
 
 use crate::{
@@ -100,4 +101,44 @@ fn a_wrong_hash_is_refused_and_the_right_one_is_taken() {
         write(settings[format!("{input}-hash")].as_str().unwrap());
         result(here, "sweep s.toml");
     }
+}
+
+#[test]
+fn the_csv_has_each_conditions_figures_under_its_name() {
+    let folder = folder_with("command = 'phi'\ngrid = { data = ['a.csv', 'b.csv'] }");
+    let (here, mut stream) = (folder.path(), Stream::new(0, "conditions"));
+    let files = [("a.csv", ["rest", "task"]), ("b.csv", ["=odd, one", "rest"])];
+    for (file, names) in files {
+        let mut row = |name| format!("{},{},\"{name}\"\n", stream.below(1000), stream.below(1000));
+        let rows = String::from_iter((0..400).map(|place| row(names[place / 200])));
+        fs::write(here.join(file), format!("x,y,condition\n{rows}")).unwrap();
+    }
+    result(here, "sweep s.toml");
+    let mut table = csv::Reader::from_path(here.join("s-results/results.csv")).unwrap();
+    let rows: Vec<HashMap<String, String>> = table.deserialize().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 2);
+    for (row, (file, names)) in rows.iter().zip(files) {
+        let alone = result(here, &format!("phi {file}"));
+        assert_eq!(alone["metrics"]["conditions"], json!(names));
+        for (place, name) in names.into_iter().enumerate() {
+            for figure in [
+                "phi_corrected_bits",
+                "phi_bits",
+                "low_bits",
+                "high_bits",
+                "p_value",
+                "mixing_p_value",
+                "difference_bits",
+                "difference_low_bits",
+                "difference_high_bits",
+            ] {
+                let own = alone["series"][format!("condition_{figure}")][place].as_f64();
+                assert_eq!(row[&format!("condition_{figure}[{name}]")].parse().ok(), own);
+                assert!(own.is_some() || place == 0 && figure.starts_with("difference"));
+            }
+            let verdict = &alone["metrics"]["condition_verdicts"][place];
+            assert_eq!(*verdict, row[&format!("condition_verdicts[{name}]")]);
+        }
+    }
+    assert_eq!(rows[1]["condition_phi_bits[task]"], "");
 }

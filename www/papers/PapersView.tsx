@@ -12,7 +12,7 @@ import "../styles/papers.css";
 const theSession = lasting(() => new PapersSession());
 
 const GUIDE = [
-  <>Each small dot in a plot is one seed, and the diamond is the paper's own figure.</>,
+  <>Each faint dot is one seed, and a diamond is the paper's figure. Point at one for values.</>,
   <>Open a claim to see every seed behind its verdict, and a link that tries it live.</>,
   <>
     See <a href="#papers?study=riiu">claims that fail</a>, or{" "}
