@@ -12,9 +12,10 @@ mod summary;
 mod sweep;
 mod terminal;
 
-use std::process::ExitCode;
+use std::{env, ffi::OsString, process::ExitCode};
 
 use clap::{ArgMatches, Command};
+pub use paper::check_budget;
 pub use reference::settings_reference;
 use terminal::Terminal;
 
@@ -29,6 +30,25 @@ const INTERRUPTED: i32 = 130;
 
 /// Runs the command that this process was given.
 pub fn main() -> ExitCode {
+    execute(env::args_os()).into()
+}
+
+/// The same inside another program, such as Python, and only once. `launcher` is what a sweep must
+/// run in place of `phiscope`, and `arguments` begin with the command's name. It gives the exit code.
+pub fn embedded(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    sweep::LAUNCHER.get_or_init(|| launcher);
+    execute(arguments)
+}
+
+/// The environment variable to set, before any thread starts, if there is one. With no desktop
+/// session, Mesa's device picker prints an error whenever a GPU is looked for.
+pub fn quieting_variable() -> Option<(&'static str, &'static str)> {
+    let asks_mesa = ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"];
+    let is_noisy = asks_mesa.iter().all(|name| env::var_os(name).is_none());
+    (cfg!(target_os = "linux") && is_noisy).then_some(("NODEVICE_SELECT", "1"))
+}
+
+fn execute(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let interrupt = || {
         terminal::tell("interrupted");
         write::abandon_and_exit(INTERRUPTED)
@@ -36,17 +56,18 @@ pub fn main() -> ExitCode {
     ctrlc::set_handler(interrupt).expect("it is the only handler");
     sweep::end_with_the_sweep();
 
-    let (message, code) = match parser().try_get_matches().map(|matches| dispatch(&matches)) {
-        Ok(Ok(())) => return ExitCode::SUCCESS,
-        Ok(Err(error)) => {
-            (format!("error: {error}"), if error.is_bad_input() { BAD_INPUT } else { 1 })
-        }
-        // It quotes the user's own text, so it too must go through `tell`.
-        Err(usage) if usage.use_stderr() => (usage.to_string(), BAD_INPUT),
-        Err(help) => help.exit(),
-    };
+    let (message, code) =
+        match parser().try_get_matches_from(arguments).map(|matches| dispatch(&matches)) {
+            Ok(Ok(())) => return 0,
+            Ok(Err(error)) => {
+                (format!("error: {error}"), if error.is_bad_input() { BAD_INPUT } else { 1 })
+            }
+            // It quotes the user's own text, so it too must go through `tell`.
+            Err(usage) if usage.use_stderr() => (usage.to_string(), BAD_INPUT),
+            Err(help) => help.exit(),
+        };
     terminal::tell(message.trim_end());
-    code.into()
+    code
 }
 
 fn parser() -> Command {

@@ -3,7 +3,7 @@
 use crate::{Control, Error, Result, io::Sources, settings::Link, wording::grouped};
 
 /// Refuses a text that is too short for the link, if `presets` ask for the papers' run.
-pub(super) fn check_budget(
+pub fn check_budget(
     presets: &[&str],
     link: &Link,
     sources: &dyn Sources,

@@ -81,7 +81,7 @@ impl<S: AsRef<TableSettings>> Input<S> for Series {
         let table = settings.as_ref();
         Ok(Arc::new(match table.is_simulated() {
             true => simulated(table)?,
-            false => Self::read_under(sources.open(&table.data)?, &table.reading, control).await?,
+            false => Self::named(&table.data, sources, &table.reading, control).await?,
         }))
     }
 

@@ -53,6 +53,7 @@ pub use threads::{Threads, run};
 
 pub use crate::{
     figure::Note,
+    math::pool::use_pool,
     readout::task::{Answer, Task},
     reservoir::gpu::Gpu,
 };

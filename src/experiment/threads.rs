@@ -1,6 +1,11 @@
 //! The native host: rayon's threads, and the GPU through wgpu.
 
-use std::{cell::Cell, time::Instant};
+use std::{
+    cell::Cell,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    thread,
+    time::Instant,
+};
 
 use futures::{
     FutureExt, StreamExt,
@@ -13,7 +18,7 @@ use super::{Completed, Context, Experiment, Host, LazyGpu, complete};
 use crate::{
     Control, Error, Result,
     control::at_once,
-    math::parallel::HEARTBEAT,
+    math::{parallel::HEARTBEAT, pool},
     readout::task::{Answer, Task},
     reservoir::gpu::Gpu,
 };
@@ -42,7 +47,7 @@ impl Threads {
 
 impl Host for Threads {
     fn threads(&self) -> usize {
-        rayon::current_num_threads()
+        pool::threads()
     }
 
     fn spawn<'a>(
@@ -55,18 +60,18 @@ impl Host for Threads {
             return async move { task.run(control).await }.boxed_local();
         }
         let (sender, mut news) = mpsc::unbounded();
-        rayon::spawn_fifo(move || {
+        pool::spawn_fifo(move || {
             let pulse = Pulse { sender, last: Instant::now().into() };
-            let answer = pulse.check().and_then(|()| at_once(task.run(&pulse)));
+            // Left to rayon, a panic would end the process. It goes on where the task is awaited.
+            let work = || pulse.check().and_then(|()| at_once(task.run(&pulse)));
+            let answer = catch_unwind(AssertUnwindSafe(work));
             drop(pulse.sender.unbounded_send(Some(answer)));
         });
         let answer = async move {
             loop {
                 control.pause().await?;
-                if let Some(answer) =
-                    news.next().await.expect("a task that panics ends the process")
-                {
-                    return answer;
+                if let Some(answer) = news.next().await.expect("every task answers") {
+                    return answer.unwrap_or_else(|panic| resume_unwind(panic));
                 }
             }
         };
@@ -81,7 +86,7 @@ impl Host for Threads {
 /// A task's control. It wakes whoever waits for the task, so that they can ask their own control
 /// whether to go on, and it stops the task once nobody waits.
 struct Pulse {
-    sender: UnboundedSender<Option<Result<Answer>>>,
+    sender: UnboundedSender<Option<thread::Result<Result<Answer>>>>,
     last: Cell<Instant>,
 }
 
@@ -92,5 +97,28 @@ impl Control for Pulse {
             drop(self.sender.unbounded_send(None));
         }
         if self.sender.is_closed() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Unattended,
+        experiment::reservoir::Network,
+        readout::task::Job,
+        reservoir::{InputKind, Segmentation},
+        settings::{NetworkSettings, ReservoirSettings},
+    };
+
+    #[test]
+    fn a_task_that_panics_does_so_where_it_is_awaited() {
+        // A reservoir for numbers cannot read a text.
+        let settings = NetworkSettings::of(&ReservoirSettings { units: 16, ..Default::default() });
+        let weights = Network::new(settings, None, InputKind::Numbers(1), None).unwrap().weights;
+        let segments = Segmentation::new(&[1_u8; 500][..], 0..500, 10).whole();
+        let (host, task) = (Threads::default(), Task { weights, segments, job: Job::Probe });
+        let wait = AssertUnwindSafe(|| block_on(host.spawn(task, &Unattended)));
+        assert!(catch_unwind(wait).is_err());
     }
 }

@@ -2,7 +2,10 @@
 
 use std::{io::Read, sync::Arc};
 
-use super::{corpus::Corpus, table::Series};
+use super::{
+    corpus::Corpus,
+    table::{Held, Series},
+};
 use crate::{Control, Error, Result, memory, wording::quoted};
 
 /// Finds inputs by the names that settings give them.
@@ -12,6 +15,11 @@ pub trait Sources {
 
     /// Any other file, to be read once.
     fn open(&self, name: &str) -> Result<Opened<'_>>;
+
+    /// The table with this name, if it is in memory and so need not be opened.
+    fn held(&self, _name: &str) -> Option<Held<'_>> {
+        None
+    }
 }
 
 /// A file that is ready to be read.

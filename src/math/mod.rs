@@ -9,6 +9,7 @@ pub(crate) mod minimize;
 pub(crate) mod moments;
 pub(crate) mod pairs;
 pub(crate) mod parallel;
+pub(crate) mod pool;
 pub(crate) mod radius;
 pub mod random;
 pub(crate) mod ridge;

@@ -11,6 +11,7 @@ use std::{
 
 use rayon::prelude::*;
 
+use super::pool;
 use crate::{
     Control, Error, Result, Unattended,
     control::{Part, at_once},
@@ -30,7 +31,7 @@ pub(crate) fn in_parallel<I: Send, R: Send>(
         return items.into_iter().map(work).collect();
     }
     let items: Vec<I> = items.into_iter().collect();
-    items.into_par_iter().with_max_len(1).map(work).collect()
+    pool::install(|| items.into_par_iter().with_max_len(1).map(work).collect())
 }
 
 /// [`in_parallel`] as a stage of a run, which can be stopped between items.
@@ -89,7 +90,7 @@ fn watched<I: Send, R: Send>(
         own.check().and_then(|()| work(item, &own)).inspect(|_| own.progress(stage, 1.0))
     };
     let (working, ended) = mpsc::channel::<()>();
-    rayon::in_place_scope(|scope| {
+    pool::in_place_scope(|scope| {
         scope.spawn(|_| {
             let _until_the_end = working;
             results = in_parallel(items, one);

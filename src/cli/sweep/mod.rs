@@ -14,7 +14,7 @@ use std::{
 use clap::{Arg, ArgMatches, Command};
 use inputs::Inputs;
 use runs::Runs;
-pub(super) use runs::end_with_the_sweep;
+pub(super) use runs::{LAUNCHER, end_with_the_sweep};
 use store::Store;
 
 use super::{

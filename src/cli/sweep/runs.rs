@@ -3,9 +3,11 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    env, io,
+    env,
+    ffi::OsString,
+    io,
     process::{self, Command, Stdio},
-    sync::Mutex,
+    sync::{Mutex, OnceLock},
     thread,
     time::Instant,
 };
@@ -22,6 +24,18 @@ use crate::{
 
 /// Tells a process that it is one run of a sweep.
 const IN_A_SWEEP: &str = "PHISCOPE_IN_A_SWEEP";
+
+/// The words that start this program again, where it is not an executable of its own.
+pub(in crate::cli) static LAUNCHER: OnceLock<Vec<OsString>> = OnceLock::new();
+
+fn this_program() -> io::Result<Command> {
+    let Some([program, arguments @ ..]) = LAUNCHER.get().map(Vec::as_slice) else {
+        return env::current_exe().map(Command::new);
+    };
+    let mut command = Command::new(program);
+    command.args(arguments);
+    Ok(command)
+}
 
 /// Ends a sweep's run when the sweep itself ends, however that comes: its input then closes.
 pub(in crate::cli) fn end_with_the_sweep() {
@@ -107,7 +121,7 @@ impl<'a> Runs<'a> {
     fn spawn(&self, run: &Job, threads: usize) -> Result<Vec<u8>, String> {
         let link = self.store.link(run.cell, run.seed).to_string();
         let finish = || {
-            let mut child = Command::new(env::current_exe()?)
+            let mut child = this_program()?
                 .args(["run", &link, "--json", &format!("--threads={threads}")])
                 .env(IN_A_SWEEP, "1")
                 .stdin(Stdio::piped())

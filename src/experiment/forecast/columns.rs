@@ -100,11 +100,16 @@ impl Columns {
         for (index, own) in values.chunks_mut(self.names.len()).enumerate() {
             series.row(index, &mut row);
             for (column, (value, &place)) in own.iter_mut().zip(places).enumerate() {
-                *value = ((row[place] - self.means[column]) / self.deviations[column])
-                    .clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE) as f32;
+                *value = self.standard(column, row[place]);
             }
         }
         values
+    }
+
+    /// A value of a column, standardized.
+    pub(super) fn standard(&self, column: usize, value: f64) -> f32 {
+        let deviations = (value - self.means[column]) / self.deviations[column];
+        deviations.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE) as f32
     }
 
     /// A standardized value of a column, in its own unit.

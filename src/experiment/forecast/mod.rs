@@ -24,6 +24,7 @@ mod problem;
 mod procedure;
 mod simulated;
 mod source;
+mod stream;
 #[cfg(all(test, feature = "gpu"))]
 mod tests;
 

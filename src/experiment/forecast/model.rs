@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use faer::MatRef;
-use ndarray::Array1;
 
 use super::columns::Columns;
 use crate::{
@@ -14,9 +13,8 @@ use crate::{
         reservoir::{Network, stored},
     },
     io::Archive,
-    math::simd::{LANES, Lanes},
     readout::regression::Readout,
-    reservoir::{InputKind, cpu::State},
+    reservoir::InputKind,
     settings::{ForecastSettings, NetworkSettings, ReadingSettings, Settings, Table},
     table::Series,
 };
@@ -116,25 +114,6 @@ impl Forecaster {
     /// Reads a file's contents as the table that it was fitted on was read.
     pub fn read(&self, file: &[u8]) -> Result<Series> {
         at_once(Series::read_under(file.into(), &self.reading, &Unattended))
-    }
-
-    /// The reservoir's state after each row. Each trial is one stream from h = 0, which is what a
-    /// reader's own loop over the saved weights gives.
-    pub fn states(
-        &self,
-        series: &Series,
-    ) -> Result<impl ExactSizeIterator<Item = Array1<f32>> + use<'_>> {
-        let values = self.columns.standardized(series, &self.columns.places_in(series)?);
-        let starts = Vec::from_iter(series.stretches.iter().map(|trial| trial.rows.start));
-        let (weights, width) = (&self.network.weights, self.columns.names.len());
-        let mut state = State::new(weights);
-        Ok((0..series.rows()).map(move |row| {
-            if starts.binary_search(&row).is_ok() {
-                state = State::new(weights);
-            }
-            state.feed(|input| Lanes([values[row * width + input]; LANES]));
-            state.h().iter().map(|lanes| lanes.0[0]).collect()
-        }))
     }
 
     /// Its reservoir, to be measured as `settings` say.

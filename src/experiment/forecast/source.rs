@@ -58,10 +58,7 @@ impl Input<ForecastSettings> for Source {
             read_model(settings, sources)?.map(|(model, hash)| (Arc::new(model), hash)).unzip();
         let series = match settings.simulation() {
             Some(simulation) => simulate(simulation, settings.steps as usize, settings.seed)?,
-            None => {
-                Series::read_under(sources.open(&settings.signal)?, &settings.reading, control)
-                    .await?
-            }
+            None => Series::named(&settings.signal, sources, &settings.reading, control).await?,
         };
         Ok(Arc::new(Self {
             series: series.into(),

@@ -76,6 +76,16 @@ impl Column {
         self.store(cell.number().unwrap_or(f64::NAN));
     }
 
+    /// Adds the rows of another column of numbers.
+    pub(super) fn append(&mut self, other: Self) {
+        let count = self.texts.count + other.texts.count;
+        if self.texts.count == 0 {
+            self.texts = Seen { first_row: self.rows + other.texts.first_row, ..other.texts };
+        }
+        self.texts.count = count;
+        other.values.iter().for_each(|value| self.store(value));
+    }
+
     /// `cell` is what `field` holds, and `as_date` reads dates.
     #[inline]
     pub(super) fn push_field(

@@ -24,6 +24,8 @@ pub(super) struct Frame {
     pub step: Option<f64>,
     /// The column of conditions, if the format has one.
     pub condition: Option<usize>,
+    /// Whether that column is our own making, so that nobody need be told of it.
+    pub is_condition_added: bool,
     pub notes: Vec<String>,
     /// Faults that did not stop the reading.
     pub faults: Vec<String>,

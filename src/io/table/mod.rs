@@ -22,6 +22,7 @@ mod dates;
 mod faults;
 mod formats;
 mod frame;
+mod held;
 mod holes;
 mod kinds;
 mod labels;
@@ -35,6 +36,7 @@ mod survey;
 mod values;
 
 pub(crate) use formats::array_of_npy;
+pub use held::{Cells, Held, Npy};
 pub(crate) use read::check_hash;
 pub use read::{column_names, hash};
 pub(crate) use selection::choose;

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Control, Error, Result, Unattended,
     control::at_once,
-    io::Opened,
+    io::{Opened, Sources},
     memory,
     settings::{ReadingSettings, TableSettings},
 };
@@ -42,6 +42,22 @@ impl Series {
         let frame = formats::load(&mut file, &loading).await?;
         let series = assemble::series(frame, &loading).await?;
         Ok(Self { hash: file.finish()?, ..series })
+    }
+
+    /// The table that a setting names, from a file or from memory.
+    pub(crate) async fn named(
+        name: &str,
+        sources: &dyn Sources,
+        settings: &ReadingSettings,
+        control: &dyn Control,
+    ) -> Result<Self> {
+        let Some(held) = sources.held(name) else {
+            return Self::read_under(sources.open(name)?, settings, control).await;
+        };
+        let loading = Loading::new(settings, control);
+        let frame = formats::in_memory::load(&held, &loading).await?;
+        let series = assemble::series(frame, &loading).await?;
+        Ok(Self { hash: held.hash(), ..series })
     }
 
     /// Refuses a file past the limit. Call it before reading one.

@@ -144,6 +144,7 @@ impl Casting {
         let others = self
             .roles
             .others()
+            .filter(|&(_, column)| !(frame.is_condition_added && frame.condition == Some(column)))
             .map(|(role, column)| format!("the {role} in {}", frame.describe(column)));
         let others = Vec::from_iter(others).join(", ");
         let mut notes =

@@ -6,6 +6,7 @@
 mod secular;
 mod side_by_side;
 mod spectrum;
+mod window;
 
 use std::collections::VecDeque;
 
@@ -15,6 +16,7 @@ use ndarray::{Array1, AsArray};
 use crate::math::statistics::argsort;
 pub(crate) use side_by_side::{Readings, SideBySide};
 use spectrum::{Change, Spectrum};
+pub use window::of_window;
 
 /// Keeps the quotient finite for a window that does not vary.
 const EPSILON: f64 = 1e-9;

@@ -1,5 +1,7 @@
 //! Arrays of numbers, whoever saved them: which is read, and which of its axes is time.
 
+use indexmap::IndexSet;
+
 use super::choice;
 use crate::{
     Error, Result,
@@ -9,7 +11,7 @@ use crate::{
         selection::is_called,
     },
     memory,
-    settings::{Layout, ReadingSettings},
+    settings::Layout,
     wording::quoted,
 };
 
@@ -61,7 +63,7 @@ pub(super) async fn load(contents: Contents<'_>, loading: &Loading<'_>) -> Resul
         let (chosen, note) = choice::choose("array", &sizes, loading.settings)?;
         let array = arrays.swap_remove(chosen);
         drop(arrays);
-        let (axes, guess) = Axes::of(&array, has_trials_last, loading.settings)?;
+        let (axes, guess) = Axes::of(&array, has_trials_last, loading.settings.layout)?;
         let mut frame = by_axes(array, axes, &texts, loading).await?;
         frame.notes.extend(note.into_iter().chain(guess));
         frame
@@ -77,6 +79,34 @@ pub(super) async fn load(contents: Contents<'_>, loading: &Loading<'_>) -> Resul
             .push(format!("Took {} as the rate: {rate} samples a second.", quoted(&array.name)));
     }
     Ok(frame)
+}
+
+/// With no axis guessed. There may be no `names`.
+pub(super) async fn as_given(
+    array: Array<'_>,
+    names: &[String],
+    loading: &Loading<'_>,
+) -> Result<Frame> {
+    let layout = match loading.settings.layout {
+        Layout::Auto if array.shape.len() > 2 => Layout::TrialsChannelsTime,
+        Layout::Auto => Layout::TimeChannels,
+        given => given,
+    };
+    let (axes, _) = Axes::of(&array, false, layout)?;
+    if !names.is_empty() && !are_names(names, axes.channels.length) {
+        return Err(Error::Input(format!(
+            "its shape is {:?}, so as {} it needs {} different names for its channels, and {} were given",
+            array.shape,
+            layout.label().to_lowercase(),
+            axes.channels.length,
+            IndexSet::<_>::from_iter(names).len()
+        )));
+    }
+    by_axes(array, axes, &[names.to_vec()], loading).await
+}
+
+fn are_names(texts: &[String], channels: usize) -> bool {
+    texts.len() == channels && IndexSet::<_>::from_iter(texts).len() == channels
 }
 
 /// Each array of the greatest `length` is a column.
@@ -114,17 +144,12 @@ struct Axes {
 
 impl Axes {
     /// With a note if they are a guess that could be wrong.
-    fn of(
-        array: &Array,
-        has_trials_last: bool,
-        settings: &ReadingSettings,
-    ) -> Result<(Self, Option<String>)> {
-        let is_guessed = settings.layout == Layout::Auto;
-        let is_as_given =
-            !is_guessed && array.shape.len() == settings.layout.name().split('-').count();
+    fn of(array: &Array, has_trials_last: bool, given: Layout) -> Result<(Self, Option<String>)> {
+        let is_guessed = given == Layout::Auto;
+        let is_as_given = !is_guessed && array.shape.len() == given.name().split('-').count();
         let mut lengths = if is_as_given { array.shape.clone() } else { array.lengths() };
         lengths.resize(lengths.len().max(2), 1);
-        let layout = if is_guessed { guess(&lengths, has_trials_last)? } else { settings.layout };
+        let layout = if is_guessed { guess(&lengths, has_trials_last)? } else { given };
         let names = Vec::from_iter(layout.name().split('-'));
         if names.len() != lengths.len() {
             let (shape, count) = (&array.shape, names.len());
@@ -186,11 +211,7 @@ async fn by_axes(
     // No number takes less than a byte, so a larger shape is a damaged header's.
     check_size(array.size(), "")?;
     memory::check(4.0 * array.size() as f64, "reading it", "measure a part of it")?;
-    let is_names = |list: &&Vec<String>| {
-        list.len() == channels.length
-            && indexmap::IndexSet::<_>::from_iter(*list).len() == list.len()
-    };
-    let names = texts.iter().find(is_names).cloned();
+    let names = texts.iter().find(|list| are_names(list, channels.length)).cloned();
     let mut frame =
         loading.frame(&names.unwrap_or_else(|| vec![String::new(); channels.length]))?;
     let is_interleaved = trials.length > 1 && trials.stride < time.stride;

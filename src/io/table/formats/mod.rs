@@ -3,6 +3,7 @@
 mod array;
 mod choice;
 mod edf;
+pub(super) mod in_memory;
 mod matlab;
 mod npy;
 mod packed;
