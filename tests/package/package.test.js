@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import test from "node:test";
-import { adapt, agent, forecast, iit, phi, reservoir } from "phiscope";
+import { adapt, agent, forecast, group, iit, ngram, phi, reservoir } from "phiscope";
 
 /** A table whose second column follows its first. */
 function followers(length) {
@@ -30,6 +30,20 @@ test("a table in which one column follows the other is integrated", async () => 
   assert.deepEqual(figures.phi_bits.value, { kind: "number", number: metrics.phi_bits });
   assert.deepEqual(metrics.partition, [["a"], ["b"]]);
   assert.ok(Math.abs(metrics.phi_bits - 0.5) < 0.1);
+});
+
+test("a group is tables by their names, or a list of them", async () => {
+  const [one, two] = [followers(300), followers(400)];
+  const named = await group({ one, two });
+  const listed = await group([new File([one], "one"), two]);
+  assert.deepEqual([named.settings.data, listed.settings.data], ["one\ntwo", "one\ntable 2"]);
+  assert.deepEqual(listed.metrics, named.metrics);
+  await assert.rejects(group({ pair: one, two }), /a name of its own/);
+});
+
+test("an experiment that reads a text takes the caller's", async () => {
+  const report = await ngram({ order: 2 }, { text: "Some words of my own. ".repeat(500) });
+  assert.equal(report.corpus.name, "your text");
 });
 
 test("a signal is forecast, with a built-in wiring or the caller's own", async () => {
@@ -103,6 +117,8 @@ test("an argument of the wrong kind is refused, and never ignored", async () => 
     () => reservoir({}, { text: 7 }),
     () => reservoir({}, { sigal: AbortSignal.abort() }),
     () => agent("mlp"),
+    () => agent({}, { text: "It reads none." }),
+    () => group("a,b"),
   ]) {
     await assert.rejects(call(), TypeError, String(call));
   }

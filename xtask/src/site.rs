@@ -37,6 +37,7 @@ pub fn build(shell: &Shell, text8: Text8) -> Result<()> {
     setup::npm_packages(shell)?;
     wasm(shell)?;
     texts(shell, text8)?;
+    cmd!(shell, "node js/generate.ts").run()?;
     setup::npx(shell, "tsc --project js")?.run()?;
     Ok(setup::npx(shell, "vite build")?.run()?)
 }

@@ -1,13 +1,42 @@
 //! The npm library's wasm: any experiment of the registry, on the calling thread.
 
+use std::any::type_name;
+
 use js_sys::Uint8Array;
 use phiscope::{
-    experiment::{Context, Runnable, find},
+    experiment::{Context, Description, Experiment, Registered, Runnable, find, registry},
     io::InMemory,
     settings::Link,
 };
 use phiscope_wasm_common::{JsHost, Paced, Result, to_js};
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
+
+/// What `js/generate.ts` needs to write an experiment's function.
+struct Entry(Description, Value);
+
+impl Registered for Entry {
+    fn of<E: Experiment>() -> Self {
+        let description = Description::of::<E>();
+        let json = json!({
+            "description": description,
+            "settings": type_name::<E::Settings>().rsplit("::").next(),
+            "needs": E::ARGUMENT.filter(|_| E::NEEDS_ARGUMENT),
+            "takesSeveral": E::FOR_SEVERAL == Some(description.name),
+        });
+        Self(description, json)
+    }
+
+    fn description(&self) -> &Description {
+        &self.0
+    }
+}
+
+/// Every experiment, as JSON.
+#[wasm_bindgen]
+pub fn describe() -> String {
+    Value::from_iter(registry().into_iter().map(|Entry(_, json)| json)).to_string()
+}
 
 /// `contents` are those of the files that the link names, in the order of `names`.
 #[wasm_bindgen(unchecked_return_type = "Report")]
