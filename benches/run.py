@@ -21,6 +21,7 @@ BENCHMARKS = [
     "phi",
     "calibration",
     "transformer",
+    "python",
     "soak",
 ]
 

@@ -6,11 +6,10 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::{
-    setup::{self, npx},
+    python,
+    setup::{self, FOR_TESTS, npx},
     site::{self, Text8},
 };
-
-pub const FOR_TESTS: &str = "--config=.cargo/tests.toml";
 
 type Check = fn(&Shell) -> Result<()>;
 
@@ -20,7 +19,15 @@ pub fn all(shell: &Shell) -> Result<()> {
     formats(shell)?;
     // This also builds the command line, which the browser tests compare the page with.
     let build: Check = |shell| Ok(cmd!(shell, "cargo test --release {FOR_TESTS} --no-run").run()?);
-    let prepare: Check = |shell| setup::browsers_and_gpu_driver(shell).and_then(|()| page(shell));
+    let prepare: Check = |shell| {
+        // It mostly waits for downloads.
+        let environment: Check = |shell| {
+            python::fresh_environment(shell, &shell.current_dir().join(python::ENVIRONMENT))
+        };
+        side_by_side(shell, environment, |shell| {
+            setup::browsers_and_gpu_driver(shell).and_then(|()| page(shell))
+        })
+    };
     side_by_side(shell, build, prepare)?;
     side_by_side(shell, rust, |shell| Ok(npx(shell, "playwright test")?.run()?))
 }
@@ -37,10 +44,7 @@ fn side_by_side(shell: &Shell, first: Check, second: Check) -> Result<()> {
 fn formats(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "rustfmt --check --edition 2024 tests/drivers/reset.rs").run()?;
-    let python = setup::python_with(shell, "target/linters", "benches/requirements-checks.txt")?;
-    cmd!(shell, "{python} -m ruff format --check benches").run()?;
-    cmd!(shell, "{python} -m ruff check benches").run()?;
-    cmd!(shell, "{python} -m mypy --config-file benches/mypy.ini benches").run()?;
+    python::lint(shell)?;
     Ok(npx(shell, "biome ci --error-on-warnings")?.run()?)
 }
 
@@ -54,8 +58,10 @@ fn page(shell: &Shell) -> Result<()> {
 
 fn rust(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo test --release {FOR_TESTS}").run()?;
-    let wasm = site::wasm_flags()?;
-    cmd!(shell, "cargo clippy --release {FOR_TESTS} --all-targets -- -D warnings").run()?;
+    python::test(shell)?;
+    let (wasm, native) = (site::wasm_flags()?, ["--package=phiscope", "--package=phiscope-python"]);
+    cmd!(shell, "cargo clippy --release {FOR_TESTS} {native...} --all-targets -- -D warnings")
+        .run()?;
     cmd!(shell, "cargo clippy {wasm...} -- -D warnings").run()?;
     // The wasm has the feature `gpu` and no other.
     cmd!(

@@ -2,13 +2,14 @@
 
 mod checks;
 mod install;
+mod python;
 mod setup;
 mod site;
 
 use std::{env, path::Path, process::ExitCode};
 
 use anyhow::{Result, bail};
-use checks::FOR_TESTS;
+use setup::FOR_TESTS;
 use site::Text8;
 use xshell::{Shell, cmd};
 
@@ -16,9 +17,9 @@ const USAGE: &str = "\
 cargo xtask serve [--text8 [FOLDER]]   build the page and serve it on localhost
 cargo xtask build [--text8 [FOLDER]]   build the static site in dist/, and the npm library in pkg/
 cargo xtask test                       run every check
-cargo xtask check-install              install the crate and the npm package as users do
+cargo xtask check-install              install the crate and the npm and Python packages as users do
 cargo xtask bench [NAME…]              time phiscope beside its peers
-cargo xtask docs                       rewrite docs/settings.md from the settings tables
+cargo xtask docs                       rewrite docs/settings.md and the Python stub from the settings tables
 
 --text8 puts text8 in the site: downloaded, or from a folder with train.txt, valid.txt and test.txt.";
 
@@ -43,9 +44,11 @@ fn run() -> Result<()> {
         ["test"] => checks::all(shell),
         ["check-install"] => install::check(shell),
         ["bench", ref names @ ..] => bench(shell, names),
-        ["docs"] => Ok(cmd!(shell, "cargo test --release {FOR_TESTS} --test it docs::")
-            .env("UPDATE_DOCS", "1")
-            .run()?),
+        ["docs"] => {
+            let test = cmd!(shell, "cargo test --release {FOR_TESTS} --test it docs::");
+            test.env("UPDATE_DOCS", "1").run()?;
+            python::write_stub(shell)
+        }
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
@@ -68,5 +71,12 @@ fn bench(shell: &Shell, names: &[&str]) -> Result<()> {
     site::build(shell, Text8::Absent)?;
     cmd!(shell, "cargo build --release").run()?;
     let python = setup::python_with_peers(shell)?;
+    if names.is_empty() || names.contains(&"python") {
+        // Beside the peers' environment, which may be the user's own.
+        let ((wheel, _), folder) = (python::wheel(shell, &[])?, "target/benched");
+        shell.remove_path(folder)?;
+        cmd!(shell, "{python} -m pip install --quiet --no-deps --target {folder} {wheel}").run()?;
+        shell.set_var("PYTHONPATH", shell.current_dir().join(folder));
+    }
     Ok(cmd!(shell, "{python} benches/run.py {names...}").run()?)
 }

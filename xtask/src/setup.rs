@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use which::which;
 use xshell::{Cmd, Shell, cmd};
 
+pub const FOR_TESTS: &str = "--config=.cargo/tests.toml";
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 /// If it fails, the error ends with the command for someone who has the right to run it.

@@ -1,0 +1,99 @@
+//! Any experiment of the registry.
+
+use std::{collections::HashMap, sync::LazyLock};
+
+use futures::executor::block_on;
+use phiscope::{
+    Control, Error, Result, cli,
+    experiment::{Completed, Context, Runnable, Threads, registry},
+    io::disk::Files,
+    settings::Link,
+};
+use pyo3::prelude::*;
+use serde_json::json;
+
+use crate::{
+    inputs::{Given, Inputs},
+    waiting::{Watching, wait_for},
+};
+
+static EXPERIMENTS: LazyLock<Vec<Runnable>> = LazyLock::new(registry);
+
+/// Every experiment and its settings, as JSON.
+#[pyfunction]
+pub fn describe() -> String {
+    let describe = |experiment: &Runnable| {
+        let mut json = json!(experiment.description);
+        for (place, row) in experiment.description.rows.iter().enumerate() {
+            json["rows"][place]["allowed"] = row.allowed().into();
+        }
+        json["argument"] = experiment.argument.into();
+        json["needs_argument"] = experiment.needs_argument.into();
+        json["saves"] = experiment.saves.into();
+        json["predicts"] = experiment.predicts.into();
+        json
+    };
+    json!(Vec::from_iter(EXPERIMENTS.iter().map(describe))).to_string()
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Request {
+    experiment: String,
+    presets: Vec<String>,
+    settings: Vec<(String, String)>,
+    inputs: HashMap<String, Given>,
+    keeps_model: bool,
+    keeps_predictions: bool,
+}
+
+/// What it found as JSON, and the model's file if that was asked for.
+#[pyfunction]
+pub fn run(
+    py: Python,
+    request: Request,
+    watching: Watching,
+) -> PyResult<(String, Option<Vec<u8>>)> {
+    wait_for(py, watching, request, |request, control| {
+        let completed = complete(request, control)?;
+        let Completed { report, summary, outcome } = &*completed;
+        let lines = Vec::from_iter(summary.iter().map(|line| [&line.label, &line.text]));
+        let predictions = request.keeps_predictions.then(|| outcome.predictions());
+        let found = (report, report.link().to_string(), lines, (), predictions);
+        let model = request.keeps_model.then(|| completed.archive()).flatten();
+        let json = serde_json::to_string(&found).expect("it is plain data");
+        Ok((json, model.map(|archive| archive.to_bytes())))
+    })
+}
+
+fn complete(request: &Request, control: &dyn Control) -> Result<Box<Completed>> {
+    let experiment = EXPERIMENTS.iter().find(|own| own.description.name == request.experiment);
+    let experiment = experiment.expect("the package knows only the names that it was told");
+    let presets = Vec::from_iter(request.presets.iter().map(String::as_str));
+    let link = experiment.resolve(&[], &presets, &request.settings)?;
+    if request.keeps_model {
+        experiment.check_saving(&link)?;
+    }
+    if request.keeps_predictions {
+        experiment.check_predicting(&link)?;
+    }
+    let inputs = Inputs { given: &request.inputs, files: Files::default() };
+    cli::check_budget(&presets, &link, &inputs, control)?;
+
+    let (changes, host) = (without_defaults(&link, experiment), Threads::default());
+    let completed = block_on(experiment.run(&changes, &inputs, Context::new(control, &host)));
+    completed.map_err(|error| match experiment.argument.and_then(|setting| link.get(setting)) {
+        Some(name) if error.is_bad_input() && !name.contains('\n') => {
+            Error::Input(format!("{name:?} cannot be measured: {error}"))
+        }
+        _ => error,
+    })
+}
+
+/// Reading every setting again would take longer than the smallest runs do.
+fn without_defaults(link: &Link, experiment: &Runnable) -> Link {
+    let is_changed = |(name, text): &&(String, String)| {
+        experiment.description.row(name).is_none_or(|row| row.default != *text)
+    };
+    Link::new(&link.command, link.pairs.iter().filter(is_changed).cloned().collect())
+}
