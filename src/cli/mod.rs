@@ -56,16 +56,18 @@ fn execute(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     ctrlc::set_handler(interrupt).expect("it is the only handler");
     sweep::end_with_the_sweep();
 
-    let (message, code) =
-        match parser().try_get_matches_from(arguments).map(|matches| dispatch(&matches)) {
-            Ok(Ok(())) => return 0,
-            Ok(Err(error)) => {
-                (format!("error: {error}"), if error.is_bad_input() { BAD_INPUT } else { 1 })
-            }
-            // It quotes the user's own text, so it too must go through `tell`.
-            Err(usage) if usage.use_stderr() => (usage.to_string(), BAD_INPUT),
-            Err(help) => help.exit(),
-        };
+    let (message, code) = match parser()
+        .try_get_matches_from(flags::spelt_out(arguments))
+        .map(|matches| dispatch(&matches))
+    {
+        Ok(Ok(())) => return 0,
+        Ok(Err(error)) => {
+            (format!("error: {error}"), if error.is_bad_input() { BAD_INPUT } else { 1 })
+        }
+        // It quotes the user's own text, so it too must go through `tell`.
+        Err(usage) if usage.use_stderr() => (usage.to_string(), BAD_INPUT),
+        Err(help) => help.exit(),
+    };
     terminal::tell(message.trim_end());
     code
 }

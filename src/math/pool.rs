@@ -37,7 +37,6 @@ pub(crate) fn spawn_fifo(work: impl FnOnce() + Send + 'static) {
     }
 }
 
-#[cfg(not(target_family = "wasm"))]
 pub(crate) fn threads() -> usize {
     CHOSEN.get().map_or_else(rayon::current_num_threads, ThreadPool::current_num_threads)
 }

@@ -29,6 +29,7 @@ pub fn describe() -> String {
         }
         json["argument"] = experiment.argument.into();
         json["needs_argument"] = experiment.needs_argument.into();
+        json["for_several"] = experiment.for_several.into();
         json["saves"] = experiment.saves.into();
         json["predicts"] = experiment.predicts.into();
         json
@@ -59,7 +60,7 @@ pub fn run(
         let Completed { report, summary, outcome } = &*completed;
         let lines = Vec::from_iter(summary.iter().map(|line| [&line.label, &line.text]));
         let predictions = request.keeps_predictions.then(|| outcome.predictions());
-        let found = (report, report.link().to_string(), lines, (), predictions);
+        let found = (report, report.link().to_string(), lines, outcome.table(), predictions);
         let model = request.keeps_model.then(|| completed.archive()).flatten();
         let json = serde_json::to_string(&found).expect("it is plain data");
         Ok((json, model.map(|archive| archive.to_bytes())))
@@ -82,8 +83,10 @@ fn complete(request: &Request, control: &dyn Control) -> Result<Box<Completed>> 
 
     let (changes, host) = (without_defaults(&link, experiment), Threads::default());
     let completed = block_on(experiment.run(&changes, &inputs, Context::new(control, &host)));
+    // An experiment for several files says itself which of them is at fault.
+    let is_one = experiment.for_several != Some(experiment.description.name);
     completed.map_err(|error| match experiment.argument.and_then(|setting| link.get(setting)) {
-        Some(name) if error.is_bad_input() && !name.contains('\n') => {
+        Some(name) if error.is_bad_input() && is_one => {
             Error::Input(format!("{name:?} cannot be measured: {error}"))
         }
         _ => error,

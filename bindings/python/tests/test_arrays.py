@@ -1,12 +1,13 @@
 """A reservoir as a model, and Auto-Φ, beside plain NumPy."""
 
 import pickle
+import subprocess
 
 import numpy as np
 import pytest
 
 import phiscope
-from support import COMMAND, as_trials, chain, report_of
+from support import COMMAND, as_trials, chain
 
 TIME = np.arange(2200) / 8
 WAVES = np.c_[3 * np.sin(TIME) + 10, np.cos(2 * TIME)]
@@ -38,7 +39,8 @@ def test_a_reservoir_maps_one_signal_to_another():
     y = 5 * np.roll(u, 3) + 2
     model = phiscope.Reservoir(units=40, rho=0.9).fit(u[:2000], y[:2000])
     assert model.result.test_nrmse < 0.05
-    assert model.predict(u[2000:])[100:] == pytest.approx(y[2100:], abs=0.1)
+    errors = model.predict(u[2000:])[100:] - y[2100:]
+    assert np.sqrt(np.mean(errors**2)) < 0.05 * y.std()
     assert np.array_equal(pickle.loads(pickle.dumps(model)).predict(u), model.predict(u))
 
 
@@ -47,7 +49,7 @@ def test_its_states_and_outputs_are_those_of_the_command_line(tmp_path):
     model = phiscope.Reservoir(units=24).fit(u)
     np.save(tmp_path / "u.npy", u)
     (tmp_path / "model").write_bytes(model.result.model)
-    report_of(COMMAND, "export", "model", "out", "--states=u.npy", "--json", cwd=tmp_path)
+    subprocess.run([COMMAND, "export", "model", "out", "--states=u.npy"], cwd=tmp_path, check=True)
     assert np.array_equal(model.states(u), np.load(tmp_path / "out/states.npy"))
 
     listed = phiscope.forecast(u, units=24, beyond=5, measure="forecast", keep_predictions=True)

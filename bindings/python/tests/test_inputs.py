@@ -56,8 +56,8 @@ def test_no_axis_is_guessed_and_the_link_says_so(tmp_path):
     trials = as_trials(X, 60)
     result = phiscope.phi(trials, order=1)
     assert (result.variables, result.transitions) == (3, 60 * 9)
-    np.save(file := tmp_path / "your data", trials)
-    file.with_suffix(".npy").rename(file)
+    with open(tmp_path / result.settings["data"], "wb") as file:
+        np.save(file, trials)
     replayed = report_of(COMMAND, "run", result.link, "--json", cwd=tmp_path)
     assert figures(replayed) == figures(result.report)
 

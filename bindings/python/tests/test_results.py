@@ -15,7 +15,7 @@ def test_metrics_and_series_are_attributes():
     assert result.phi_corrected_bits == result.figures["phi_corrected_bits"]["value"]["number"]
     assert result.lag.tolist() == [1, 2, 3]
     assert result.lag_geometric_bits.dtype == np.float64
-    assert result.synergy_bits.shape == (3, 3)
+    assert result.synergy_matrix_bits.shape == (3, 3)
     assert {"verdict", "lag", "to_frame"} <= set(dir(result))
     assert not hasattr(result, "happiness")
     assert pickle.loads(pickle.dumps(result)).metrics == result.metrics

@@ -24,6 +24,7 @@ mod formats;
 mod frame;
 mod held;
 mod holes;
+mod join;
 mod kinds;
 mod labels;
 mod loading;

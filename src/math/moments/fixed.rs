@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use crate::math::{
     pairs::{self, Pairs},
+    pool,
     simd::{LANES, Lanes},
 };
 
@@ -76,7 +77,7 @@ impl Block {
             dispatch!(self.level, simd => self.add_products(simd, stripe * STRIPE, rows));
         };
         if gram.len() >= SHARED_FROM && !cfg!(target_family = "wasm") {
-            gram.par_chunks_mut(STRIPE * LANES).enumerate().for_each(fold);
+            pool::install(|| gram.par_chunks_mut(STRIPE * LANES).enumerate().for_each(fold));
         } else {
             gram.chunks_mut(STRIPE * LANES).enumerate().for_each(fold);
         }
