@@ -48,7 +48,9 @@ def rows() -> Iterator[Row]:
     for variables, length in [(200, 1200), (632, 1200), (200, 12_000)]:
         weights, random = [made.ring(variables, 0.2)], np.random.default_rng(0)
         with tempfile.TemporaryDirectory() as folder:
-            np.save(path := Path(folder) / "a.npy", made.autoregression(random, length, weights, 0.3))
+            np.save(
+                path := Path(folder) / "a.npy", made.autoregression(random, length, weights, 0.3)
+            )
             run = phiscope("atoms", path, "--clean=off")
             cleaned = phiscope("atoms", path)
             names = ["t".join(ways) for ways in itertools.product("rxys", repeat=2)]

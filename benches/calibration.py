@@ -130,7 +130,9 @@ COUPLED = [
 ]
 
 
-def kept_runs(name: str, count: int, run: Callable[[Generator, int, str], Metrics]) -> list[Metrics]:
+def kept_runs(
+    name: str, count: int, run: Callable[[Generator, int, str], Metrics]
+) -> list[Metrics]:
     """`run` is given a generator, its seed and a scratch folder, unless its answer was kept."""
     folder = ROOT / "target/calibration" / hashlib.sha256(PHISCOPE.read_bytes()).hexdigest()[:16]
     folder.mkdir(parents=True, exist_ok=True)

@@ -59,7 +59,11 @@ KINDS = [
     Kind("alpha tripled, in halves", PLAIN, replace(PLAIN, alpha=3), ("--cut=halves",)),
     Kind("alpha tripled, and mixed", MIXED, replace(MIXED, alpha=3)),
     Kind("the same coupling, rest four times as long", replace(RING, seconds=40), RING),
-    Kind("more coupling, and mixed", replace(MIXED, alpha=3), replace(RING, coupling=0.01, mixing=0.5)),
+    Kind(
+        "more coupling, and mixed",
+        replace(MIXED, alpha=3),
+        replace(RING, coupling=0.01, mixing=0.5),
+    ),
 ]
 
 
@@ -109,5 +113,7 @@ def rows() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    for line in (verdict_row(own) for own in KINDS if any(word in own.name for word in sys.argv[1:])):
+    for line in (
+        verdict_row(own) for own in KINDS if any(word in own.name for word in sys.argv[1:])
+    ):
         print(f"{line.work}: {line.ours:g} %, {line.remark}", flush=True)

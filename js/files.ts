@@ -37,7 +37,9 @@ export async function call(
   if (argument?.isSeveral) {
     for (const [name, contents] of entriesOf(first as Several)) {
       if (!name || name.includes("\n") || BUILT_IN.includes(name) || files.has(name)) {
-        throw new TypeError(`each table needs a name of its own, and ${JSON.stringify(name)} is none`);
+        throw new TypeError(
+          `each table needs a name of its own, and ${JSON.stringify(name)} is none`,
+        );
       }
       files.set(name, await bytesOf(`table ${JSON.stringify(name)}`, contents));
     }

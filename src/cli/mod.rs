@@ -48,6 +48,12 @@ pub fn quieting_variable() -> Option<(&'static str, &'static str)> {
     (cfg!(target_os = "linux") && is_noisy).then_some(("NODEVICE_SELECT", "1"))
 }
 
+/// Every experiment. A crate that calls [`registry`] itself must compile them all again.
+#[inline(never)]
+pub fn experiments() -> Vec<Runnable> {
+    registry()
+}
+
 fn execute(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let interrupt = || {
         terminal::tell("interrupted");
@@ -73,7 +79,7 @@ fn execute(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn parser() -> Command {
-    let experiments = registry::<Runnable>();
+    let experiments = experiments();
     let text8 =
         Command::new("text8").about("Download text8 if need be, and print where it is kept");
     Command::new("phiscope")

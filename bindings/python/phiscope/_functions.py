@@ -30,4 +30,5 @@ def _function(name: str) -> Callable[..., Result]:
     return function
 
 
+__all__ = list(EXPERIMENTS)
 globals().update({name: _function(name) for name in EXPERIMENTS})

@@ -52,7 +52,9 @@ def keywords(experiment: Experiment) -> Iterator[Keyword]:
             several = " A list or a dict of recordings is a group, in which a recording may also be"
             several += " a dict with an array for each condition."
             argument = argument._replace(help=argument.help + several)
-        yield argument._replace(default=...) if experiment.needs_argument else argument
+        if experiment.needs_argument:
+            argument = argument._replace(annotation="Input | None", default=None)
+        yield argument
     if experiment.for_several:
         for name, setting in EXPERIMENTS[experiment.for_several].settings.items():
             if name not in experiment.settings:

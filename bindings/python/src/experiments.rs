@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::LazyLock};
 use futures::executor::block_on;
 use phiscope::{
     Control, Error, Result, cli,
-    experiment::{Completed, Context, Runnable, Threads, registry},
+    experiment::{Completed, Context, Runnable, Threads},
     io::disk::Files,
     settings::Link,
 };
@@ -17,7 +17,7 @@ use crate::{
     waiting::{Watching, wait_for},
 };
 
-static EXPERIMENTS: LazyLock<Vec<Runnable>> = LazyLock::new(registry);
+static EXPERIMENTS: LazyLock<Vec<Runnable>> = LazyLock::new(cli::experiments);
 
 /// Every experiment and its settings, as JSON.
 #[pyfunction]

@@ -27,8 +27,7 @@ def stub() -> str:
         for own in signature(experiment).parameters.values():
             if own.kind == Parameter.KEYWORD_ONLY and "*" not in words:
                 words.append("*")
-            default = "..." if own.default is ... else repr(own.default)
-            words.append(f"{own.name}: {own.annotation} = {default}")
+            words.append(f"{own.name}: {own.annotation} = {own.default!r}")
         lines += [f"def {name}(", *(f"    {word}," for word in words), ") -> Result:"]
         lines += [textwrap.indent(f'r"""{docstring(experiment)}"""', "    "), ""]
     return "\n".join(lines)

@@ -1,7 +1,7 @@
 //! Auto-Φ of a whole window at once, with its slope in every row.
 
 use faer::{Col, Mat, Side};
-use ndarray::{Array2, AsArray, Axis, Ix2};
+use ndarray::{Array2, ArrayView2, Axis};
 
 use super::of_eigenvalues;
 use crate::{Error, Result, memory};
@@ -13,16 +13,12 @@ use crate::{Error, Result, memory};
 ///
 /// // Four corners of a rectangle: variances of 4 and 1, of which rank 1 leaves the second.
 /// let window = array![[2.0, 1.0], [2.0, -1.0], [-2.0, 1.0], [-2.0, -1.0]];
-/// let (phi, gradient) = auto::of_window(&window, 1)?;
+/// let (phi, gradient) = auto::of_window(window.view(), 1)?;
 /// assert!((phi - 1.0 / 17f64.sqrt()).abs() < 1e-9);
 /// assert!(gradient[[0, 0]] < 0.0 && gradient[[0, 1]] > 0.0);
 /// # Ok::<(), phiscope::Error>(())
 /// ```
-pub fn of_window<'a>(
-    window: impl AsArray<'a, f64, Ix2>,
-    rank: usize,
-) -> Result<(f64, Array2<f64>)> {
-    let window = window.into();
+pub fn of_window(window: ArrayView2<f64>, rank: usize) -> Result<(f64, Array2<f64>)> {
     let (rows, width) = window.dim();
     if rows < 2 || width == 0 {
         return Err(Error::Input(format!(
