@@ -109,5 +109,7 @@ def rows() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    for line in (verdict_row(own) for own in KINDS if any(word in own.name for word in sys.argv[1:])):
+    for line in (
+        verdict_row(own) for own in KINDS if any(word in own.name for word in sys.argv[1:])
+    ):
         print(f"{line.work}: {line.ours:g} %, {line.remark}", flush=True)

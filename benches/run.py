@@ -23,6 +23,7 @@ BENCHMARKS = [
     "group",
     "atoms",
     "transformer",
+    "python",
     "soak",
 ]
 

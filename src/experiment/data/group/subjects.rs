@@ -1,7 +1,8 @@
 //! Which files belong together, and how they are read.
 
 use crate::{
-    Control, Error, Result,
+    Control, Error, Result, Unattended,
+    control::at_once,
     experiment::data::simulated,
     io::Sources,
     settings::{GroupSettings, TableSettings},
@@ -58,7 +59,11 @@ impl Subject {
     pub fn fetch(&self, settings: &GroupSettings, sources: &dyn Sources) -> Vec<Result<Contents>> {
         let fetch = |&file: &usize| {
             let table = table_of(settings, file);
-            if !table.is_simulated() {
+            if sources.held(&table.data).is_some() {
+                // It cannot be handed to another thread, and there is next to nothing to parse.
+                let series = Series::named(&table.data, sources, &table.reading, &Unattended);
+                return Ok(Contents::Series(at_once(series)?.into()));
+            } else if !table.is_simulated() {
                 return sources.open(&table.data)?.read_all().map(Contents::Bytes);
             }
             // Each simulated subject is another draw.
