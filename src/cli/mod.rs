@@ -3,6 +3,7 @@
 mod checkpoint;
 mod destinations;
 mod flags;
+mod help;
 mod model;
 mod paper;
 mod reference;
@@ -82,7 +83,7 @@ fn parser() -> Command {
     let experiments = experiments();
     let text8 =
         Command::new("text8").about("Download text8 if need be, and print where it is kept");
-    Command::new("phiscope")
+    let parser = Command::new("phiscope")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .arg_required_else_help(true)
@@ -90,7 +91,8 @@ fn parser() -> Command {
         .subcommands(experiments.iter().map(run::parser))
         .subcommands(model::parsers())
         .subcommands(sweep::parsers(&experiments))
-        .subcommands([replay::parser(&experiments), text8])
+        .subcommands([replay::parser(&experiments), text8]);
+    help::grouped(parser)
 }
 
 fn dispatch(matches: &ArgMatches) -> Result<()> {

@@ -184,7 +184,7 @@ fn excess(group: &GroupSettings, series: &Series, samples: &[Sample]) -> Option<
         Some([a, b]) => {
             [place_of(series.conditions.iter(), a)?, place_of(series.conditions.iter(), b)?]
         }
-        None => Some([0, 1]).filter(|_| samples.len() == 2)?,
+        None => (samples.len() == 2).then_some([0, 1])?,
     };
     pair.sort_by_key(|&place| samples[place].count());
     let [shorter, longer] = pair.map(|place| samples[place].count());
