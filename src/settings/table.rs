@@ -285,14 +285,19 @@ macro_rules! settings {
 
         impl $crate::settings::Table for $name {
             fn table() -> Vec<$crate::settings::Setting> {
-                let defaults = $crate::settings::Table::values(&Self::default());
-                let own = vec![$($row.of_field(
-                    stringify!($field),
-                    concat!($($help),+),
-                    &defaults,
-                    <$type as $crate::settings::Choices>::choices,
-                )),*];
-                [own, $(<$part_type as $crate::settings::Table>::table()),*].concat()
+                // It is asked for with each setting that is set, which a short run would notice.
+                static ROWS: std::sync::OnceLock<Vec<$crate::settings::Setting>> = std::sync::OnceLock::new();
+                let rows = ROWS.get_or_init(|| {
+                    let defaults = $crate::settings::Table::values(&Self::default());
+                    let own = vec![$($row.of_field(
+                        stringify!($field),
+                        concat!($($help),+),
+                        &defaults,
+                        <$type as $crate::settings::Choices>::choices,
+                    )),*];
+                    [own, $(<$part_type as $crate::settings::Table>::table()),*].concat()
+                });
+                rows.clone()
             }
 
             // Field by field, here and below: serde's code for whole structs is several times larger.

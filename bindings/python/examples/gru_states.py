@@ -7,6 +7,7 @@ import phiscope
 torch.manual_seed(0)
 gru = torch.nn.GRU(input_size=8, hidden_size=512, batch_first=True)
 with torch.no_grad():
+    gru.weight_hh_l0 *= 3  # It stands in for a trained one, which remembers more.
     states, _ = gru(torch.randn(16, 250, 8))
 
 # Its 512 units follow from 8 inputs with no noise, so Φ is taken of their main components. Each

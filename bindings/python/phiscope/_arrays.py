@@ -62,17 +62,17 @@ class Reservoir:
             raise ValueError(f"u and y must have the same moments, and their shapes are {shapes}")
         names = [[f"{name}{n + 1}" for n in range(own.shape[2])] for name, own in trials.items()]
         channels = [name for own in names for name in own]
+        signal = np.concatenate(list(trials.values()), axis=2)
         task = {
-            "signal": np.concatenate(list(trials.values()), axis=2),
-            "layout": "trials-time-channels",
+            "signal": signal.swapaxes(1, 2) if len(signal) > 1 else signal[0],
             "channels": channels,
             # A column that is named is never left out as a marker or a clock.
-            "columns": channels,
+            "columns": f"1-{len(channels)}",
             "inputs": names[0],
             "target": names[-1],
             "keep_model": True,
         }
-        if fixed := sorted(task.keys() & self.settings.keys()):
+        if fixed := sorted({*task, "layout"} & self.settings.keys()):
             raise ValueError(f"a Reservoir has no setting {fixed[0]}: its arrays decide that")
         usual = {"measure": "forecast", "horizon": 1 if y is None else 0}
         self._result = run("forecast", usual | self.settings | task)

@@ -299,17 +299,16 @@ def forecast(
     """
 
 def phi(
-    data: Input = ...,
+    data: Input | None = None,
     *,
+    paired: Text = '',
     rate: float | None = None,
     channels: Sequence[str] | None = None,
     phi_measure: Literal["geometric", "mismatched-decoding", "whole-minus-sum", "stochastic-interaction", "mutual-information"] = 'geometric',
     lag: int = 1,
     order: Text = 'auto',
-    clean: Literal["auto", "off"] = 'auto',
-    band: Text = '',
-    downsample: int = 1,
-    difference: bool | Literal["off", "on"] = False,
+    components: int = 0,
+    atoms: bool | Literal["off", "on"] = False,
     cut: Literal["searched", "halves"] = 'searched',
     rank_cuts: Literal["corrected", "plug-in"] = 'corrected',
     normalize: bool | Literal["off", "on"] = False,
@@ -319,6 +318,10 @@ def phi(
     lags: int = 10,
     window: int = 0,
     window_step: int = 0,
+    clean: Literal["auto", "off"] = 'auto',
+    band: Text = '',
+    downsample: int = 1,
+    difference: bool | Literal["off", "on"] = False,
     data_hash: Text = '',
     coupling: float = 0.3,
     one_way: float = 0.0,
@@ -348,8 +351,13 @@ def phi(
     Args:
         data: The time series: a CSV, TSV or .npy file with a column for each variable (- is
             standard input), pair for two simulated nodes, or simulated-eeg for eight simulated
-            channels. A file's contents may be given as bytes, and its numbers as an array. An array
-            is time × channels or trials × channels × time. A DataFrame will do too.
+            channels. A group has several, one a line. A file's contents may be given as bytes, and
+            its numbers as an array. An array is time × channels or trials × channels × time. A
+            DataFrame will do too. A list or a dict of recordings is a group, in which a recording
+            may also be a dict with an array for each condition.
+        paired: Two conditions to compare within each subject, such as rest,task. They are in each
+            file, or in two files whose names differ by just those words. By default, the two
+            conditions that the files have.
         rate: Samples a second, in place of time_step.
         channels: The names of an array's channels.
         phi_measure: Which Φ to report and to search by. Geometric Φ alone scores 0 where parts only
@@ -357,13 +365,11 @@ def phi(
             mismatched-decoding, whole-minus-sum, stochastic-interaction, mutual-information.
         lag: Rows from the past to the present. It is a whole number from 1 to 1,000,000,000.
         order: How many rows the past holds, from 1 to 32. With auto, as many as the signal needs.
-        clean: Whether to remove outliers, missing-value flags, steady waves such as mains hum, a
-            trend and trials' means, where the data have them. It is one of auto, off.
-        band: Keep only these frequencies, such as 1-40. They are in cycles a unit of time, which
-            for seconds is hertz, or in cycles a row if the time is not known. A filter biases Φ.
-        downsample: Measure the mean of each so many rows. The lag and the window then count those
-            means. It is a whole number from 1 to 100,000.
-        difference: Measure each row's change from the one before, as suits a level that wanders.
+        components: If not 0, measure this many principal components in place of the columns, as
+            wide or noiseless states need. Each part of a given cut gets its share of them. It is a
+            whole number from 0 to 256.
+        atoms: Also give the information atoms of every pair of variables. The command atoms gives
+            them alone, and faster.
         cut: Search for the cut in two that loses least, or split the columns in order. It is one of
             searched, halves.
         rank_cuts: Whether the search takes each cut's bias off its Φ. A wide cut has more bias, so
@@ -382,6 +388,13 @@ def phi(
             from 0 to 1,000,000,000.
         window_step: Rows from one window to the next. With 0 it is half a window. It is a whole
             number from 0 to 1,000,000,000.
+        clean: Whether to remove outliers, missing-value flags, steady waves such as mains hum, a
+            trend and trials' means, where the data have them. It is one of auto, off.
+        band: Keep only these frequencies, such as 1-40. They are in cycles a unit of time, which
+            for seconds is hertz, or in cycles a row if the time is not known. A filter biases Φ.
+        downsample: Measure the mean of each so many rows. The lag and the window then count those
+            means. It is a whole number from 1 to 100,000.
+        difference: Measure each row's change from the one before, as suits a level that wanders.
         data_hash: Refuse a file whose hash does not begin like this. Results and links carry it, so
             that they are never replayed on other data by mistake.
         coupling: The weight of each simulated node's past in the other's present. It is a number
@@ -421,6 +434,245 @@ def phi(
         preset: Named settings, applied before the other keywords: both (Both at once); coupled
             (Coupling alone); one-way (One drives the other); noise (Shared noise alone); mixed
             (Mixed sensors alone); apart (Nothing in common).
+        threads: Threads to use. With 0 it is one for each core. The result does not depend on it.
+        progress: Is called now and then with a stage's name and the share of it that is done.
+
+    Raises:
+        ValueError: If a setting or an input is refused.
+    """
+
+def group(
+    data: Input | None = None,
+    *,
+    rate: float | None = None,
+    channels: Sequence[str] | None = None,
+    paired: Text = '',
+    phi_measure: Literal["geometric", "mismatched-decoding", "whole-minus-sum", "stochastic-interaction", "mutual-information"] = 'geometric',
+    lag: int = 1,
+    order: Text = 'auto',
+    components: int = 0,
+    atoms: bool | Literal["off", "on"] = False,
+    cut: Literal["searched", "halves"] = 'searched',
+    rank_cuts: Literal["corrected", "plug-in"] = 'corrected',
+    normalize: bool | Literal["off", "on"] = False,
+    partition: Text = '',
+    lag_time: float = 0.0,
+    time_step: float = 0.0,
+    lags: int = 10,
+    window: int = 0,
+    window_step: int = 0,
+    clean: Literal["auto", "off"] = 'auto',
+    band: Text = '',
+    downsample: int = 1,
+    difference: bool | Literal["off", "on"] = False,
+    data_hash: Text = '',
+    coupling: float = 0.3,
+    one_way: float = 0.0,
+    memory_gap: float = 0.0,
+    mixing: float = 0.0,
+    shared_noise: float = 0.3,
+    samples: int = 5000,
+    seed: int = 0,
+    columns: Text = '',
+    exclude: Text = '',
+    time_column: Text = '',
+    trial_column: Text = '',
+    condition_column: Text = '',
+    gaps: Literal["refuse", "break"] = 'refuse',
+    header: Literal["auto", "yes", "no"] = 'auto',
+    skip_rows: int = 0,
+    decimal: Literal["auto", "point", "comma"] = 'auto',
+    layout: Literal["auto", "time-channels", "channels-time", "trials-channels-time", "trials-time-channels", "channels-time-trials", "channels-trials-time", "time-channels-trials", "time-trials-channels"] = 'auto',
+    dataset: Text = '',
+    detect: bool | Literal["off", "on"] = True,
+    preset: Literal["simulated"] | Sequence[str] | None = None,
+    threads: int = 0,
+    progress: Callable[[str, float], object] | None = None,
+) -> Result:
+    r"""Measure the Φ of several recordings, and compare two conditions across them.
+
+    Args:
+        data: The time series: a CSV, TSV or .npy file with a column for each variable (- is
+            standard input), pair for two simulated nodes, or simulated-eeg for eight simulated
+            channels. A group has several, one a line. A file's contents may be given as bytes, and
+            its numbers as an array. An array is time × channels or trials × channels × time. A
+            DataFrame will do too. A list or a dict of recordings is a group, in which a recording
+            may also be a dict with an array for each condition.
+        rate: Samples a second, in place of time_step.
+        channels: The names of an array's channels.
+        paired: Two conditions to compare within each subject, such as rest,task. They are in each
+            file, or in two files whose names differ by just those words. By default, the two
+            conditions that the files have.
+        phi_measure: Which Φ to report and to search by. Geometric Φ alone scores 0 where parts only
+            share noise. Every measure counts sources that the sensors mix. It is one of geometric,
+            mismatched-decoding, whole-minus-sum, stochastic-interaction, mutual-information.
+        lag: Rows from the past to the present. It is a whole number from 1 to 1,000,000,000.
+        order: How many rows the past holds, from 1 to 32. With auto, as many as the signal needs.
+        components: If not 0, measure this many principal components in place of the columns, as
+            wide or noiseless states need. Each part of a given cut gets its share of them. It is a
+            whole number from 0 to 256.
+        atoms: Also give the information atoms of every pair of variables. The command atoms gives
+            them alone, and faster.
+        cut: Search for the cut in two that loses least, or split the columns in order. It is one of
+            searched, halves.
+        rank_cuts: Whether the search takes each cut's bias off its Φ. A wide cut has more bias, so
+            without that an empty one may be missed. It is one of corrected, plug-in.
+        normalize: Search by Φ for each variable of the smaller part. Raw Φ favours cutting off one
+            variable.
+        partition: Your own partition in place of the cut, such as Fz,Cz;Pz,Oz. Columns that it
+            leaves out are one more part.
+        lag_time: If not 0, the lag in the time column's unit, which for dates is the second. It is
+            a number from 0 to 1000000000000000.
+        time_step: If not 0, the time between rows, for a table with no time column. It is a number
+            from 0 to 1000000000000000.
+        lags: Also give each measure at this many lags, spread from 1 to twice the lag or more. It
+            is a whole number from 0 to 200.
+        window: If not 0, also measure in a sliding window of this many rows. It is a whole number
+            from 0 to 1,000,000,000.
+        window_step: Rows from one window to the next. With 0 it is half a window. It is a whole
+            number from 0 to 1,000,000,000.
+        clean: Whether to remove outliers, missing-value flags, steady waves such as mains hum, a
+            trend and trials' means, where the data have them. It is one of auto, off.
+        band: Keep only these frequencies, such as 1-40. They are in cycles a unit of time, which
+            for seconds is hertz, or in cycles a row if the time is not known. A filter biases Φ.
+        downsample: Measure the mean of each so many rows. The lag and the window then count those
+            means. It is a whole number from 1 to 100,000.
+        difference: Measure each row's change from the one before, as suits a level that wanders.
+        data_hash: Refuse a file whose hash does not begin like this. Results and links carry it, so
+            that they are never replayed on other data by mistake.
+        coupling: The weight of each simulated node's past in the other's present. It is a number
+            from 0 to 0.59.
+        one_way: The share by which B's weight in A is less than the coupling. At 1, only A acts on
+            B. It is a number from 0 to 1.
+        memory_gap: The weight of each simulated node's own past is 0.4 plus this for A, and less
+            this for B. It is a number from 0 to 0.55.
+        mixing: How much of each simulated node the other's sensor picks up. With a memory gap, that
+            looks like coupling. It is a number from 0 to 0.9.
+        shared_noise: The correlation of the two simulated nodes' noise. It is a number from 0 to
+            0.99.
+        samples: How many steps of the two nodes are simulated. It is a whole number from 20 to
+            1,000,000.
+        seed: Seed of the surrogates, the bootstrap and simulated noise. It is a whole number from 0
+            to 4,294,967,295.
+        columns: The columns to measure, such as Fz,Cz,5-8. By default, all that hold signals.
+        exclude: Columns to leave out, listed likewise.
+        time_column: The column of times, or none. By default it is found by its dates or its steps.
+        trial_column: A column whose value changes with each trial, or none. No transition crosses
+            trials. By default, one named trial or epoch.
+        condition_column: A column of conditions to compare, or none. By default, one named
+            condition, or an EDF file's annotations.
+        gaps: Whether to refuse an empty cell or a jump in time, or take it as a break between
+            trials. It is one of refuse, break.
+        header: Whether the first row names the columns. It is one of auto, yes, no.
+        skip_rows: Rows above the table that are not part of it. A plain title is found without
+            this. It is a whole number from 0 to 1,000.
+        decimal: The decimal mark. It is one of auto, point, comma.
+        layout: What the axes of an array or a table are, in order. By default, the longest is time.
+            It is one of auto, time-channels, channels-time, trials-channels-time, trials-time-
+            channels, channels-time-trials, channels-trials-time, time-channels-trials, time-trials-
+            channels.
+        dataset: The array or sheet to read, where a file has several. By default, the largest.
+        detect: Whether to recognize markers, held values, uneven clocks and channels in rows. With
+            off, a table is read as version 0.1.0 read it.
+        preset: Named settings, applied before the other keywords: simulated (Eight simulated
+            subjects).
+        threads: Threads to use. With 0 it is one for each core. The result does not depend on it.
+        progress: Is called now and then with a stage's name and the share of it that is done.
+
+    Raises:
+        ValueError: If a setting or an input is refused.
+    """
+
+def atoms(
+    data: Input | None = None,
+    *,
+    rate: float | None = None,
+    channels: Sequence[str] | None = None,
+    lag: int = 1,
+    time_step: float = 0.0,
+    clean: Literal["auto", "off"] = 'auto',
+    band: Text = '',
+    downsample: int = 1,
+    difference: bool | Literal["off", "on"] = False,
+    data_hash: Text = '',
+    coupling: float = 0.3,
+    one_way: float = 0.0,
+    memory_gap: float = 0.0,
+    mixing: float = 0.0,
+    shared_noise: float = 0.3,
+    samples: int = 5000,
+    seed: int = 0,
+    columns: Text = '',
+    exclude: Text = '',
+    time_column: Text = '',
+    trial_column: Text = '',
+    condition_column: Text = '',
+    gaps: Literal["refuse", "break"] = 'refuse',
+    header: Literal["auto", "yes", "no"] = 'auto',
+    skip_rows: int = 0,
+    decimal: Literal["auto", "point", "comma"] = 'auto',
+    layout: Literal["auto", "time-channels", "channels-time", "trials-channels-time", "trials-time-channels", "channels-time-trials", "channels-trials-time", "time-channels-trials", "time-trials-channels"] = 'auto',
+    dataset: Text = '',
+    detect: bool | Literal["off", "on"] = True,
+    threads: int = 0,
+    progress: Callable[[str, float], object] | None = None,
+) -> Result:
+    r"""Split what each pair of variables carries into synergy, redundancy and 14 more atoms.
+
+    Args:
+        data: The time series: a CSV, TSV or .npy file with a column for each variable (- is
+            standard input), pair for two simulated nodes, or simulated-eeg for eight simulated
+            channels. A group has several, one a line. A file's contents may be given as bytes, and
+            its numbers as an array. An array is time × channels or trials × channels × time. A
+            DataFrame will do too.
+        rate: Samples a second, in place of time_step.
+        channels: The names of an array's channels.
+        lag: Rows from the past to the present. It is a whole number from 1 to 1,000,000,000.
+        time_step: If not 0, the time between rows, for a table with no time column. It is a number
+            from 0 to 1000000000000000.
+        clean: Whether to remove outliers, missing-value flags, steady waves such as mains hum, a
+            trend and trials' means, where the data have them. It is one of auto, off.
+        band: Keep only these frequencies, such as 1-40. They are in cycles a unit of time, which
+            for seconds is hertz, or in cycles a row if the time is not known. A filter biases Φ.
+        downsample: Measure the mean of each so many rows. The lag and the window then count those
+            means. It is a whole number from 1 to 100,000.
+        difference: Measure each row's change from the one before, as suits a level that wanders.
+        data_hash: Refuse a file whose hash does not begin like this. Results and links carry it, so
+            that they are never replayed on other data by mistake.
+        coupling: The weight of each simulated node's past in the other's present. It is a number
+            from 0 to 0.59.
+        one_way: The share by which B's weight in A is less than the coupling. At 1, only A acts on
+            B. It is a number from 0 to 1.
+        memory_gap: The weight of each simulated node's own past is 0.4 plus this for A, and less
+            this for B. It is a number from 0 to 0.55.
+        mixing: How much of each simulated node the other's sensor picks up. With a memory gap, that
+            looks like coupling. It is a number from 0 to 0.9.
+        shared_noise: The correlation of the two simulated nodes' noise. It is a number from 0 to
+            0.99.
+        samples: How many steps of the two nodes are simulated. It is a whole number from 20 to
+            1,000,000.
+        seed: Seed of the surrogates, the bootstrap and simulated noise. It is a whole number from 0
+            to 4,294,967,295.
+        columns: The columns to measure, such as Fz,Cz,5-8. By default, all that hold signals.
+        exclude: Columns to leave out, listed likewise.
+        time_column: The column of times, or none. By default it is found by its dates or its steps.
+        trial_column: A column whose value changes with each trial, or none. No transition crosses
+            trials. By default, one named trial or epoch.
+        condition_column: A column of conditions to compare, or none. By default, one named
+            condition, or an EDF file's annotations.
+        gaps: Whether to refuse an empty cell or a jump in time, or take it as a break between
+            trials. It is one of refuse, break.
+        header: Whether the first row names the columns. It is one of auto, yes, no.
+        skip_rows: Rows above the table that are not part of it. A plain title is found without
+            this. It is a whole number from 0 to 1,000.
+        decimal: The decimal mark. It is one of auto, point, comma.
+        layout: What the axes of an array or a table are, in order. By default, the longest is time.
+            It is one of auto, time-channels, channels-time, trials-channels-time, trials-time-
+            channels, channels-time-trials, channels-trials-time, time-channels-trials, time-trials-
+            channels.
+        dataset: The array or sheet to read, where a file has several. By default, the largest.
+        detect: Whether to recognize markers, held values, uneven clocks and channels in rows. With
+            off, a table is read as version 0.1.0 read it.
         threads: Threads to use. With 0 it is one for each core. The result does not depend on it.
         progress: Is called now and then with a stage's name and the share of it that is done.
 

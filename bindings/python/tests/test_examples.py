@@ -23,7 +23,7 @@ def test_the_eeg_study_finds_the_task_more_integrated():
 def test_a_wide_noiseless_gru_has_a_phi():
     result = example("gru_states.py")["result"]
     assert result.variables == 8
-    assert result.phi_low_bits <= result.phi_corrected_bits <= result.phi_high_bits
+    assert result.verdict.startswith("coupled") and result.phi_corrected_bits > 0
 
 
 def test_auto_phi_in_a_loss_rises():

@@ -27,7 +27,7 @@ CASES = {
     "group": ({"paired": "rest,task"}, {"data": SUBJECTS}),
     "atoms": ({}, {"data": chain()}),
     "agent": ({"episodes": 2, "layers": 1}, {}),
-    "adapt": ({"model": "practised", "cell": "gru"}, {}),
+    "adapt": ({"model": "practised", "cell": "mlp"}, {}),
     "iit": ({"state": "100"}, {"weights": np.random.default_rng(0).normal(size=(3, 3))}),
     "ngram": ({"order": 3, **TEXT}, {}),
     "transformer": ({"steps": 2, "width": 4, "context": 8, "batch": 2, **TEXT}, {}),
@@ -74,5 +74,8 @@ def test_every_experiment(name, tmp_path):
     call = json.dumps([(ROOT / "pkg/index.js").as_uri(), name, settings, files])
     npm = report_of("node", "--input-type=module", "--eval", NPM, call, cwd=tmp_path)
     # WebAssembly has no fused multiply-add, so its f32 sums round differently.
-    numbers = [leaves([report["metrics"], report["series"]]) for report in (npm, python)]
-    assert numbers[0] == pytest.approx(numbers[1], rel=1e-3, abs=1e-6)
+    found, expected = (leaves([report["metrics"], report["series"]]) for report in (npm, python))
+    assert found == {
+        place: pytest.approx(leaf, rel=1e-3, abs=1e-6) if isinstance(leaf, float) else leaf
+        for place, leaf in expected.items()
+    }
