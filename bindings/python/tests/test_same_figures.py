@@ -27,7 +27,7 @@ CASES = {
     "group": ({"paired": "rest,task"}, {"data": SUBJECTS}),
     "atoms": ({}, {"data": chain()}),
     "agent": ({"episodes": 2, "layers": 1}, {}),
-    "adapt": ({"model": "practised", "cell": "mlp"}, {}),
+    "adapt": ({"model": "practised", "cell": "gru"}, {}),
     "iit": ({"state": "100"}, {"weights": np.random.default_rng(0).normal(size=(3, 3))}),
     "ngram": ({"order": 3, **TEXT}, {}),
     "transformer": ({"steps": 2, "width": 4, "context": 8, "batch": 2, **TEXT}, {}),
