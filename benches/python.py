@@ -1,8 +1,10 @@
 """The Python package beside the command line: each experiment's time, and what a call adds.
 
-Both sides are timed from outside, so the command line's includes starting its process.
+Both sides are timed from outside, so the command line's includes starting its process. It prints
+only its summary, and no JSON.
 """
 
+import subprocess
 import tempfile
 import time
 import warnings
@@ -15,7 +17,7 @@ from typing import Any
 import numpy as np
 
 import phiscope as package
-from harness import Row, phiscope
+from harness import PHISCOPE, Row, phiscope
 
 REPEATS = 3
 CALLS = 300
@@ -50,13 +52,13 @@ def beside_the_command_line(name: str, folder: Path) -> Row:
         arrays.append(np.random.default_rng(0).standard_normal(SHAPES[name]))
         np.save(file := folder / "data.npy", arrays[0])
         words.append(str(file))
+    command = partial(subprocess.run, [PHISCOPE, name, *words], capture_output=True, check=True)
     ours, theirs = [], []
     for _ in range(REPEATS):
         seconds, result = timed(partial(getattr(package, name), *arrays, **SETTINGS[name]))
-        run = phiscope(name, *words)
-        assert result.metrics == run.report["metrics"]
         ours.append(seconds)
-        theirs.append(run.seconds)
+        theirs.append(timed(command)[0])
+    assert result.metrics == phiscope(name, *words).report["metrics"]
     remark = f"{min(ours) / min(theirs) - 1:+.1%}, the best of {REPEATS}"
     return Row(f"Python: {name}", "s", min(ours), min(theirs), "command line", "+5 %", remark)
 

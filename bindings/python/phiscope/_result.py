@@ -22,44 +22,58 @@ class Result:
     A metric with no number is None, and `figures` says why. A series is an array.
 
     Attributes:
-        report: All of it, as `--json` prints it.
         link: The end of an address in the page. `phiscope run` takes it too.
         model: With `keep_model`, the trained model as a safetensors file's contents.
     """
 
-    def __init__(self, found: str, model: bytes | None) -> None:
+    def __init__(
+        self, found: str, packed: list[tuple[str, bytes, list[int]]], model: bytes | None
+    ) -> None:
         report, link, lines, table, predictions = json.loads(found)
-        self.report: dict[str, Any] = report
+        # Its series of real numbers are null, and come packed.
+        self._report: dict[str, Any] = report
+        self._packed = {name: np.frombuffer(data).reshape(shape) for name, data, shape in packed}
         self.link: str = link
         self.model = model
         self._lines: list[list[str]] = lines
         self._table: list[list[Any]] | None = table
         self._predictions: str | None = predictions
 
+    @cached_property
+    def report(self) -> dict[str, Any]:
+        """All of it, as `--json` prints it."""
+        lists = {
+            name: np.ma.masked_invalid(values).tolist() for name, values in self._packed.items()
+        }
+        return self._report | {"series": self._report["series"] | lists}
+
     @property
     def metrics(self) -> dict[str, Any]:
         """The figures as bare numbers, and other facts about the run."""
-        return dict(self.report["metrics"])
+        return dict(self._report["metrics"])
 
     @property
     def figures(self) -> dict[str, dict[str, Any]]:
         """Each figure in full: its label, value, unit, interval and caveats."""
-        return dict(self.report["figures"])
+        return dict(self._report["figures"])
 
     @property
     def settings(self) -> dict[str, Any]:
         """Every setting, by its flag's name."""
-        return dict(self.report["settings"])
+        return dict(self._report["settings"])
 
     @property
     def notes(self) -> list[str]:
         """What to know before trusting the figures."""
-        return [note["text"] for note in self.report["notes"] if note["topic"] != "backend"]
+        return [note["text"] for note in self._report["notes"] if note["topic"] != "backend"]
 
     @cached_property
     def series(self) -> dict[str, NDArray[Any]]:
         """Curves, lists and matrices. A missing number is NaN."""
-        return {name: _array(values) for name, values in self.report["series"].items()}
+        return {
+            name: self._packed[name].copy() if values is None else _array(values)
+            for name, values in self._report["series"].items()
+        }
 
     @cached_property
     def predictions(self) -> dict[str, NDArray[np.float64]] | None:
@@ -97,15 +111,15 @@ class Result:
 
     def __getattr__(self, name: str) -> Any:
         # While it is being unpickled, it has no report yet.
-        if not name.startswith("_") and "report" in vars(self):
-            if name in self.report["metrics"]:
-                return self.report["metrics"][name]
-            if name in self.report["series"]:
+        if not name.startswith("_") and "_report" in vars(self):
+            if name in self._report["metrics"]:
+                return self._report["metrics"][name]
+            if name in self._report["series"]:
                 return self.series[name]
         raise AttributeError(f"this result has no {name!r}", name=name, obj=self)
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self.report["metrics"], *self.report["series"]]
+        return [*super().__dir__(), *self._report["metrics"], *self._report["series"]]
 
     def __repr__(self) -> str:
         width = max((len(label) for label, _ in self._lines), default=0)

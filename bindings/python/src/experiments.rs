@@ -14,6 +14,7 @@ use serde_json::json;
 
 use crate::{
     inputs::{Given, Inputs},
+    series::{Packed, pack},
     waiting::{Watching, wait_for},
 };
 
@@ -48,22 +49,23 @@ pub struct Request {
     keeps_predictions: bool,
 }
 
-/// What it found as JSON, and the model's file if that was asked for.
+/// What it found as JSON, its series of real numbers, and the model's file if that was asked for.
 #[pyfunction]
 pub fn run(
     py: Python,
     request: Request,
     watching: Watching,
-) -> PyResult<(String, Option<Vec<u8>>)> {
+) -> PyResult<(String, Vec<Packed>, Option<Vec<u8>>)> {
     wait_for(py, watching, request, |request, control| {
-        let completed = complete(request, control)?;
+        let mut completed = complete(request, control)?;
+        let series = pack(&mut completed.report.series);
         let Completed { report, summary, outcome } = &*completed;
         let lines = Vec::from_iter(summary.iter().map(|line| [&line.label, &line.text]));
         let predictions = request.keeps_predictions.then(|| outcome.predictions());
         let found = (report, report.link().to_string(), lines, outcome.table(), predictions);
         let model = request.keeps_model.then(|| completed.archive()).flatten();
         let json = serde_json::to_string(&found).expect("it is plain data");
-        Ok((json, model.map(|archive| archive.to_bytes())))
+        Ok((json, series, model.map(|archive| archive.to_bytes())))
     })
 }
 

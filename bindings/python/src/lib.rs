@@ -6,6 +6,7 @@
 mod arrays;
 mod experiments;
 mod inputs;
+mod series;
 mod waiting;
 
 use std::ffi::OsString;
