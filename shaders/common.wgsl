@@ -1,25 +1,27 @@
 // Put before every kernel, after the constants that it shares with the Rust code.
 //
-// A matrix holds a value for each row (a unit, say) in each segment. It is laid out as on the CPU:
-// [group of 16 segments][row][segment]. An invocation handles four segments, a "quad", so its id is
-// (quad, row, group).
+// A vec4 holds one value for each of four segments, a "quad". A matrix is laid out [quad][row].
+// The history is a ring of such matrices, with [h; 1] for one step in each of its slots.
 
-fn at(group: u32, rows: u32, row: u32, quad: u32) -> u32 {
-    return (group * rows + row) * 4u + quad;
+// One round of the ring. Steps count from the end of the warm-up.
+struct Round { first_step: i32, warm_up: i32, slots: u32, quads: u32, units: u32 }
+
+// Its step 0 lies at `origin` on the tape, in symbols or in numbers, and a step is `width` of those.
+struct Segment { origin: i32, width: i32, length: i32 }
+
+// A quad's first segment is its longest.
+fn has_ended(now: Round, slot: u32, first: Segment) -> bool {
+    return now.first_step + i32(slot) >= first.length;
 }
 
-// What is read, as `Segments` describes it.
-struct Tape {
-    warm_up: u32,
-    length: u32,
-    stride: u32,
-    samples: u32,
-    // The numbers in each row of a signal. For a text it is 0.
-    width: u32,
-    // An f32 in each, or four symbols.
-    words: array<u32>,
+fn state_at(now: Round, slot: u32, quad: u32) -> u32 {
+    return (slot * now.quads + quad) * (now.units + 1u);
 }
 
-fn symbol_in(word: u32, position: u32) -> u32 {
-    return (word >> (position % 4u * 8u)) & 0xffu;
+fn state_before(now: Round, slot: u32, quad: u32) -> u32 {
+    return state_at(now, (slot + now.slots - 1u) % now.slots, quad);
+}
+
+fn outer(values: vec4f, weights: vec4f) -> mat4x4f {
+    return mat4x4f(values * weights.x, values * weights.y, values * weights.z, values * weights.w);
 }

@@ -34,6 +34,7 @@ pub mod reservoir;
 pub mod scoreboard;
 mod scores;
 mod sheet;
+pub mod speed;
 #[cfg(not(target_family = "wasm"))]
 mod threads;
 pub mod transformer;

@@ -7,7 +7,7 @@ use web_time::Instant;
 
 use super::{Completed, Context, Experiment, Hashes, Input, complete};
 use super::{
-    adapt, agent, calibrate, data, forecast, iit, ngram, proxies, reservoir, scoreboard,
+    adapt, agent, calibrate, data, forecast, iit, ngram, proxies, reservoir, scoreboard, speed,
     transformer,
 };
 use crate::{
@@ -31,6 +31,7 @@ pub fn registry<R: Registered>() -> Vec<R> {
         R::of::<scoreboard::Scoreboard>(),
         R::of::<proxies::Proxies>(),
         R::of::<calibrate::Calibrate>(),
+        R::of::<speed::Speed>(),
     ]
 }
 

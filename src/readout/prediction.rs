@@ -5,12 +5,12 @@
 
 use std::{f64::consts::LN_2, ops::Range};
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    math::simd::{LANES, Lanes, exp},
-    reservoir::{Segments, Step},
+    Result,
+    math::dense::Dense,
+    reservoir::{Backend, Loss, Rollout},
 };
 
 /// The ladder, from T = 100 down to T = 0.001 in eight rungs a decade.
@@ -36,68 +36,29 @@ pub(crate) fn probabilities(scores: &[f32], temperature: f64) -> Vec<f64> {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Losses {
     first_rung: usize,
-    rungs: Vec<Rung>,
+    rungs: Vec<Loss>,
     characters: f64,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-struct Rung {
-    sharpness: f32,
-    /// In nats.
-    loss: f64,
-    /// Of the loss, by the logarithm of 1/T.
-    slope: f64,
-}
-
 impl Losses {
-    pub(crate) fn new(rungs: Range<usize>) -> Self {
-        let rung = |index| Rung {
-            sharpness: temperature(index as f64).recip() as f32,
-            loss: 0.0,
-            slope: 0.0,
-        };
-        Self { first_rung: rungs.start, rungs: rungs.map(rung).collect(), characters: 0.0 }
-    }
-
-    /// The step's rows are the 27 scores for the next character.
-    pub(crate) fn add(&mut self, segments: &Segments, step: &Step) {
-        let next = segments.symbols_at(step.group, step.index as isize + 1);
-        let mask = segments.mask(step.group, step.index);
-        dispatch!(Level::new(), simd => self.add_scores(simd, step.rows, next, &mask));
-    }
-
-    #[inline(always)]
-    fn add_scores<S: Simd>(&mut self, simd: S, scores: &[Lanes], next: [u8; LANES], mask: &Lanes) {
-        let mask = mask.load(simd);
-        let mut top = scores[0].load(simd);
-        for score in scores {
-            top = top.max(score.load(simd));
-        }
-        let truth = Lanes(std::array::from_fn(|lane| scores[usize::from(next[lane])].0[lane]));
-        let shortfall = f64::from(((top - truth.load(simd)) * mask).reduce_sum());
-        self.characters += f64::from(mask.reduce_sum());
-
-        for rung in &mut self.rungs {
-            let (mut total, mut weighted) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 0.0));
-            for score in scores {
-                let logit = (score.load(simd) - top) * rung.sharpness;
-                let odds = exp(simd, logit);
-                total += odds;
-                weighted = odds.mul_add(logit, weighted);
-            }
-            // Each total is at most 27, so one logarithm can serve all the lanes.
-            let totals = (total - 1.0).mul_add(mask, 1.0).reduce_product();
-            let miss = f64::from(rung.sharpness) * shortfall;
-            rung.loss += miss + libm::log(f64::from(totals));
-            rung.slope += miss + f64::from((weighted / total * mask).reduce_sum());
-        }
+    /// Of the next character's 27 scores, which `readout` gives.
+    pub(crate) async fn measure(
+        backend: &impl Backend,
+        rollout: Rollout<'_>,
+        readout: &Dense,
+        rungs: Range<usize>,
+    ) -> Result<Self> {
+        let sharpnesses =
+            Vec::from_iter(rungs.clone().map(|rung| temperature(rung as f64).recip() as f32));
+        Ok(Self {
+            first_rung: rungs.start,
+            rungs: backend.losses(rollout, readout, &sharpnesses).await?,
+            characters: rollout.segments.samples() as f64,
+        })
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
-        for (rung, other) in self.rungs.iter_mut().zip(&other.rungs) {
-            rung.loss += other.loss;
-            rung.slope += other.slope;
-        }
+        self.rungs.iter_mut().zip(&other.rungs).for_each(|(rung, other)| rung.merge(other));
         self.characters += other.characters;
     }
 
@@ -124,9 +85,9 @@ impl Losses {
         let place = rung - self.first_rung as f64;
         let index = (place as usize).min(self.rungs.len() - 2);
         let (a, b, t) = (&self.rungs[index], &self.rungs[index + 1], place - index as f64);
-        let rise = b.loss - a.loss;
+        let rise = b.nats - a.nats;
         let bend = (1.0 - t) * (a.slope * RUNG_HEIGHT - rise) + t * (rise - b.slope * RUNG_HEIGHT);
-        let nats = a.loss + t * rise + t * (1.0 - t) * bend;
+        let nats = a.nats + t * rise + t * (1.0 - t) * bend;
         (nats / self.characters / LN_2).max(0.0)
     }
 }

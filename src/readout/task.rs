@@ -113,11 +113,7 @@ impl Task {
                 Sums::TransitionSums(sums.finish())
             }
             Job::Losses { readout, rungs, .. } => {
-                let mut sums = Losses::new(rungs.clone());
-                backend
-                    .project(rollout, readout, Output::Values, |s| sums.add(segments, &s))
-                    .await?;
-                Sums::Losses(sums)
+                Sums::Losses(Losses::measure(backend, rollout, readout, rungs.clone()).await?)
             }
             Job::Hits { decoder, .. } => {
                 let mut sums = Hits::default();

@@ -1,5 +1,7 @@
 //! What a back end does: it drives the reservoir, and consumes the states where they are made.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Segments, Weights};
 use crate::{
     Control, Result,
@@ -16,7 +18,7 @@ pub(crate) struct Rollout<'a> {
     pub weights: &'a Weights,
     pub segments: &'a Segments,
     pub precision: Precision,
-    /// It is paused every few steps.
+    /// It is paused every few steps, and a GPU tells it what share is done.
     pub control: &'a dyn Control,
 }
 
@@ -33,6 +35,21 @@ pub(crate) struct Step<'a> {
     pub group: usize,
     pub index: usize,
     pub rows: &'a [Lanes],
+}
+
+/// The summed loss of softmax(sharpness · scores) as a guess at the next symbol.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Loss {
+    pub nats: f64,
+    /// By the logarithm of the sharpness.
+    pub slope: f64,
+}
+
+impl Loss {
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.nats += other.nats;
+        self.slope += other.slope;
+    }
 }
 
 #[allow(async_fn_in_trait, reason = "futures stay on the thread that made them")]
@@ -52,4 +69,12 @@ pub(crate) trait Backend {
         output: Output,
         sink: impl FnMut(Step),
     ) -> Result<()>;
+
+    /// For a text, the loss at each sharpness of the scores `readout` · [h; 1].
+    async fn losses(
+        &self,
+        rollout: Rollout<'_>,
+        readout: &Dense,
+        sharpnesses: &[f32],
+    ) -> Result<Vec<Loss>>;
 }

@@ -21,7 +21,7 @@ pub(crate) mod tests;
 mod topology;
 mod weights;
 
-pub(crate) use backend::{Backend, Output, Rollout, Step};
+pub(crate) use backend::{Backend, Loss, Output, Rollout, Step};
 pub(crate) use cuts::{Cut, cuts};
 pub(crate) use graph::Graph;
 pub(crate) use recurrence::Recurrence;

@@ -1,6 +1,6 @@
 //! Stands in for the GPU back end in a build without the `gpu` feature.
 
-use super::{Backend, Output, Rollout, Step};
+use super::{Backend, Loss, Output, Rollout, Step, Weights};
 use crate::{
     Error, Result,
     math::{dense::Dense, moments::Moments},
@@ -23,18 +23,31 @@ impl Gpu {
     pub(crate) fn is_software(&self) -> bool {
         match *self {}
     }
+}
 
-    pub(crate) fn groups_at_once(&self, _units: usize) -> usize {
+/// Nor of this one.
+pub(crate) enum SharedGpu {}
+
+impl SharedGpu {
+    pub(crate) fn new(gpu: Gpu) -> Self {
+        match gpu {}
+    }
+
+    pub(crate) fn groups_at_once(&self, _: &Weights, _: usize) -> usize {
         match *self {}
     }
 }
 
-impl Backend for Gpu {
+impl Backend for SharedGpu {
     async fn states(&self, _: Rollout<'_>, _: impl FnMut(Step)) -> Result<()> {
         match *self {}
     }
 
     async fn moments(&self, _: Rollout<'_>, _: &[isize]) -> Result<Moments> {
+        match *self {}
+    }
+
+    async fn losses(&self, _: Rollout<'_>, _: &Dense, _: &[f32]) -> Result<Vec<Loss>> {
         match *self {}
     }
 

@@ -106,6 +106,21 @@ impl<'a> Segmentation<'a> {
         Self::of(self.tape, (0..LANES).map(pick).collect(), self.warm_up)
     }
 
+    /// How many segments there are.
+    pub(crate) fn count(&self) -> usize {
+        self.segments.len()
+    }
+
+    /// How many positions count.
+    pub(crate) fn samples(&self) -> usize {
+        self.segments.iter().map(|span| span.positions.len()).sum()
+    }
+
+    /// The steps that the longest segment takes, with its warm-up.
+    pub(crate) fn steps(&self) -> usize {
+        self.warm_up + self.length
+    }
+
     /// The segments in order, at most `groups` × 16 at a time.
     pub(crate) fn batches(self, groups: usize) -> impl Iterator<Item = Segments> + use<'a> {
         let size = groups * LANES;
@@ -202,7 +217,12 @@ impl Segments {
 
     /// How many positions count.
     pub(crate) fn samples(&self) -> usize {
-        self.positions.iter().map(Range::len).sum()
+        self.lengths().sum()
+    }
+
+    /// How many count in each segment.
+    pub(super) fn lengths(&self) -> impl Iterator<Item = usize> {
+        self.positions.iter().map(Range::len)
     }
 
     /// The steps that each segment takes, from the start of its warm-up.

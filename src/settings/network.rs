@@ -81,7 +81,7 @@ macro_rules! network_settings {
             /// Dimensions that the state is projected to for Φ. With 0 they are half the units, and at
             /// most 100.
             phi_dimensions: u32 = $dimensions => Setting::whole("Φ dimensions", 0..=128);
-            /// Where to compute. With auto, a real GPU is taken for jobs that gain from it.
+            /// Where to compute. With auto, a large job takes the GPU if that wins a short trial.
             backend: $crate::settings::BackendChoice = $crate::settings::BackendChoice::Auto
                 => Setting::one_of("Back end");
             $($own)*

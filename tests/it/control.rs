@@ -64,6 +64,7 @@ fn a_long_run_of_each_experiment_tells_how_far_it_is_and_stops() {
         ("#scoreboard?units=4096", None),
         ("#proxies?systems=10000", None),
         ("#calibrate?networks=10000", None),
+        ("#speed?units=512&train-chars=20000000", None),
     ];
     let names = registry::<Runnable>().into_iter().map(|experiment| experiment.description.name);
     assert!(

@@ -5,6 +5,7 @@ import { Drive } from "../lab/Drive";
 import { INTEGRATION, PROXY } from "../lab/headlines";
 import { LabControls } from "../lab/LabControls";
 import { MapCard } from "../lab/MapCard";
+import { SpeedCard } from "../lab/SpeedCard";
 import { WiringPicture } from "../lab/WiringPicture";
 import { lasting } from "../session/lasting";
 import { TextPicker } from "../text/TextPicker";
@@ -90,6 +91,7 @@ export function ReservoirView(): JSX.Element {
           <TypingBox session={session} />
           <LagAccuracy report={report} pinned={pinned} />
           <Drive report={report} />
+          <SpeedCard others={session.work} />
         </>
       )}
     </Layout>

@@ -20,6 +20,7 @@ mod runner;
 pub(super) mod stored;
 #[cfg(test)]
 pub(super) mod tests;
+mod trial;
 mod views;
 mod wired;
 mod wiring;

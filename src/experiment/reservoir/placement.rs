@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 
+use super::trial::Trial;
 use crate::{
-    experiment::{Host, Sheet},
+    Error, Result,
+    experiment::{Context, Host, Sheet},
     reservoir::gpu::Gpu,
     settings::BackendChoice,
 };
@@ -46,6 +48,21 @@ impl Placement {
                 Self { gpu: Some(gpu), reason }
             }
             Ok(_) => Self::cpu("the only GPU adapter is a software one"),
+        }
+    }
+
+    /// Keeps the GPU only if it proves the faster.
+    pub(super) async fn tried(self, trial: Trial<'_>, context: Context<'_>) -> Result<Self> {
+        let Some(gpu) = &self.gpu else { return Ok(self) };
+        let name = gpu.name();
+        match trial.is_faster_on(gpu, context).await {
+            Ok(true) => {
+                let reason = format!("On the GPU ({name}): it beat the CPU in a short trial.");
+                Ok(Self { reason, ..self })
+            }
+            Ok(false) => Ok(Self::cpu(format!("it beat the GPU ({name}) in a short trial"))),
+            Err(cause @ Error::Device(_)) => Ok(Self::cpu(cause)),
+            Err(error) => Err(error),
         }
     }
 

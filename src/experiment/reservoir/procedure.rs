@@ -7,6 +7,7 @@ use super::{
     Findings, Inside, Logistic, Memory, Network, Placement, Quality, Retrieval, Ridge, Wanted,
     Wired, retrieval, ridge,
     runner::{Runner, moments_bytes, only_if, tasks_in_flight},
+    trial::Trial,
 };
 use crate::{
     Error, Result,
@@ -16,7 +17,7 @@ use crate::{
     memory,
     readout::{depth, logistic::Budget, projection, task::Job},
     reservoir::InputKind,
-    settings::{Measure, ReservoirSettings},
+    settings::{BackendChoice, Measure, ReservoirSettings},
     wording::grouped,
 };
 
@@ -107,8 +108,12 @@ async fn find(
     let fit = Job::Moments { offsets: vec![1], precision: Precision::Fixed };
     let fitted = if needs_ridge(settings) { text.train } else { text.valid };
     let work = fit.cost(&network.weights) * fitted.len() as f64;
-    let placement = Placement::choose(context.host, settings.backend, work).await;
     let warm_up = quality.warm_up(settings.leak);
+    let mut placement = Placement::choose(context.host, settings.backend, work).await;
+    if settings.backend == BackendChoice::Auto {
+        let trial = Trial { weights: &network.weights, text: fitted, warm_up, job: fit };
+        placement = placement.tried(trial, context).await?;
+    }
     let measure =
         async |runner: &Runner| take_measurements(runner, &network, settings, text, quality).await;
     let ((inside, ridge, memory, logistic, retrieval), placement) =

@@ -33,7 +33,7 @@ pub struct Ridge {
 }
 
 impl Ridge {
-    pub(super) async fn measure(
+    pub(in crate::experiment) async fn measure(
         runner: &Runner<'_>,
         text: Splits<'_>,
         lambda: f64,

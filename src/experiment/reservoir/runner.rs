@@ -2,17 +2,17 @@
 
 use std::{cell::Cell, ops::Range, sync::Arc};
 
-use futures::{StreamExt, stream};
+use futures::{StreamExt, future::LocalBoxFuture, stream};
 
 use crate::{
-    Result,
+    Control, Result,
     corpus::Splits,
     experiment::{Context, scores::Bpc},
     readout::task::{Job, Summed, Sums, Task},
     reservoir::{
         Segmentation, Segments, Tape, Weights,
         cpu::{Probe, twinned},
-        gpu::Gpu,
+        gpu::{Gpu, SharedGpu},
     },
 };
 
@@ -35,7 +35,7 @@ pub(crate) struct Runner<'a> {
     pub context: Context<'a>,
     pub weights: Arc<Weights>,
     pub warm_up: usize,
-    gpu: Option<Gpu>,
+    gpu: Option<SharedGpu>,
     /// In the units of [`Job::cost`].
     work_started: Cell<f64>,
     work_done: Cell<f64>,
@@ -48,6 +48,7 @@ impl<'a> Runner<'a> {
         warm_up: usize,
         gpu: Option<Gpu>,
     ) -> Self {
+        let gpu = gpu.map(SharedGpu::new);
         Self { context, weights, warm_up, gpu, work_started: 0.0.into(), work_done: 0.0.into() }
     }
 
@@ -58,30 +59,34 @@ impl<'a> Runner<'a> {
         range: Range<usize>,
         job: Job,
     ) -> Result<T> {
-        let (units, cost) = (self.weights.units(), job.cost(&self.weights));
-        let (Context { control, host, .. }, tape) = (self.context, tape.into());
+        self.sum_over(Segmentation::new(tape, range, self.warm_up), job).await
+    }
+
+    /// Runs `job` over these segments, which have this runner's warm-up.
+    pub(super) async fn sum_over<T: Summed>(
+        &self,
+        segmentation: Segmentation<'_>,
+        job: Job,
+    ) -> Result<T> {
+        let (Context { control, host, .. }, cost) = (self.context, job.cost(&self.weights));
         if self.work_done.get() >= self.work_started.get() {
             self.work_started.set(0.0);
             self.work_done.set(0.0);
             control.progress(STAGE, 0.0);
         }
-        self.work_started.update(|work| work + cost * tape.count(range.clone()) as f64);
-        let (groups, in_flight) = match &self.gpu {
-            Some(gpu) => (gpu.groups_at_once(units), 1),
-            None => (1, tasks_in_flight(units, host.threads())),
-        };
-        let tasks =
-            Segmentation::new(tape, range, self.warm_up).batches(groups).map(async |segments| {
-                let work = cost * segments.samples() as f64;
-                let task = Task { weights: self.weights.clone(), segments, job: job.clone() };
-                let sums = match &self.gpu {
-                    Some(gpu) => task.run_on(gpu, control).await,
-                    None => host.spawn(task, control).await.map(|answer| answer.0),
-                };
-                self.work_done.update(|done| done + work);
-                control.progress(STAGE, self.work_done.get() / self.work_started.get());
-                sums.map(T::from_sums)
-            });
+        self.work_started.update(|work| work + cost * segmentation.samples() as f64);
+        let (groups, in_flight) = self.batching(&segmentation);
+        let tasks = segmentation.batches(groups).map(async |segments| {
+            let work = cost * segments.samples() as f64;
+            let watch = TaskWatch { runner: self, work, done: 0.0.into() };
+            let task = Task { weights: self.weights.clone(), segments, job: job.clone() };
+            let sums = match &self.gpu {
+                Some(gpu) => task.run_on(gpu, &watch).await,
+                None => host.spawn(task, control).await.map(|answer| answer.0),
+            };
+            watch.progress(STAGE, 1.0);
+            sums.map(T::from_sums)
+        });
 
         let mut parts = stream::iter(tasks).buffered(in_flight);
         let mut total = parts.next().await.expect("some position counts")?;
@@ -89,6 +94,20 @@ impl<'a> Runner<'a> {
             total.add_sums(&part?);
         }
         Ok(total)
+    }
+
+    /// How many groups go into one task, and how many tasks are in flight.
+    fn batching(&self, segmentation: &Segmentation) -> (usize, usize) {
+        match &self.gpu {
+            Some(gpu) => (gpu.groups_at_once(&self.weights, segmentation.steps()), 1),
+            None => (1, tasks_in_flight(self.weights.units(), self.context.host.threads())),
+        }
+    }
+
+    /// How many groups are really worked on at one moment.
+    pub(super) fn groups_side_by_side(&self, segmentation: &Segmentation) -> usize {
+        let (groups, in_flight) = self.batching(segmentation);
+        groups * in_flight.min(self.context.host.threads())
     }
 
     /// `bpc` of the validation text, and of the test text if there is one.
@@ -113,6 +132,31 @@ impl<'a> Runner<'a> {
     pub(crate) async fn look_inside(&self, segments: Segments, job: Job) -> Result<Sums> {
         let task = Task { weights: self.weights.clone(), segments, job };
         Ok(self.context.host.spawn(task, self.context.control).await?.0)
+    }
+}
+
+/// Turns one task's progress into that of all the work in hand.
+struct TaskWatch<'a> {
+    runner: &'a Runner<'a>,
+    work: f64,
+    done: Cell<f64>,
+}
+
+impl Control for TaskWatch<'_> {
+    fn check(&self) -> Result<()> {
+        self.runner.context.control.check()
+    }
+
+    fn pause(&self) -> LocalBoxFuture<'_, Result<()>> {
+        self.runner.context.control.pause()
+    }
+
+    fn progress(&self, _: &str, share: f64) {
+        let Runner { context, work_done, work_started, .. } = self.runner;
+        // Whole numbers add up exactly.
+        let done = (share * self.work).floor();
+        work_done.update(|all| all + done - self.done.replace(done));
+        context.control.progress(STAGE, work_done.get() / work_started.get());
     }
 }
 

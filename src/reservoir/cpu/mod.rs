@@ -2,6 +2,7 @@
 
 mod attention;
 mod intervene;
+mod losses;
 mod nudge;
 mod probe;
 mod rollout;

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-use super::State;
+use super::{State, losses::add_losses};
 use crate::{
     Result,
     corpus::SYMBOLS,
@@ -11,7 +11,7 @@ use crate::{
         moments::{Accumulator, Moments},
         simd::Lanes,
     },
-    reservoir::{Backend, Output, Rollout, Step},
+    reservoir::{Backend, Loss, Output, Rollout, Step},
 };
 
 pub(crate) const STEPS_BETWEEN_PAUSES: isize = 8;
@@ -70,6 +70,23 @@ impl Backend for Cpu {
             sink(Step { rows, ..step });
         })
         .await
+    }
+
+    async fn losses(
+        &self,
+        rollout: Rollout<'_>,
+        readout: &Dense,
+        sharpnesses: &[f32],
+    ) -> Result<Vec<Loss>> {
+        let (level, segments) = (Level::new(), rollout.segments);
+        let mut losses = vec![Loss::default(); sharpnesses.len()];
+        self.project(rollout, readout, Output::Values, |Step { group, index, rows }| {
+            let (next, mask) =
+                (segments.symbols_at(group, index as isize + 1), segments.mask(group, index));
+            dispatch!(level, simd => add_losses(simd, rows, next, &mask, sharpnesses, &mut losses));
+        })
+        .await?;
+        Ok(losses)
     }
 }
 

@@ -1,54 +1,28 @@
-//! Opens a device and compiles the kernels in `shaders/`.
+//! Opens a device, and hears of its faults.
 
 use std::sync::{
     Arc, OnceLock,
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use crate::{
-    Error, Result,
-    corpus::SYMBOLS,
-    math::{
-        moments::FIXED_SCALE,
-        simd::{TANH_DENOMINATOR, TANH_LIMIT, TANH_NUMERATOR},
-    },
-    reservoir::{ATTENTION_WIDTH, ATTENTION_WINDOW, weights::INPUT_STRIDE},
-};
+use super::kernels::Kernel;
+use crate::{Error, Result};
 
-/// A device with the kernels compiled for it. Clones share it.
+/// An open device. Clones share it.
 #[derive(Debug, Clone)]
 pub struct Gpu {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
-    pub(super) kernels: Kernels,
+    pipelines: Arc<[OnceLock<wgpu::ComputePipeline>; Kernel::COUNT]>,
     /// The most bytes that one buffer may hold.
     pub(super) buffer_limit: usize,
     /// The first error that the device reported.
     fault: Arc<OnceLock<String>>,
     lost: Arc<AtomicBool>,
     info: wgpu::AdapterInfo,
+    #[cfg(test)]
+    pub(super) meter: super::Meter,
 }
-
-macro_rules! kernels {
-    ($($name:ident),*) => {
-        #[derive(Debug, Clone)]
-        pub(super) struct Kernels {
-            $(pub $name: wgpu::ComputePipeline,)*
-        }
-
-        impl Kernels {
-            fn compile(device: &wgpu::Device) -> Self {
-                Self {
-                    $($name: compile(
-                        device,
-                        include_str!(concat!("../../../shaders/", stringify!($name), ".wgsl")),
-                    ),)*
-                }
-            }
-        }
-    };
-}
-kernels!(recur, dense, block_mean, products, attend, activate, round, moments, winners);
 
 impl Gpu {
     /// Opens the fastest adapter, with WebGPU's default limits.
@@ -81,13 +55,15 @@ impl Gpu {
         }));
         device.set_device_lost_callback(move |_, _| on_loss.store(true, Relaxed));
         Ok(Self {
-            kernels: Kernels::compile(&device),
+            pipelines: Arc::default(),
             buffer_limit: device.limits().max_storage_buffer_binding_size as usize,
             info: adapter.get_info(),
             device,
             queue,
             fault,
             lost,
+            #[cfg(test)]
+            meter: Default::default(),
         })
     }
 
@@ -113,12 +89,23 @@ impl Gpu {
         self.device.destroy();
     }
 
-    /// Waits for all the work that has been submitted.
+    /// Counts on `meter` what is asked of the device.
+    #[cfg(test)]
+    pub(crate) fn with_meter(self, meter: &super::Meter) -> Self {
+        Self { meter: meter.clone(), ..self }
+    }
+
+    /// A kernel is compiled when it is first used.
+    pub(super) fn pipeline(&self, kernel: Kernel) -> &wgpu::ComputePipeline {
+        self.pipelines[kernel as usize].get_or_init(|| kernel.compile(&self.device))
+    }
+
+    /// Waits for a submission, or for all of them.
     ///
     /// wgpu panics where the driver reports a lost device to a wait, and offers no other way to
     /// wait. So that panic is caught here, and kept from being printed.
     #[cfg(not(target_family = "wasm"))]
-    pub(super) fn wait(&self) -> Result<()> {
+    pub(super) fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
         use std::{cell::Cell, panic, sync::Once};
 
         thread_local!(static IS_WAITING: Cell<bool> = const { Cell::new(false) });
@@ -132,7 +119,7 @@ impl Gpu {
             }));
         });
         IS_WAITING.set(true);
-        let poll = || self.device.poll(wgpu::PollType::wait_indefinitely());
+        let poll = || self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
         let polled = panic::catch_unwind(panic::AssertUnwindSafe(poll));
         IS_WAITING.set(false);
         if matches!(polled, Ok(Ok(_))) { Ok(()) } else { Err(self.failure()) }
@@ -147,32 +134,4 @@ impl Gpu {
     pub(super) fn has_failed(&self) -> bool {
         self.fault.get().is_some() || self.lost.load(Relaxed)
     }
-}
-
-fn compile(device: &wgpu::Device, kernel: &str) -> wgpu::ComputePipeline {
-    let list = |terms: [f32; 5]| terms.map(|term| format!("{term:e}f")).join(", ");
-    let source = format!(
-        "const SYMBOLS = {SYMBOLS}u;
-         const INPUT_STRIDE = {INPUT_STRIDE}u;
-         const WIDTH = {ATTENTION_WIDTH}u;
-         const WINDOW = {ATTENTION_WINDOW}u;
-         const FIXED_SCALE = {FIXED_SCALE}f;
-         const TANH_LIMIT = {TANH_LIMIT}f;
-         const TANH_NUMERATOR = array({});
-         const TANH_DENOMINATOR = array({});
-         {}
-         {kernel}",
-        list(TANH_NUMERATOR),
-        list(TANH_DENOMINATOR),
-        include_str!("../../../shaders/common.wgsl"),
-    );
-    let source = wgpu::ShaderSource::Wgsl(source.into());
-    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    })
 }

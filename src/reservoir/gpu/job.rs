@@ -3,20 +3,13 @@
 use std::cell::RefCell;
 
 use bytemuck::Pod;
-use futures::channel::oneshot;
 use wgpu::{Buffer, BufferUsages as Usage};
 
-use super::Gpu;
-use crate::{
-    Error, Result,
-    math::{
-        dense::{Dense, PANEL},
-        simd::Lanes,
-    },
+use super::{
+    Gpu,
+    kernels::{Kernel, QUAD, Quad},
 };
-
-/// Invocations in a workgroup, along x and y. `attend` has its own size and is given one workgroup.
-const WORKGROUP: [usize; 2] = [4, 16];
+use crate::{Error, Result};
 
 /// Frees its buffers when dropped: a browser would otherwise wait for its garbage collector.
 pub(super) struct Job<'a> {
@@ -26,16 +19,11 @@ pub(super) struct Job<'a> {
 
 /// A kernel bound to its buffers.
 pub(super) struct Dispatch {
-    pipeline: wgpu::ComputePipeline,
-    bindings: wgpu::BindGroup,
-    workgroups: [u32; 3],
-}
-
-/// `rows` values for each segment of `groups` groups, laid out as `shaders/common.wgsl` says.
-pub(super) struct Matrix {
-    pub buffer: Buffer,
-    pub rows: usize,
-    pub groups: usize,
+    pub kernel: Kernel,
+    pub bindings: wgpu::BindGroup,
+    pub workgroups: [u32; 2],
+    /// About how many multiplications' time it takes.
+    pub work: f64,
 }
 
 impl<'a> Job<'a> {
@@ -52,7 +40,7 @@ impl<'a> Job<'a> {
             )));
         }
         // WebGPU refuses to bind an empty buffer.
-        let size = bytes.max(1).next_multiple_of(16) as u64;
+        let size = bytes.max(1).next_multiple_of(size_of::<Quad>()) as u64;
         let descriptor =
             wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
         let buffer = self.gpu.device.create_buffer(&descriptor);
@@ -64,8 +52,14 @@ impl<'a> Job<'a> {
         self.allocate(bytes, Usage::STORAGE | Usage::COPY_SRC)
     }
 
-    pub(super) fn matrix(&self, rows: usize, groups: usize) -> Result<Matrix> {
-        Ok(Matrix { buffer: self.zeros(rows * groups * size_of::<Lanes>())?, rows, groups })
+    /// `rows` values for each segment of so many quads.
+    pub(super) fn matrix(&self, rows: usize, quads: usize) -> Result<Buffer> {
+        self.zeros(rows * quads * QUAD * size_of::<f32>())
+    }
+
+    /// A buffer through which results come back.
+    pub(super) fn staging(&self, bytes: u64) -> Result<Buffer> {
+        self.allocate(bytes as usize, Usage::MAP_READ | Usage::COPY_DST)
     }
 
     pub(super) fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer> {
@@ -75,91 +69,31 @@ impl<'a> Job<'a> {
         Ok(buffer)
     }
 
-    /// Binds the kernel's `Shape` and then `buffers`, in order, for at least `invocations`.
+    /// Each number as one of a shader's words.
+    pub(super) fn upload_words(&self, numbers: &[usize]) -> Result<Buffer> {
+        self.upload(&Vec::from_iter(numbers.iter().map(|&number| number as u32)))
+    }
+
+    /// Binds the kernel's `Shape` and then `buffers`, in order.
     pub(super) fn bind(
         &self,
-        pipeline: &wgpu::ComputePipeline,
+        kernel: Kernel,
         shape: &[usize],
         buffers: &[&Buffer],
-        invocations: [usize; 3],
+        workgroups: [usize; 2],
+        work: f64,
     ) -> Result<Dispatch> {
-        let shape = self.upload(&shape.iter().map(|&word| word as u32).collect::<Vec<_>>())?;
-        let entries: Vec<_> = (0..)
-            .zip([&shape].iter().chain(buffers))
-            .map(|(binding, buffer)| wgpu::BindGroupEntry {
-                binding,
-                resource: buffer.as_entire_binding(),
-            })
-            .collect();
+        let shape = self.upload_words(shape)?;
+        let entries =
+            Vec::from_iter((0..).zip([&shape].iter().chain(buffers)).map(|(binding, buffer)| {
+                wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }
+            }));
         let bindings = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
-            layout: &pipeline.get_bind_group_layout(0),
+            layout: &self.gpu.pipeline(kernel).get_bind_group_layout(0),
             entries: &entries,
         });
-        let [x, y, z] = invocations;
-        let workgroups = [x.div_ceil(WORKGROUP[0]), y.div_ceil(WORKGROUP[1]), z].map(|n| n as u32);
-        Ok(Dispatch { pipeline: pipeline.clone(), bindings, workgroups })
-    }
-
-    /// `output = map · input`, or `+=` if it `adds`.
-    pub(super) fn product(
-        &self,
-        map: &Dense,
-        input: &Matrix,
-        output: &Matrix,
-        adds: bool,
-    ) -> Result<Dispatch> {
-        self.bind(
-            &self.gpu.kernels.dense,
-            &[map.rows(), map.columns(), input.rows, adds.into()],
-            &[&self.upload(map.packed())?, &input.buffer, &output.buffer],
-            [4, map.rows().div_ceil(PANEL), input.groups],
-        )
-    }
-
-    pub(super) fn submit<'d>(&self, dispatches: impl IntoIterator<Item = &'d Dispatch>) {
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        for Dispatch { pipeline, bindings, workgroups: [x, y, z] } in dispatches {
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, bindings, &[]);
-            pass.dispatch_workgroups(*x, *y, *z);
-        }
-        drop(pass);
-        self.gpu.queue.submit([encoder.finish()]);
-    }
-
-    /// A buffer through which to [`read`](Self::read) up to `bytes`.
-    pub(super) fn staging(&self, bytes: u64) -> Result<Buffer> {
-        self.allocate(bytes as usize, Usage::MAP_READ | Usage::COPY_DST)
-    }
-
-    /// Waits for the work submitted so far, then fills `values` from the start of `buffer`.
-    pub(super) async fn read<T: Pod>(
-        &self,
-        buffer: &Buffer,
-        staging: &Buffer,
-        values: &mut [T],
-    ) -> Result<()> {
-        let Gpu { device, queue, .. } = self.gpu;
-        let bytes = size_of_val(values) as u64;
-        let mut encoder = device.create_command_encoder(&Default::default());
-        encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, bytes);
-        queue.submit([encoder.finish()]);
-
-        let (sender, receiver) = oneshot::channel();
-        staging.map_async(wgpu::MapMode::Read, ..bytes, |mapped| drop(sender.send(mapped)));
-        // A browser polls by itself.
-        #[cfg(not(target_family = "wasm"))]
-        self.gpu.wait()?;
-        if !matches!(receiver.await, Ok(Ok(()))) || self.gpu.has_failed() {
-            return Err(self.gpu.failure());
-        }
-        let mapped = staging.get_mapped_range(..bytes).map_err(|_| self.gpu.failure())?;
-        bytemuck::cast_slice_mut(values).copy_from_slice(&mapped);
-        drop(mapped);
-        staging.unmap();
-        Ok(())
+        Ok(Dispatch { kernel, bindings, workgroups: workgroups.map(|count| count as u32), work })
     }
 }
 

@@ -1,173 +1,187 @@
-//! The recurrence on the device: one step as a list of dispatches, and the loop over steps.
+//! The recurrence on the device: the dispatches that fill the history's slots.
 
 use std::ops::Range;
 
 use wgpu::Buffer;
 
-use super::job::{Dispatch, Job, Matrix};
+use super::{
+    history::{History, Tiled, product_work},
+    job::{Dispatch, Job},
+    kernels::{Kernel, QUAD, RESIDENT_UNITS, SIDE, THREADS, TILE},
+    queue::MAX_WORK,
+};
 use crate::{
     Result,
-    math::simd::Lanes,
-    reservoir::{
-        ATTENTION_WIDTH, ATTENTION_WINDOW, InputWeights, Rollout, Segments, Step,
-        segments::Contents,
-    },
+    corpus::SYMBOLS,
+    math::sparse::Sparse,
+    reservoir::{ATTENTION_WIDTH, ATTENTION_WINDOW, InputWeights, Weights},
 };
 
-/// Steps of the warm-up in one submission. Short ones spare the device its watchdog.
-const WARM_UP_STRIDE: usize = 50;
+/// The keys and values that the attention channel keeps for each segment.
+pub(super) const ATTENTION_MEMORY: usize = 2 * ATTENTION_WIDTH * ATTENTION_WINDOW;
+/// llvmpipe silently stops an invocation after 65,535 turns of its loops.
+const MAX_TURNS: usize = 60_000;
 
-pub(super) struct Recurrence<'a> {
-    job: &'a Job<'a>,
-    rollout: Rollout<'a>,
-    step: Vec<Dispatch>,
-    pub clock: Buffer,
-    pub tape: Buffer,
-    /// [h; 1] at the latest steps, each step's groups after the last one's.
-    pub history: Matrix,
-    pub history_steps: usize,
+pub(super) enum Recurrence {
+    /// One dispatch runs a whole round, with the states in workgroup memory.
+    Resident(Dispatch),
+    /// The dispatches of each slot's step.
+    Stepwise(Vec<Vec<Dispatch>>),
 }
 
-impl<'a> Recurrence<'a> {
-    /// The history will hold at most `history_groups` groups, but at least one step.
-    pub(super) fn new(job: &'a Job, rollout: Rollout<'a>, history_groups: usize) -> Result<Self> {
-        let Rollout { weights, segments, .. } = rollout;
-        let (kernels, sparse) = (&job.gpu.kernels, &weights.recurrence);
-        let (units, groups) = (weights.units(), segments.groups());
-        let rounds = segments.length.div_ceil((history_groups / groups).max(1));
-        let history_steps = segments.length.div_ceil(rounds);
+impl Recurrence {
+    pub(super) fn new(history: &History, weights: &Weights) -> Result<Self> {
+        let History { job, now, segments, tape, states, slots, quads, units } = history;
+        let (input, [starts, wires]) =
+            (input_weights(job, weights)?, interleaved(job, &weights.recurrence.wires)?);
+        let buffers = [now, segments, tape, &input, &starts, &wires, states];
+        let shape =
+            |slot, columns| [weights.leak.to_bits() as usize, weights.inputs(), slot, columns];
+        let work = step_work(weights) * *quads as f64;
+        if is_resident(weights) {
+            let (shape, work) = (shape(0, 0), work * *slots as f64);
+            return job
+                .bind(Kernel::Resident, &shape, &buffers, [*quads, 1], work)
+                .map(Self::Resident);
+        }
 
-        let (tape, clock) = (job.upload(&tape(segments))?, job.zeros(4)?);
-        let (state, drive) = (job.matrix(units, groups)?, job.matrix(units, groups)?);
-        let history = job.matrix(units + 1, history_steps * groups)?;
-
-        let mut step = vec![job.bind(
-            &kernels.recur,
-            &[units],
-            &[
-                &job.upload(&sparse.wires.starts)?,
-                &job.upload(&sparse.wires.columns)?,
-                &job.upload(&sparse.wires.values)?,
-                &state.buffer,
-                &drive.buffer,
-                &clock,
-            ],
-            [4, units, groups],
-        )?];
-        if let Some(coupling) = &sparse.coupling {
-            let mean = job.matrix(sparse.block_width, groups)?;
-            let buffers = [&state.buffer, &mean.buffer];
-            step.push(job.bind(
-                &kernels.block_mean,
-                &[units, mean.rows],
-                &buffers,
-                [4, mean.rows, groups],
-            )?);
-            step.push(job.product(coupling, &mean, &drive, true)?);
-        }
-        if let Some(attention) = &weights.attention {
-            let newest = job.matrix(3 * ATTENTION_WIDTH, groups)?;
-            let memory = job.matrix(2 * ATTENTION_WIDTH * ATTENTION_WINDOW, groups)?;
-            let mixed = job.matrix(ATTENTION_WIDTH, groups)?;
-            let scale = word((ATTENTION_WIDTH as f32).sqrt().recip());
-            let buffers = [&clock, &newest.buffer, &memory.buffer, &mixed.buffer];
-            step.push(job.product(&attention.project.to_dense(), &state, &newest, false)?);
-            step.push(job.bind(&kernels.attend, &[scale], &buffers, [1, 1, groups])?);
-            step.push(job.product(&attention.back.to_dense(), &mixed, &drive, true)?);
-        }
-        if let Some(quadratic) = &weights.quadratic {
-            let products = job.matrix(quadratic.pairs.len(), groups)?;
-            let buffers = [&job.upload(&quadratic.pairs)?, &state.buffer, &products.buffer];
-            step.push(job.bind(
-                &kernels.products,
-                &[units, products.rows],
-                &buffers,
-                [4, products.rows, groups],
-            )?);
-            step.push(job.product(&quadratic.back.to_dense(), &products, &drive, true)?);
-        }
-        let input = match &weights.input {
-            InputWeights::Symbols(rows) => job.upload(rows)?,
-            InputWeights::Numbers(map) => job.upload(&map.row_by_row())?,
+        let feedback = Feedback::new(history, weights)?;
+        let buffers = [&buffers[..], &[&feedback.back.entries, &feedback.values]].concat();
+        let workgroups = [units.div_ceil(TILE), quads.div_ceil(SIDE)];
+        let step = |slot| {
+            let mut step = feedback.dispatches(history, slot)?;
+            let shape = shape(slot, feedback.back.columns);
+            step.push(job.bind(Kernel::Advance, &shape, &buffers, workgroups, work)?);
+            Ok(step)
         };
-        step.push(job.bind(
-            &kernels.activate,
-            &[units, groups, history_steps, weights.inputs(), word(weights.leak)],
-            &[&clock, &tape, &input, &drive.buffer, &state.buffer, &history.buffer],
-            [4, units + 1, groups],
-        )?);
-        Ok(Self { job, rollout, step, clock, tape, history, history_steps })
+        (0..*slots).map(step).collect::<Result<_>>().map(Self::Stepwise)
     }
 
-    /// Runs every step, and hands `sink` what the `consumers` leave of it in `result`.
-    pub(super) async fn stream(
-        &self,
-        consumers: &[Dispatch],
-        result: &Matrix,
-        mut sink: impl FnMut(Step),
-    ) -> Result<()> {
-        let staging = self.job.staging(result.buffer.size())?;
-        let mut values = Lanes::zeros(result.rows * result.groups);
-        let groups = self.rollout.segments.groups();
-        let collect = async |steps: Range<usize>| {
-            self.job.read(&result.buffer, &staging, &mut values).await?;
-            for (index, step) in steps.zip(values.chunks(result.rows * groups)) {
-                for (group, rows) in step.chunks(result.rows).enumerate() {
-                    sink(Step { group, index, rows });
-                }
-            }
-            Ok(())
-        };
-        self.run(consumers, collect).await
+    /// What fills these slots in the present round.
+    pub(super) fn dispatches(&self, slots: Range<usize>) -> Vec<&Dispatch> {
+        match self {
+            Self::Resident(round) => vec![round],
+            Self::Stepwise(steps) => steps[slots].iter().flatten().collect(),
+        }
     }
 
-    /// Runs every step. Each time the history is full, it runs `consumers` on the device and then
-    /// tells `collect` which steps they saw.
-    pub(super) async fn run(
-        &self,
-        consumers: &[Dispatch],
-        mut collect: impl AsyncFnMut(Range<usize>) -> Result<()>,
-    ) -> Result<()> {
-        let segments = self.rollout.segments;
-        let staging = self.job.staging(4)?;
-        let advance = async |steps: Range<usize>, consumers: &[Dispatch]| {
-            self.rollout.control.pause().await?;
-            self.job.submit(steps.clone().flat_map(|_| &self.step).chain(consumers));
-            // Reading the clock keeps the queue short, and shows that the device did the work.
-            let mut clock = [0_u32];
-            self.job.read(&self.clock, &staging, &mut clock).await?;
-            if clock[0] as usize == steps.end { Ok(()) } else { Err(self.job.gpu.failure()) }
-        };
-        for steps in runs(segments.warm_up, WARM_UP_STRIDE) {
-            advance(steps, &[]).await?;
+    /// The most steps that a round of so many quads may have.
+    pub(super) fn max_slots(weights: &Weights, quads: usize) -> usize {
+        if !is_resident(weights) {
+            return usize::MAX;
         }
-        for steps in runs(segments.length, self.history_steps) {
-            advance(segments.warm_up + steps.start..segments.warm_up + steps.end, consumers)
-                .await?;
-            collect(steps).await?;
-        }
-        Ok(())
+        let most_sources = widest(&weights.recurrence.wires, 0..weights.units());
+        let turns = weights.units().div_ceil(THREADS) * (most_sources + weights.inputs() + 8);
+        (MAX_TURNS / turns).min((MAX_WORK / (step_work(weights) * quads as f64)) as usize)
     }
 }
 
-/// As `shaders/common.wgsl` lays it out.
-fn tape(segments: &Segments) -> Vec<u8> {
-    let (width, contents) = match &segments.contents {
-        Contents::Symbols(symbols) => (0, &symbols[..]),
-        Contents::Numbers { values, width } => (*width, bytemuck::cast_slice(values)),
+/// About how many multiplications' time one quad's step takes, once its feedback is known.
+pub(super) fn step_work(weights: &Weights) -> f64 {
+    // A wire costs two reads from afar, and a unit its input and its tanh.
+    let own = 8 * weights.recurrence.wires.values.len() + weights.units() * (30 + weights.inputs());
+    (own * QUAD) as f64 + product_work(weights.units(), feedback_widths(weights).iter().sum())
+}
+
+/// A dense matrix is worth reading only for many segments at once, so feedback goes step by step.
+fn is_resident(weights: &Weights) -> bool {
+    weights.units() <= RESIDENT_UNITS && feedback_widths(weights) == [0; 3]
+}
+
+/// Of the blocks' mean state, the attention channel's mix, and the quadratic channel's products.
+fn feedback_widths(weights: &Weights) -> [usize; 3] {
+    [
+        weights.recurrence.coupling.as_ref().map_or(0, |map| map.columns()),
+        weights.attention.as_ref().map_or(0, |attention| attention.back.columns()),
+        weights.quadratic.as_ref().map_or(0, |quadratic| quadratic.back.columns()),
+    ]
+}
+
+/// All that a step feeds back through dense matrices, as one product.
+struct Feedback {
+    widths: [usize; 3],
+    values: Buffer,
+    back: Tiled,
+    pairs: Buffer,
+    /// From the state to the attention channel's `newest` query, key and value.
+    project: Option<Tiled>,
+    newest: Buffer,
+    memory: Buffer,
+}
+
+impl Feedback {
+    fn new(&History { job, quads, units, .. }: &History, weights: &Weights) -> Result<Self> {
+        let Weights { recurrence, attention, quadratic, .. } = weights;
+        let channels = [
+            attention.as_ref().map(|attention| attention.back.to_dense()),
+            quadratic.as_ref().map(|quadratic| quadratic.back.to_dense()),
+        ];
+        let parts = Vec::from_iter(recurrence.coupling.iter().chain(channels.iter().flatten()));
+        let back = Tiled::new(job, units, &parts)?;
+        let project = attention.as_ref().map(|attention| attention.project.to_dense());
+        let attending = if attention.is_some() { quads } else { 0 };
+        Ok(Self {
+            widths: feedback_widths(weights),
+            values: job.matrix(back.columns, quads)?,
+            back,
+            pairs: job.upload(quadratic.as_ref().map_or(&[][..], |quadratic| &quadratic.pairs))?,
+            project: project.map(|map| Tiled::new(job, map.rows(), &[&map])).transpose()?,
+            newest: job.matrix(3 * ATTENTION_WIDTH, attending)?,
+            memory: job.matrix(ATTENTION_MEMORY, attending)?,
+        })
+    }
+
+    /// What fills `values` for the step into `slot`.
+    fn dispatches(&self, history: &History, slot: usize) -> Result<Vec<Dispatch>> {
+        let (&History { job, quads, slots, units, .. }, mut dispatches) = (history, Vec::new());
+        if let Some(map) = &self.project {
+            let before = (slot + slots - 1) % slots;
+            dispatches.push(history.project(map, 0..quads, before..before + 1, &self.newest)?);
+        }
+        if self.back.columns > 0 {
+            let ([means, mixes, products], Self { pairs, newest, memory, values, .. }) =
+                (self.widths, self);
+            dispatches.push(job.bind(
+                Kernel::Feedback,
+                &[slot, means, mixes, products],
+                &[&history.now, &history.segments, &history.states, pairs, newest, memory, values],
+                [quads, 1],
+                (8 * (units + ATTENTION_MEMORY) * QUAD) as f64 * quads as f64,
+            )?);
+        }
+        Ok(dispatches)
+    }
+}
+
+/// Column by column.
+fn input_weights(job: &Job, weights: &Weights) -> Result<Buffer> {
+    let units = weights.units();
+    let by_column = |columns: usize, entry: &dyn Fn(usize, usize) -> f32| {
+        job.upload(&Vec::from_iter((0..columns * units).map(|at| entry(at % units, at / units))))
     };
-    let header = [segments.warm_up, segments.length, segments.stride, segments.samples(), width]
-        .map(|n| n as u32);
-    // Groups of 16 segments come to whole words.
-    [bytemuck::cast_slice(&header), contents].concat()
+    match &weights.input {
+        InputWeights::Symbols(rows) => by_column(SYMBOLS, &|unit, symbol| rows[unit][symbol]),
+        InputWeights::Numbers(map) => by_column(map.columns(), &|unit, input| map.get(unit, input)),
+    }
 }
 
-/// `0..count`, `size` at a time.
-pub(super) fn runs(count: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..count).step_by(size).map(move |start| start..count.min(start + size))
+/// The `starts` and `wires` of `shaders/step.wgsl`. Units with fewer wires get some of strength 0.
+fn interleaved(job: &Job, matrix: &Sparse<f32>) -> Result<[Buffer; 2]> {
+    let (mut starts, mut wires) = (vec![0], Vec::new());
+    for first in (0..matrix.size()).step_by(SIDE) {
+        let (units, start) = (first..matrix.size().min(first + SIDE), wires.len());
+        wires.resize(start + SIDE * widest(matrix, units.clone()), [0_u32; 2]);
+        for unit in units {
+            for (k, (source, strength)) in matrix.row(unit).enumerate() {
+                wires[start + k * SIDE + unit - first] = [source, strength.to_bits()];
+            }
+        }
+        starts.push(wires.len());
+    }
+    Ok([job.upload_words(&starts)?, job.upload(&wires)?])
 }
 
-/// An f32 as a word of a `Shape`.
-fn word(value: f32) -> usize {
-    value.to_bits() as usize
+/// The most wires into any of these units.
+fn widest(matrix: &Sparse<f32>, units: Range<usize>) -> usize {
+    units.map(|unit| matrix.starts[unit + 1] - matrix.starts[unit]).max().unwrap_or(0) as usize
 }

@@ -1,13 +1,14 @@
-//! The Reservoir view's wasm for a signal. It also reads the user's weights, for a text too, so that
-//! the first wasm needs no reader of tables.
+//! The Reservoir view's wasm for a signal. It also holds what a text's view needs only on request, to
+//! keep that out of the first wasm: the reader of the user's weights, and the speed test.
 
 use std::{cell::RefCell, rc::Rc};
 
 use phiscope::{
     Error,
     experiment::{
-        Context, Outcome,
+        Context, Outcome, complete,
         forecast::{self, Findings, Source},
+        speed::Speed,
     },
     io::Matrix,
     settings::{ForecastSettings, ReadingSettings},
@@ -141,6 +142,13 @@ pub fn hash(file: &[u8]) -> Result<String> {
 #[wasm_bindgen(js_name = readMatrix)]
 pub fn read_matrix(file: &[u8]) -> Result<Vec<u8>> {
     Ok(to_bytes(&Matrix::read(file)?))
+}
+
+/// Times the CPU beside the GPU.
+#[wasm_bindgen(unchecked_return_type = "Report")]
+pub async fn speed(link: String, host: JsHost) -> Result<JsValue> {
+    let (settings, control) = (from_link(&link)?, Paced::new(&host));
+    Ok(to_js(&complete::<Speed>(&settings, &(), Context::new(&control, &host)).await?.report))
 }
 
 /// The other end of a pool's `spawn`.

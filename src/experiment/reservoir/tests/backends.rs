@@ -20,11 +20,11 @@ fn open_gpu() -> Gpu {
         .expect("these tests need a GPU or a software driver: `cargo xtask test` installs one")
 }
 
-fn small(changes: &str) -> ReservoirSettings {
+pub(super) fn small(changes: &str) -> ReservoirSettings {
     settings(&format!("units=48&train-chars=5001&valid-chars=3003&test-chars=1000&{changes}"))
 }
 
-fn measure(settings: &ReservoirSettings, gpu: Result<Gpu>) -> Report {
+pub(super) fn measure(settings: &ReservoirSettings, gpu: Result<Gpu>) -> Report {
     let host = Threads::with_gpu(gpu);
     block_on(complete::<Reservoir>(
         settings,
@@ -212,12 +212,13 @@ fn what_the_gpu_cannot_do_goes_to_the_cpu_and_says_why() {
 }
 
 #[test]
-fn auto_takes_only_real_hardware_and_only_for_a_big_job() {
+fn auto_tries_only_real_hardware_and_only_for_a_big_job() {
     assert!(backend_note(&measure(&small(""), Ok(GPU.clone()))).contains("too small"));
     let big = measure(
         &settings("units=2304&measure=ridge&valid-chars=1000&test-chars=0"),
         Ok(GPU.clone()),
     );
-    assert_eq!(big.backend == "cpu", GPU.is_software());
+    assert_eq!(backend_note(&big).contains("short trial"), !GPU.is_software());
+    assert!(big.backend == "cpu" || !GPU.is_software());
     assert_eq!(backend_note(&big).contains("software"), GPU.is_software());
 }

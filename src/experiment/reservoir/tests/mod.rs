@@ -2,5 +2,7 @@
 
 #[cfg(feature = "gpu")]
 pub(in crate::experiment) mod backends;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod logistic;
 pub(in crate::experiment) mod plain;

@@ -1,0 +1,45 @@
+// One unit's step. The kernel supplies `previous`, which reads the state before the step.
+
+struct Shape { leak: f32, inputs: u32, slot: u32, columns: u32 }
+struct Wire { source: u32, strength: f32 }
+
+@group(0) @binding(0) var<uniform> shape: Shape;
+// [symbol][unit], or [input][unit] with the biases last.
+@group(0) @binding(4) var<storage> input: array<f32>;
+// The wires into SIDE units are interleaved, so that neighbouring invocations read neighbours.
+@group(0) @binding(5) var<storage> starts: array<u32>;
+@group(0) @binding(6) var<storage> wires: array<Wire>;
+@group(0) @binding(7) var<storage, read_write> history: array<vec4f>;
+
+fn quartic(x: vec4f, c: array<f32, 5>) -> vec4f {
+    return (((c[0] * x + c[1]) * x + c[2]) * x + c[3]) * x + c[4];
+}
+
+// The built-in tanh is NaN for large arguments on some devices, and coarse for small ones.
+fn fitted_tanh(argument: vec4f) -> vec4f {
+    let x = clamp(argument, vec4f(-TANH_LIMIT), vec4f(TANH_LIMIT));
+    return x * quartic(x * x, TANH_NUMERATOR) / quartic(x * x, TANH_DENOMINATOR);
+}
+
+// W_in u + b.
+fn input_term(unit: u32, places: vec4i) -> vec4f {
+    if shape.inputs == 0u {
+        let at = symbols(places) * now.units + unit;
+        return vec4(input[at.x], input[at.y], input[at.z], input[at.w]);
+    }
+    var sum = vec4(input[shape.inputs * now.units + unit]);
+    for (var column = 0u; column < shape.inputs; column++) {
+        sum += input[column * now.units + unit] * bitcast<vec4f>(words(vec4u(places) + column));
+    }
+    return sum;
+}
+
+fn next_state(quad: u32, unit: u32, places: vec4i, fed_back: vec4f) -> vec4f {
+    var drive = input_term(unit, places);
+    let end = starts[unit / SIDE + 1u];
+    for (var k = starts[unit / SIDE] + unit % SIDE; k < end; k += SIDE) {
+        let wire = wires[k];
+        drive += wire.strength * previous(quad, wire.source);
+    }
+    return (1.0 - shape.leak) * previous(quad, unit) + shape.leak * fitted_tanh(drive + fed_back);
+}
