@@ -7,13 +7,12 @@ fn operand(index: u32) -> vec4f {
     return feedback[index];
 }
 
-fn previous(quad: u32, unit: u32) -> vec4f {
-    return history[state_before(now, shape.slot, quad) + unit];
+fn previous(before: u32, unit: u32) -> vec4f {
+    return history[before + unit];
 }
 
-fn advance(quad: u32, unit: u32, places: vec4i, fed_back: vec4f) {
-    if unit >= now.units { return; }
-    history[state_at(now, shape.slot, quad) + unit] = next_state(quad, unit, places, fed_back);
+fn advance(before: u32, after: u32, unit: u32, read: vec4u, fed_back: vec4f) {
+    if unit < now.units { history[after + unit] = next_state(before, unit, read, fed_back); }
 }
 
 @compute @workgroup_size(SIDE, SIDE)
@@ -22,11 +21,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) own: 
     let live = quad < now.quads && !has_ended(now, shape.slot, segments[quad][0]);
     let sums = product(group.x, own.xy, quad * shape.columns, live);
     if !live { return; }
-    let places = places_at(quad, shape.slot);
+    let before = state_before(now, shape.slot, quad);
+    let after = state_at(now, shape.slot, quad);
+    let read = read_at(quad, shape.slot);
     let unit = group.x * TILE + own.x;
-    advance(quad, unit, places, sums[0]);
-    advance(quad, unit + SIDE, places, sums[1]);
-    advance(quad, unit + 2u * SIDE, places, sums[2]);
-    advance(quad, unit + 3u * SIDE, places, sums[3]);
-    if unit == 0u { history[state_at(now, shape.slot, quad) + now.units] = vec4(1.0); }
+    advance(before, after, unit, read, sums[0]);
+    advance(before, after, unit + SIDE, read, sums[1]);
+    advance(before, after, unit + 2u * SIDE, read, sums[2]);
+    advance(before, after, unit + 3u * SIDE, read, sums[3]);
+    if unit == 0u { history[after + now.units] = vec4(1.0); }
 }

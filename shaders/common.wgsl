@@ -19,7 +19,7 @@ fn state_at(now: Round, slot: u32, quad: u32) -> u32 {
 }
 
 fn state_before(now: Round, slot: u32, quad: u32) -> u32 {
-    return state_at(now, (slot + now.slots - 1u) % now.slots, quad);
+    return state_at(now, select(slot, now.slots, slot == 0u) - 1u, quad);
 }
 
 fn outer(values: vec4f, weights: vec4f) -> mat4x4f {

@@ -40,8 +40,9 @@ fn attend(quad: u32, thread: u32, output: u32) {
     storageBarrier();
 
     var score = vec4f();
+    let key = keys + thread % WINDOW;
     for (var row = thread / WINDOW; row < WIDTH; row += THREADS / WINDOW) {
-        score += newest[query + row] * memory[keys + row * WINDOW + thread % WINDOW];
+        score += newest[query + row] * memory[key + row * WINDOW];
     }
     parts[thread] = score;
     workgroupBarrier();
@@ -55,8 +56,9 @@ fn attend(quad: u32, thread: u32, output: u32) {
     workgroupBarrier();
 
     var mixed = vec4f();
+    let value = values + thread % WIDTH;
     for (var past = thread / WIDTH; past < filled; past += THREADS / WIDTH) {
-        mixed += shares[past] * memory[values + past * WIDTH + thread % WIDTH];
+        mixed += shares[past] * memory[value + past * WIDTH];
     }
     parts[thread] = mixed;
     workgroupBarrier();
@@ -79,7 +81,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         feedback[output + row] = sum / f32(now.units / shape.means);
     }
     for (var row = thread; row < shape.products; row += THREADS) {
-        feedback[output + shape.means + shape.mixes + row] =
-            history[state + pairs[row].x] * history[state + pairs[row].y];
+        let pair = state + pairs[row];
+        feedback[output + shape.means + shape.mixes + row] = history[pair.x] * history[pair.y];
     }
 }

@@ -28,5 +28,6 @@ fn words(at: vec4u) -> vec4u {
 }
 
 fn symbols(places: vec4i) -> vec4u {
-    return (words(vec4u(places) / 4u) >> (vec4u(places) % 4u * 8u)) & vec4(0xffu);
+    let at = vec4u(places);
+    return (words(at >> vec4(2u)) >> ((at & vec4(3u)) * 8u)) & vec4(0xffu);
 }

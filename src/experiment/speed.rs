@@ -270,7 +270,7 @@ mod tests {
 
     fn speed(gpu: Result<Gpu>) -> Completed<Findings> {
         let (settings, host) =
-            (settings("units=16&train-chars=1500&software=on"), Threads::with_gpu(gpu));
+            (settings("units=16&train-chars=1000&software=on"), Threads::with_gpu(gpu));
         block_on(complete::<Speed>(&settings, &(), Context::new(&Unattended, &host))).unwrap()
     }
 

@@ -3,6 +3,7 @@
 
 use std::{ops::Range, sync::Arc};
 
+use futures::{FutureExt, TryFutureExt, future::LocalBoxFuture};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -92,8 +93,9 @@ pub(crate) enum Sums {
 
 impl Task {
     /// Does it on this thread.
-    pub async fn run(&self, control: &dyn Control) -> Result<Answer> {
-        self.run_on(&Cpu, control).await.map(Answer)
+    // Boxed, because each crate that awaited it would otherwise compile a copy of the kernels.
+    pub fn run<'a>(&'a self, control: &'a dyn Control) -> LocalBoxFuture<'a, Result<Answer>> {
+        self.run_on(&Cpu, control).map_ok(Answer).boxed_local()
     }
 
     pub(crate) async fn run_on(
@@ -182,21 +184,25 @@ impl Job {
 /// The sums that some job returns, which add up over tasks.
 pub(crate) trait Summed: Sized {
     fn from_sums(sums: Sums) -> Self;
-    fn add_sums(&mut self, other: &Self);
 }
 
 macro_rules! summed {
-    ($($kind:ident),*) => {$(
-        impl Summed for $kind {
+    ($($kind:ident),*) => {
+        impl Sums {
+            pub(crate) fn merge(&mut self, other: &Self) {
+                match (self, other) {
+                    $((Self::$kind(sums), Self::$kind(other)) => sums.merge(other),)*
+                    _ => unreachable!("each job has one kind of sums"),
+                }
+            }
+        }
+
+        $(impl Summed for $kind {
             fn from_sums(sums: Sums) -> Self {
                 let Sums::$kind(sums) = sums else { unreachable!("each job has one kind of sums") };
                 sums
             }
-
-            fn add_sums(&mut self, other: &Self) {
-                self.merge(other);
-            }
-        }
-    )*};
+        })*
+    };
 }
 summed!(Moments, TransitionSums, Losses, Hits, States, Errors);

@@ -1,5 +1,5 @@
 import { withWebGpu } from "./chromium.js";
-import { expect, labWorker, phiscope, result, slider, test } from "./support.js";
+import { button, expect, labWorker, phiscope, result, slider, test } from "./support.js";
 
 test.use({ launchOptions: withWebGpu });
 
@@ -35,4 +35,20 @@ test("a lost device gives way to the CPU, and the badge says so", async ({ page 
   await slider(page, "rho").press("ArrowLeft");
   expect((await result(page)).metrics.phi_bits).toBeGreaterThan(0);
   await expect(page.locator(".status")).toContainText(/^CPU.*lost/);
+});
+
+test("the speed test times both back ends, and can be stopped", async ({ page, context }) => {
+  // Its real size would take a software adapter an hour.
+  await context.route("**/assets/index-*.js", async (route) => {
+    const response = await route.fetch();
+    const small = "#speed?units=16&train-chars=1000&software=on";
+    await route.fulfill({ response, body: (await response.text()).replace("#speed", small) });
+  });
+  await page.goto(SMALL);
+  await button(page, "Time the CPU and the GPU").click();
+  await button(page, "Stop timing").click();
+  await button(page, "Time the CPU and the GPU").click();
+  const card = page.getByRole("region", { name: "Speed on this machine" });
+  await expect(card.locator("tbody tr")).toHaveText(Array(3).fill(/units.*\d s.*\d s.*\d×yes$/));
+  await expect(card).toContainText("a program on the CPU");
 });

@@ -59,15 +59,11 @@ impl<'a> Runner<'a> {
         range: Range<usize>,
         job: Job,
     ) -> Result<T> {
-        self.sum_over(Segmentation::new(tape, range, self.warm_up), job).await
+        self.sum_over(Segmentation::new(tape, range, self.warm_up), job).await.map(T::from_sums)
     }
 
     /// Runs `job` over these segments, which have this runner's warm-up.
-    pub(super) async fn sum_over<T: Summed>(
-        &self,
-        segmentation: Segmentation<'_>,
-        job: Job,
-    ) -> Result<T> {
+    pub(super) async fn sum_over(&self, segmentation: Segmentation<'_>, job: Job) -> Result<Sums> {
         let (Context { control, host, .. }, cost) = (self.context, job.cost(&self.weights));
         if self.work_done.get() >= self.work_started.get() {
             self.work_started.set(0.0);
@@ -85,13 +81,13 @@ impl<'a> Runner<'a> {
                 None => host.spawn(task, control).await.map(|answer| answer.0),
             };
             watch.progress(STAGE, 1.0);
-            sums.map(T::from_sums)
+            sums
         });
 
         let mut parts = stream::iter(tasks).buffered(in_flight);
         let mut total = parts.next().await.expect("some position counts")?;
         while let Some(part) = parts.next().await {
-            total.add_sums(&part?);
+            total.merge(&part?);
         }
         Ok(total)
     }

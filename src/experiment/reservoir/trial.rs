@@ -9,7 +9,7 @@ use crate::{
     Result,
     control::Part,
     experiment::Context,
-    math::{moments::Moments, simd::LANES},
+    math::simd::LANES,
     readout::task::Job,
     reservoir::{Segmentation, Span, Weights, gpu::Gpu},
 };
@@ -44,7 +44,7 @@ impl Trial<'_> {
             let slice =
                 Segmentation::of(self.text.into(), (0..segments).map(span).collect(), warm_up);
             let start = Instant::now();
-            let summed = runner(warm_up).sum_over::<Moments>(slice, self.job.clone()).await;
+            let summed = runner(warm_up).sum_over(slice, self.job.clone()).await;
             summed.map(|_| start.elapsed().as_secs_f64())
         };
         // The first run starts workers or compiles kernels, which happens only once.

@@ -1,7 +1,7 @@
 //! Opens a device, and hears of its faults.
 
 use std::sync::{
-    Arc, OnceLock,
+    Arc, Mutex, OnceLock,
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 
@@ -13,7 +13,7 @@ use crate::{Error, Result};
 pub struct Gpu {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
-    pipelines: Arc<[OnceLock<wgpu::ComputePipeline>; Kernel::COUNT]>,
+    pipelines: Arc<Mutex<Vec<(Kernel, wgpu::ComputePipeline)>>>,
     /// The most bytes that one buffer may hold.
     pub(super) buffer_limit: usize,
     /// The first error that the device reported.
@@ -96,8 +96,12 @@ impl Gpu {
     }
 
     /// A kernel is compiled when it is first used.
-    pub(super) fn pipeline(&self, kernel: Kernel) -> &wgpu::ComputePipeline {
-        self.pipelines[kernel as usize].get_or_init(|| kernel.compile(&self.device))
+    pub(super) fn pipeline(&self, kernel: Kernel) -> wgpu::ComputePipeline {
+        let mut pipelines = self.pipelines.lock().expect("a fault is reported, and is no panic");
+        if let Some((_, pipeline)) = pipelines.iter().find(|(known, _)| *known == kernel) {
+            return pipeline.clone();
+        }
+        pipelines.push_mut((kernel, kernel.compile(&self.device))).1.clone()
     }
 
     /// Waits for a submission, or for all of them.

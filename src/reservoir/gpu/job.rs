@@ -19,7 +19,7 @@ pub(super) struct Job<'a> {
 
 /// A kernel bound to its buffers.
 pub(super) struct Dispatch {
-    pub kernel: Kernel,
+    pub pipeline: wgpu::ComputePipeline,
     pub bindings: wgpu::BindGroup,
     pub workgroups: [u32; 2],
     /// About how many multiplications' time it takes.
@@ -83,17 +83,17 @@ impl<'a> Job<'a> {
         workgroups: [usize; 2],
         work: f64,
     ) -> Result<Dispatch> {
-        let shape = self.upload_words(shape)?;
+        let (shape, pipeline) = (self.upload_words(shape)?, self.gpu.pipeline(kernel));
         let entries =
             Vec::from_iter((0..).zip([&shape].iter().chain(buffers)).map(|(binding, buffer)| {
                 wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }
             }));
         let bindings = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
-            layout: &self.gpu.pipeline(kernel).get_bind_group_layout(0),
+            layout: &pipeline.get_bind_group_layout(0),
             entries: &entries,
         });
-        Ok(Dispatch { kernel, bindings, workgroups: workgroups.map(|count| count as u32), work })
+        Ok(Dispatch { pipeline, bindings, workgroups: workgroups.map(|count| count as u32), work })
     }
 }
 

@@ -23,28 +23,41 @@ pub(super) const RUN: usize = 256;
 /// A quad of so many units fills the 16 KiB that WebGPU promises a workgroup.
 pub(super) const RESIDENT_UNITS: usize = (16 << 10) / size_of::<Quad>();
 
-macro_rules! kernels {
-    ($($kernel:ident = $($file:literal)+,)*) => {
-        #[derive(Debug, Clone, Copy)]
-        pub(super) enum Kernel { $($kernel,)* }
-
-        /// Each kernel's files.
-        const SOURCES: &[&[&str]] =
-            &[$(&[$(include_str!(concat!("../../../shaders/", $file, ".wgsl"))),+],)*];
-    };
+/// Each has a file of its name.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Kernel {
+    /// Its workgroups have `room` for so many units.
+    Resident {
+        room: usize,
+    },
+    Advance,
+    Feedback,
+    Project,
+    Moments,
+    Losses,
+    Winners,
 }
-kernels! {
-    Resident = "common" "tape" "step" "resident",
-    Advance = "common" "tape" "step" "product" "advance",
-    Feedback = "common" "feedback",
-    Project = "common" "product" "project",
-    Moments = "common" "tape" "moments",
-    Losses = "common" "tape" "losses",
-    Winners = "winners",
+
+macro_rules! files {
+    ($($name:literal),*) => {
+        [$(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),*].concat()
+    };
 }
 
 impl Kernel {
-    pub(super) const COUNT: usize = SOURCES.len();
+    fn source(self) -> String {
+        match self {
+            Self::Resident { room } => {
+                format!("const ROOM = {room}u;") + &files!("common", "tape", "step", "resident")
+            }
+            Self::Advance => files!("common", "tape", "step", "product", "advance"),
+            Self::Feedback => files!("common", "feedback"),
+            Self::Project => files!("common", "product", "project"),
+            Self::Moments => files!("common", "tape", "moments"),
+            Self::Losses => files!("common", "tape", "losses"),
+            Self::Winners => files!("winners"),
+        }
+    }
 
     pub(super) fn compile(self, device: &wgpu::Device) -> wgpu::ComputePipeline {
         let list = |terms: [f32; 5]| terms.map(|term| format!("{term:e}f")).join(", ");
@@ -56,7 +69,6 @@ impl Kernel {
              const THREADS = {THREADS}u;
              const TILE = {TILE}u;
              const RUN = {RUN}u;
-             const RESIDENT_UNITS = {RESIDENT_UNITS}u;
              const FIXED_SCALE = {FIXED_SCALE}f;
              const TANH_LIMIT = {TANH_LIMIT}f;
              const TANH_NUMERATOR = array({});
@@ -64,7 +76,7 @@ impl Kernel {
              {}",
             list(TANH_NUMERATOR),
             list(TANH_DENOMINATOR),
-            SOURCES[self as usize].concat(),
+            self.source(),
         );
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let module = wgpu::ShaderModuleDescriptor { label: None, source };

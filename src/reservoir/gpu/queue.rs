@@ -60,8 +60,8 @@ impl<'a> Queue<'a> {
             }
         }
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        for Dispatch { kernel, bindings, workgroups: [x, y], .. } in dispatches {
-            pass.set_pipeline(self.gpu.pipeline(*kernel));
+        for Dispatch { pipeline, bindings, workgroups: [x, y], .. } in dispatches {
+            pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bindings, &[]);
             pass.dispatch_workgroups(*x, *y, 1);
         }

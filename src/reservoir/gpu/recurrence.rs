@@ -39,10 +39,9 @@ impl Recurrence {
             |slot, columns| [weights.leak.to_bits() as usize, weights.inputs(), slot, columns];
         let work = step_work(weights) * *quads as f64;
         if is_resident(weights) {
+            let kernel = Kernel::Resident { room: units.next_power_of_two().max(SIDE) };
             let (shape, work) = (shape(0, 0), work * *slots as f64);
-            return job
-                .bind(Kernel::Resident, &shape, &buffers, [*quads, 1], work)
-                .map(Self::Resident);
+            return job.bind(kernel, &shape, &buffers, [*quads, 1], work).map(Self::Resident);
         }
 
         let feedback = Feedback::new(history, weights)?;

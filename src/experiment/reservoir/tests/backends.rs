@@ -15,7 +15,7 @@ use crate::{
 
 pub(in crate::experiment) static GPU: LazyLock<Gpu> = LazyLock::new(open_gpu);
 
-fn open_gpu() -> Gpu {
+pub(super) fn open_gpu() -> Gpu {
     block_on(Gpu::open())
         .expect("these tests need a GPU or a software driver: `cargo xtask test` installs one")
 }

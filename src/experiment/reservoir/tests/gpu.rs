@@ -1,6 +1,6 @@
 //! How work is handed to the GPU: in how many pieces, shared by whom, and after what trial.
 
-use std::{sync::Arc, thread::sleep, time::Duration};
+use std::{collections::HashMap, sync::Arc, thread::sleep, time::Duration};
 
 use futures::{
     executor::block_on,
@@ -8,7 +8,7 @@ use futures::{
 };
 
 use super::{
-    backends::{GPU, measure, small},
+    backends::{GPU, measure, open_gpu, small},
     plain::text_weights,
 };
 use crate::{
@@ -30,7 +30,8 @@ use crate::{
         task::Job,
     },
     reservoir::{
-        Backend, Rollout, Segmentation, Step,
+        Backend, Rollout, Segmentation, Span, Step,
+        cpu::Cpu,
         gpu::{Counts, MAX_WORK, Meter, SharedGpu},
     },
     settings::{NetworkSettings, ReservoirSettings, Settings},
@@ -100,13 +101,41 @@ fn the_paper_s_run_takes_few_dispatches_and_readbacks_and_no_long_submission() {
     }
 }
 
-/// The GPU's sums against the CPU's integer sums of the very same states. The first reservoir has
-/// three rows of tiles and saturates, and the second is too large for a workgroup's memory.
+/// These take several units to an invocation, several tiles of units, and several of segments.
+#[test]
+fn larger_reservoirs_have_the_cpu_s_states() {
+    let corpus = Corpus::sample();
+    let text = corpus.splits([usize::MAX; 3]).train;
+    for (changes, count) in [
+        ("units=1024", 16),
+        ("units=1030&leak=0.5", 16),
+        ("units=70&attention-gain=1&quadratic-gain=1&blocks=2&variant=mean-field", 70),
+    ] {
+        let (weights, precision) = (&text_weights(&settings(changes)), Precision::Double);
+        let spans = (0..count).map(|index| Span { positions: 9 * index..9 * index + 3, trial: 0 });
+        let segments = &Segmentation::of(text.into(), spans.collect(), 4).whole();
+        let rollout = Rollout { weights, segments, precision, control: &Unattended };
+        let mut expected = HashMap::new();
+        let keep = |step: Step| _ = expected.insert((step.group, step.index), step.rows.to_vec());
+        block_on(Cpu.states(rollout, keep)).unwrap();
+        block_on(SharedGpu::new(GPU.clone()).states(rollout, |Step { group, index, rows }| {
+            for (found, expected) in rows.iter().zip(expected.remove(&(group, index)).unwrap()) {
+                let mut lanes = found.0.iter().zip(expected.0).take(segments.filled(group, index));
+                assert!(lanes.all(|(a, b)| (a - b).abs() < 1e-4), "{changes}: step {index}");
+            }
+        }))
+        .unwrap();
+        assert!(expected.is_empty());
+    }
+}
+
+/// The GPU's sums against the CPU's integer sums of the very same states. The second reservoir
+/// saturates, which gives the largest products.
 #[test]
 fn the_moments_are_exact_whatever_runs_beside_them() {
     let corpus = Corpus::sample();
     let text = corpus.splits([usize::MAX; 3]).train;
-    for (changes, characters) in [("units=150&input-scale=30", 1500), ("units=1030&fan-in=2", 37)] {
+    for (changes, characters) in [("units=150", 1500), ("units=20&input-scale=1000", 700)] {
         let (weights, gpu) = (text_weights(&settings(changes)), SharedGpu::new(GPU.clone()));
         let [segments, others] =
             [0..characters, 9..99].map(|range| Segmentation::new(text, range, 5).whole());
@@ -150,7 +179,7 @@ struct Dawdling;
 
 impl Control for Dawdling {
     fn check(&self) -> Result<()> {
-        sleep(Duration::from_millis(50));
+        sleep(Duration::from_millis(250));
         Ok(())
     }
 }
@@ -158,16 +187,18 @@ impl Control for Dawdling {
 #[test]
 fn a_trial_takes_the_faster_back_end() {
     let (corpus, weights) = (Corpus::sample(), &text_weights(&settings("units=16")).into());
-    let [fast, slow] = [0, 1].map(Duration::from_millis).map(Slowed);
+    let [fast, slow] = [0, 3].map(Duration::from_millis).map(Slowed);
     let tried = |gpu: Gpu, context| {
         let text = corpus.splits([30_000; 3]).train;
         let trial = Trial { weights, text, warm_up: 200, job: moments(vec![1]) };
         block_on(Placement { gpu: Some(gpu), reason: String::new() }.tried(trial, context)).unwrap()
     };
-    let on_gpu = tried(GPU.clone(), Context::new(&Unattended, &slow));
+    // The other tests keep the shared device busy.
+    let gpu = open_gpu();
+    let on_gpu = tried(gpu.clone(), Context::new(&Unattended, &slow));
     assert!(on_gpu.gpu.is_some() && on_gpu.reason.contains("beat the CPU"), "{on_gpu:?}");
-    let on_cpu = tried(GPU.clone(), Context::new(&Dawdling, &fast));
+    let on_cpu = tried(gpu.clone(), Context::new(&Dawdling, &fast));
     assert!(on_cpu.gpu.is_none() && on_cpu.reason.contains("beat the GPU"), "{on_cpu:?}");
-    let failed = tried(GPU.clone().with_buffer_limit(100), Context::new(&Unattended, &fast));
+    let failed = tried(gpu.with_buffer_limit(100), Context::new(&Unattended, &fast));
     assert!(failed.gpu.is_none() && failed.reason.contains("limit"), "{failed:?}");
 }
