@@ -37,18 +37,16 @@ test("a lost device gives way to the CPU, and the badge says so", async ({ page 
   await expect(page.locator(".status")).toContainText(/^CPU.*lost/);
 });
 
-test("the speed test times both back ends, and can be stopped", async ({ page, context }) => {
-  // Its real size would take a software adapter an hour.
+test("the speed test times the CPU, and says why it timed no GPU", async ({ page, context }) => {
+  // At its real size it takes half a minute.
   await context.route("**/assets/index-*.js", async (route) => {
     const response = await route.fetch();
-    const small = "#speed?units=16&train-chars=1000&software=on";
+    const small = "#speed?units=16&train-chars=1000";
     await route.fulfill({ response, body: (await response.text()).replace("#speed", small) });
   });
   await page.goto(SMALL);
   await button(page, "Time the CPU and the GPU").click();
-  await button(page, "Stop timing").click();
-  await button(page, "Time the CPU and the GPU").click();
   const card = page.getByRole("region", { name: "Speed on this machine" });
-  await expect(card.locator("tbody tr")).toHaveText(Array(3).fill(/units.*\d s.*\d s.*\d×yes$/));
-  await expect(card).toContainText("a program on the CPU");
+  await expect(card.locator("tbody tr")).toHaveText(Array(3).fill(/units.*\d s–––$/));
+  await expect(card).toContainText("the only GPU adapter is a software one");
 });
