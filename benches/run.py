@@ -20,7 +20,10 @@ BENCHMARKS = [
     "retrieval",
     "phi",
     "calibration",
+    "group",
+    "atoms",
     "transformer",
+    "python",
     "soak",
 ]
 

@@ -29,6 +29,7 @@ const ScoreboardView = later(
   async () => (await import("./scoreboard/ScoreboardView")).ScoreboardView,
 );
 const YourDataView = later(async () => (await import("./data/YourDataView")).YourDataView);
+const GroupView = later(async () => (await import("./group/GroupView")).GroupView);
 const PapersView = later(async () => (await import("./papers/PapersView")).PapersView);
 
 const SignalView = later(async () => (await import("./signal/SignalView")).SignalView);
@@ -37,12 +38,13 @@ const SignalView = later(async () => (await import("./signal/SignalView")).Signa
 const VIEWS: { command: string; label: string; View: FunctionComponent }[] = [
   { command: "reservoir", label: "Reservoir", View: ReservoirView },
   { command: "forecast", label: "Reservoir", View: SignalView },
+  { command: "phi", label: "Your data", View: YourDataView },
+  { command: "group", label: "Your data", View: GroupView },
+  { command: "iit", label: "Network", View: NetworkView },
   { command: "agent", label: "Agent", View: AgentView },
   { command: "adapt", label: "Agent", View: AdaptView },
-  { command: "iit", label: "Network", View: NetworkView },
-  { command: "phi", label: "Your data", View: YourDataView },
-  { command: "scoreboard", label: "Scoreboard", View: ScoreboardView },
   { command: "papers", label: "Papers", View: PapersView },
+  { command: "scoreboard", label: "Scoreboard", View: ScoreboardView },
 ];
 
 /** For each tab, the view that it leads to: the one that was open last. */

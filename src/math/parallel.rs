@@ -11,6 +11,7 @@ use std::{
 
 use rayon::prelude::*;
 
+use super::pool;
 use crate::{
     Control, Error, Result, Unattended,
     control::{Part, at_once},
@@ -20,6 +21,13 @@ use crate::{
 pub(crate) const HEARTBEAT: Duration = Duration::from_millis(50);
 /// Progress is added up in whole numbers, this many to an item.
 const TICKS: f64 = 1e9;
+/// In a batch. With fewer, the threads would often wait for its last item.
+const ITEMS_FOR_A_THREAD: usize = 4;
+
+/// How many items can be worked on at once.
+pub(crate) fn threads() -> usize {
+    if cfg!(target_family = "wasm") { 1 } else { pool::threads() }
+}
 
 /// `work` on each item, in parallel where there are threads. The results keep the items' order.
 pub(crate) fn in_parallel<I: Send, R: Send>(
@@ -30,7 +38,7 @@ pub(crate) fn in_parallel<I: Send, R: Send>(
         return items.into_iter().map(work).collect();
     }
     let items: Vec<I> = items.into_iter().collect();
-    items.into_par_iter().with_max_len(1).map(work).collect()
+    pool::install(|| items.into_par_iter().with_max_len(1).map(work).collect())
 }
 
 /// [`in_parallel`] as a stage of a run, which can be stopped between items.
@@ -67,12 +75,28 @@ pub(crate) async fn in_long_stage<I: Send, R: Send>(
         }
         Ok(results)
     } else if rayon::current_thread_index().is_some() {
-        // One of the pool's own threads cannot sit and watch: it may be the only one.
-        in_parallel(items, |item| at_once(work(item, &Unattended))).into_iter().collect()
+        in_batches(control, items, |item| at_once(work(item, &Unattended)))
     } else {
         watched(control, stage, items, |item, own| at_once(work(item, own)))
     };
     results.inspect(|_| control.progress(stage, 1.0))
+}
+
+/// One of the pool's own threads cannot sit and watch: it may be the only one. It works with the
+/// others, and asks between batches whether to go on.
+fn in_batches<I: Send, R: Send>(
+    control: &dyn Control,
+    items: Vec<I>,
+    work: impl Fn(I) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let (mut items, mut results) = (items.into_iter(), Vec::new());
+    while items.len() > 0 {
+        control.check()?;
+        for result in in_parallel(items.by_ref().take(ITEMS_FOR_A_THREAD * threads()), &work) {
+            results.push(result?);
+        }
+    }
+    Ok(results)
 }
 
 /// The pool does the work, while this thread speaks with the control.
@@ -89,7 +113,7 @@ fn watched<I: Send, R: Send>(
         own.check().and_then(|()| work(item, &own)).inspect(|_| own.progress(stage, 1.0))
     };
     let (working, ended) = mpsc::channel::<()>();
-    rayon::in_place_scope(|scope| {
+    pool::in_place_scope(|scope| {
         scope.spawn(|_| {
             let _until_the_end = working;
             results = in_parallel(items, one);

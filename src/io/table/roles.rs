@@ -12,7 +12,7 @@ use crate::{
     settings::{Gaps, ReadingSettings, Switch},
 };
 
-const MAX_VARIABLES: usize = 256;
+const MAX_VARIABLES: usize = 1024;
 
 /// Columns by their places, from 0.
 #[derive(Debug, Clone, PartialEq)]
@@ -144,6 +144,7 @@ impl Casting {
         let others = self
             .roles
             .others()
+            .filter(|&(_, column)| !(frame.is_condition_added && frame.condition == Some(column)))
             .map(|(role, column)| format!("the {role} in {}", frame.describe(column)));
         let others = Vec::from_iter(others).join(", ");
         let mut notes =

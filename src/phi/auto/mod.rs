@@ -1,11 +1,13 @@
 //! Auto-Φ: the share of a sliding window's covariance that its top eigen-directions leave out.
 //!
 //! `Φ̂ = ‖R‖ / (‖Σ‖ + 1e-9)` in Frobenius norms, R being Σ less its `rank` largest directions. It is
-//! a statistic of one covariance matrix: high when the state wanders in many directions.
+//! a statistic of one covariance matrix: high when the state wanders in many directions. It is
+//! from the RIIU's paper, arXiv 2506.13825.
 
 mod secular;
 mod side_by_side;
 mod spectrum;
+mod window;
 
 use std::collections::VecDeque;
 
@@ -15,6 +17,7 @@ use ndarray::{Array1, AsArray};
 use crate::math::statistics::argsort;
 pub(crate) use side_by_side::{Readings, SideBySide};
 use spectrum::{Change, Spectrum};
+pub use window::of_window;
 
 /// Keeps the quotient finite for a window that does not vary.
 const EPSILON: f64 = 1e-9;
