@@ -94,8 +94,8 @@ def reservoir(
         normalize: Search by Φ for each dimension of the smaller part. Raw Φ favours a lopsided cut.
         phi_dimensions: Dimensions that the state is projected to for Φ. With 0 they are half the
             units, and at most 100. It is a whole number from 0 to 128.
-        backend: Where to compute. With auto, a real GPU is taken for jobs that gain from it. It is
-            one of auto, cpu, gpu.
+        backend: Where to compute. With auto, a large job takes the GPU if that wins a short trial.
+            It is one of auto, cpu, gpu.
         lambda_: Ridge penalty of the next-character readout, added to the summed Gram matrix. It is
             a number from 0 to 1000000000.
         measure: What to measure: next-character prediction, decode depth, the Φ paper's proxy,
@@ -245,8 +245,8 @@ def forecast(
         normalize: Search by Φ for each dimension of the smaller part. Raw Φ favours a lopsided cut.
         phi_dimensions: Dimensions that the state is projected to for Φ. With 0 they are half the
             units, and at most 100. It is a whole number from 0 to 128.
-        backend: Where to compute. With auto, a real GPU is taken for jobs that gain from it. It is
-            one of auto, cpu, gpu.
+        backend: Where to compute. With auto, a large job takes the GPU if that wins a short trial.
+            It is one of auto, cpu, gpu.
         signal_hash: Refuse a table whose hash does not begin like this. Results and links carry it.
         target: The columns to forecast, such as x,z. By default, all of them.
         inputs: The columns that the reservoir reads. By default, all of them.
@@ -861,6 +861,29 @@ def calibrate(
             whole number from 1 to 1,000.
         rank: Principal directions that Auto-Φ leaves out. It is a whole number from 1 to 2.
         seed: Seed of the networks and their noise. It is a whole number from 0 to 4,294,967,295.
+        threads: Threads to use. With 0 it is one for each core. The result does not depend on it.
+        progress: Is called now and then with a stage's name and the share of it that is done.
+
+    Raises:
+        ValueError: If a setting or an input is refused.
+    """
+
+def speed(
+    *,
+    units: int = 1024,
+    train_chars: int = 300000,
+    software: bool | Literal["off", "on"] = False,
+    threads: int = 0,
+    progress: Callable[[str, float], object] | None = None,
+) -> Result:
+    r"""Time this machine's CPU beside its GPU, and check that they agree.
+
+    Args:
+        units: Units of the larger reservoirs. The smaller one has a quarter as many. It is a whole
+            number from 16 to 4,096.
+        train_chars: Characters to fit on. A quarter as many are then scored. It is a whole number
+            from 1,000 to 20,000,000.
+        software: Whether to time a GPU that is only a program on the CPU, which is very slow.
         threads: Threads to use. With 0 it is one for each core. The result does not depend on it.
         progress: Is called now and then with a stage's name and the share of it that is done.
 

@@ -56,7 +56,12 @@ def leaves(value, path=""):
     }
 
 
-@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_speed_times_the_cpu():
+    assert phiscope.speed(units=16, train_chars=1000).metrics["plain_cpu_seconds"] > 0
+
+
+# Times are never the same twice.
+@pytest.mark.parametrize("name", [name for name in EXPERIMENTS if name != "speed"])
 def test_every_experiment(name, tmp_path):
     settings, arrays = CASES[name]
     files, words = {}, [f"--{key}={value}" for key, value in settings.items()]
