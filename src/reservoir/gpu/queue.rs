@@ -79,8 +79,12 @@ impl<'a> Queue<'a> {
             self.finished += older;
             let last = self.unfinished.drain(..older).next_back().expect("there are several");
             last.finish(self.gpu).await?;
+            // Only after a wait is it known whether a fault came of a lost device.
+            if self.gpu.has_failed() {
+                return Err(self.gpu.failure());
+            }
         }
-        if self.gpu.has_failed() { Err(self.gpu.failure()) } else { Ok(()) }
+        Ok(())
     }
 
     /// Queues a copy of some `pieces` of a buffer, end to end, from byte `at` of `staging`.
