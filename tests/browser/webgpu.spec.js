@@ -1,5 +1,5 @@
 import { withWebGpu } from "./chromium.js";
-import { expect, labWorker, phiscope, result, slider, test } from "./support.js";
+import { button, expect, labWorker, phiscope, result, slider, test } from "./support.js";
 
 test.use({ launchOptions: withWebGpu });
 
@@ -35,4 +35,18 @@ test("a lost device gives way to the CPU, and the badge says so", async ({ page 
   await slider(page, "rho").press("ArrowLeft");
   expect((await result(page)).metrics.phi_bits).toBeGreaterThan(0);
   await expect(page.locator(".status")).toContainText(/^CPU.*lost/);
+});
+
+test("the speed test times the CPU, and says why it timed no GPU", async ({ page, context }) => {
+  // At its real size it takes half a minute.
+  await context.route("**/assets/index-*.js", async (route) => {
+    const response = await route.fetch();
+    const small = "#speed?units=16&train-chars=1000";
+    await route.fulfill({ response, body: (await response.text()).replace("#speed", small) });
+  });
+  await page.goto(SMALL);
+  await button(page, "Time the CPU and the GPU").click();
+  const card = page.getByRole("region", { name: "Speed on this machine" });
+  await expect(card.locator("tbody tr")).toHaveText(Array(3).fill(/units.*\d s–––$/));
+  await expect(card).toContainText("the only GPU adapter is a software one");
 });
