@@ -20,7 +20,7 @@ pub(super) fn grouped(parser: Command) -> Command {
     let others = Vec::from_iter(
         parser.get_subcommands().map(Command::get_name).filter(|name| !is_named(name)),
     );
-    let mut groups = String::new();
+    let (style, mut groups) = (parser.get_styles().get_header(), String::new());
     for (heading, names) in HEADINGS {
         let entry = |name: &&str| {
             let about = parser.find_subcommand(name).expect("it is a command").get_about();
@@ -28,11 +28,11 @@ pub(super) fn grouped(parser: Command) -> Command {
         };
         let entries = if names.is_empty() { &others } else { names }.iter().map(entry);
         let list = Command::new("").help_template("{subcommands}").disable_help_subcommand(true);
-        let style = parser.get_styles().get_header();
         groups += &format!(
             "{style}{heading}:{style:#}\n{}\n",
             list.subcommands(entries).render_help().ansi()
         );
     }
+    groups += &format!("{style}Options:{style:#}\n");
     parser.help_template(format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}{{options}}"))
 }

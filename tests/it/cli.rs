@@ -13,8 +13,7 @@ const SAMPLE: &str = include_str!("../../src/io/corpus/sample.txt");
 fn runs_with_no_flags_and_prints_a_table() {
     let run = phiscope(tempdir().unwrap().path(), "reservoir");
     assert_eq!(run.code, Some(0), "{}", run.stderr);
-    for label in ["Φ", "Ridge, validation", "Ridge, test", "Decode depth", "sample", "On the CPU"]
-    {
+    for label in ["Φ", "Ridge, validation", "Ridge, test", "Decode depth", "sample"] {
         assert!(run.stdout.contains(label), "{}", run.stdout);
     }
 }

@@ -46,7 +46,7 @@ fn phi_and_memory_fall_as_the_quadratic_gain_rises() {
 #[test]
 fn the_proxys_blind_spots_are_noted_where_they_apply() {
     let plain = on_sample("measure=phi");
-    assert_eq!(plain.notes.iter().map(|note| &*note.topic).collect::<Vec<_>>(), ["backend"]);
+    assert_eq!(plain.notes, []);
     let weak = on_sample("measure=phi&rho=0.1");
     assert!(
         weak.number("phi_bits").unwrap() > plain.number("phi_bits").unwrap()

@@ -42,7 +42,6 @@ fn of_cell(runs: &[Run], cell: Cell) -> Vec<&Run> {
 
 impl Outcome for Findings {
     fn describe(&self, sheet: &mut Sheet) {
-        sheet.backend(false, "A network this small has nothing to gain from a GPU.");
         for tally in &self.tallies {
             let is_race = self.settings.cells().len() > 1;
             let prefix = if is_race { tally.cell.prefix() } else { String::new() };

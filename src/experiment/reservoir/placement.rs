@@ -13,8 +13,9 @@ use crate::{
 /// Under this many multiplications, the CPU is done about as soon as a GPU is ready.
 const WORTH_A_GPU: f64 = if cfg!(target_family = "wasm") { 2e10 } else { 1e11 };
 
-/// The GPU if the run is to use it, and the reason either way.
-#[derive(Debug, Clone)]
+/// The GPU if the run is to use it, and the reason either way. A run that had no use for a GPU
+/// gives no reason.
+#[derive(Debug, Clone, Default)]
 pub(in crate::experiment) struct Placement {
     pub gpu: Option<Gpu>,
     pub reason: String,
@@ -27,12 +28,8 @@ impl Placement {
         work: f64,
     ) -> Self {
         match choice {
-            BackendChoice::Cpu => {
-                return Self { gpu: None, reason: "On the CPU, as asked.".into() };
-            }
-            BackendChoice::Auto if work < WORTH_A_GPU => {
-                return Self::cpu("the job is too small to gain from a GPU");
-            }
+            BackendChoice::Cpu => return Self::default(),
+            BackendChoice::Auto if work < WORTH_A_GPU => return Self::default(),
             _ => {}
         }
         match host.gpu().await {
@@ -67,7 +64,9 @@ impl Placement {
     }
 
     pub(in crate::experiment) fn describe(&self, sheet: &mut Sheet) {
-        sheet.backend(self.gpu.is_some(), &self.reason);
+        if !self.reason.is_empty() {
+            sheet.backend(self.gpu.is_some(), &self.reason);
+        }
     }
 
     pub(in crate::experiment) fn cpu(cause: impl Display) -> Self {

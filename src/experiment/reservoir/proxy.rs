@@ -266,8 +266,7 @@ fn blind_spots(settings: &NetworkSettings, phi: &Details, tape: Tape) -> Vec<Not
     }
     note(
         settings.attention_gain > 0.0 && matches!(tape, Tape::Text(_)),
-        "At gain 1 and 1,024 units the attention term's standard deviation is 0.35 here and 0.20 \
-         in the Φ paper. Its effect on Φ agrees.",
+        "The attention term is stronger here than in the Φ paper at the same gain. Its effect on Φ agrees.",
     );
     notes
 }

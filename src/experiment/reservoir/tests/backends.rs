@@ -61,7 +61,7 @@ fn assert_near_plain(settings: &ReservoirSettings, report: &Report) {
 }
 
 fn backend_note(report: &Report) -> &str {
-    &report.notes.iter().find(|note| note.topic == "backend").unwrap().text
+    report.notes.iter().find(|note| note.topic == "backend").map_or("", |note| &note.text)
 }
 
 macro_rules! on_each_backend {
@@ -213,7 +213,8 @@ fn what_the_gpu_cannot_do_goes_to_the_cpu_and_says_why() {
 
 #[test]
 fn auto_tries_only_real_hardware_and_only_for_a_big_job() {
-    assert!(backend_note(&measure(&small(""), Ok(GPU.clone()))).contains("too small"));
+    let little = measure(&small(""), Ok(GPU.clone()));
+    assert_eq!((&*little.backend, backend_note(&little)), ("cpu", ""));
     let big = measure(
         &settings("units=2304&measure=ridge&valid-chars=1000&test-chars=0"),
         Ok(GPU.clone()),
