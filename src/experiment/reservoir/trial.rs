@@ -30,13 +30,13 @@ impl Trial<'_> {
         let stage = "trying the CPU and the GPU";
         let control = &Part { whole: context.control, stage, shares: 0.0..0.0 };
         let context = Context { control, ..context };
-        Ok(self.seconds(Some(gpu.clone()), context).await? < self.seconds(None, context).await?)
+        Ok(self.seconds(Some(gpu), context).await? < self.seconds(None, context).await?)
     }
 
     /// How long the whole job would take. The trial has as many segments side by side as the job,
     /// since a back end's speed depends on that.
-    async fn seconds(&self, gpu: Option<Gpu>, context: Context<'_>) -> Result<f64> {
-        let runner = |warm_up| Runner::new(context, self.weights.clone(), warm_up, gpu.clone());
+    async fn seconds(&self, gpu: Option<&Gpu>, context: Context<'_>) -> Result<f64> {
+        let runner = |warm_up| Runner::new(context, self.weights.clone(), warm_up, gpu.cloned());
         let whole = Segmentation::new(self.text, 0..self.text.len(), self.warm_up);
         let segments = whole.count().min(runner(self.warm_up).groups_side_by_side(&whole) * LANES);
         let time = async |warm_up: usize, length: usize| {
