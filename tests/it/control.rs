@@ -49,10 +49,13 @@ fn run(link: &str, input: Option<&[u8]>, control: &dyn Control) -> Result<()> {
 #[test]
 fn a_long_run_of_each_experiment_tells_how_far_it_is_and_stops() {
     let wide = csv("", &rows(&planted(&[true; 96], 1.0, 0.1, 0), 3000, 0), |_| String::new());
+    let crowd = format!("#group?data={}", ["simulated-eeg"; 1000].join("%0A"));
     let runs = [
         ("#reservoir?units=1024&backend=cpu&measure=logistic&epochs=1000&patience=1000", None),
         ("#forecast?units=2048&steps=1000000", None),
         ("#phi?data=wide&lags=64", Some(wide.as_bytes())),
+        (&crowd, None),
+        ("#atoms?data=wide", Some(wide.as_bytes())),
         ("#agent?episodes=100000&seeds=4", None),
         ("#adapt?updates=1000000", None),
         (
