@@ -118,7 +118,9 @@ test("the CSV keeps the conditions' cuts apart, and has the notes", async ({ pag
 });
 
 test("every note of a report is on the page", async ({ page }) => {
-  await page.goto("#reservoir?units=32&rho=0.1&blocks=4&measure=ridge,depth,phi,retrieval");
+  await page.goto(
+    "#reservoir?units=32&rho=0.1&blocks=4&measure=ridge,depth,phi,retrieval&backend=gpu",
+  );
   await choose(page, saved("again.txt", novel(500).repeat(80)));
   await expect(button(page, "Stop")).toBeDisabled();
   const { notes } = await result(page);

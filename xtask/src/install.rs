@@ -1,4 +1,5 @@
-//! Installs the crate, the npm package and the Python package in each of the ways that users do, outside the checkout.
+//! Installs the crate, the Python package and the npm package in each of the ways that users do,
+//! outside the checkout.
 
 use std::path::Path;
 
@@ -9,9 +10,11 @@ use xshell::{Shell, cmd};
 use crate::python;
 
 /// Small runs of every command that needs no file and no network.
-const COMMANDS: [&str; 11] = [
+const COMMANDS: [&str; 13] = [
     "reservoir",
     "phi pair",
+    "phi pair pair --paired a,b",
+    "atoms pair",
     "proxies --systems 5",
     "agent --episodes 5",
     "adapt --model practised",
@@ -40,8 +43,6 @@ pub fn check(shell: &Shell) -> Result<()> {
     let name = format!("phiscope-{}", id.rsplit(['#', '@']).next().context("it has no version")?);
     let packaged = target.join(format!("package/{name}.crate"));
     cmd!(shell, "tar -xzf {packaged} -C {away}").run()?;
-    let npm = which("npm")?;
-    cmd!(shell, "{npm} pack --silent --pack-destination {away}").run()?;
 
     let (wheel, _) = python::wheel(shell, &[])?;
     let tested = away.join("for-tests");
@@ -51,13 +52,17 @@ pub fn check(shell: &Shell) -> Result<()> {
     let unpacked = away.join(&name).display().to_string();
     command_line(shell, &away.join("from-crate"), &["--path", &unpacked])?;
     command_line(shell, &away.join("from-git"), &["--git", &git, "phiscope"])?;
-    package(shell, &away.join("from-tarball"), &format!("{unpacked}.tgz"), &clone)?;
-    package(shell, &away.join("from-npm-git"), &format!("git+{git}"), &clone)?;
     with_pip(shell, &away.join("from-wheel"), &wheel.display().to_string())?;
     with_pip(shell, &away.join("from-pip-git"), &format!("git+{git}"))?;
     // The other tests compare it with what a checkout has built.
     let tests = clone.join("bindings/python/tests");
     cmd!(shell, "{tested} -P -m pytest {tests} -m 'not in_checkout'").run()?;
+
+    shell.change_dir(&clone);
+    let npm = which("npm")?;
+    cmd!(shell, "{npm} pack --silent --pack-destination {away}").run()?;
+    package(shell, &away.join("from-tarball"), &format!("{unpacked}.tgz"), &clone)?;
+    package(shell, &away.join("from-npm-git"), &format!("git+{git}"), &clone)?;
     println!("All six installations work.");
     Ok(())
 }
