@@ -8,6 +8,7 @@ const SMALL = "#reservoir?units=24&train-chars=3000&valid-chars=2000&test-chars=
 
 for (const variant of ["", "attention-gain=1&quadratic-gain=0.5&blocks=4&variant=mean-field"]) {
   test(`WebGPU agrees with the CPU ${variant}`, async ({ page }) => {
+    test.slow();
     await page.goto(`${SMALL}&${variant}&backend=gpu`);
     const gpu = await result(page);
     await expect(page.locator(".status")).toContainText(/^GPU.*software/);

@@ -69,7 +69,9 @@ fn rust(shell: &Shell) -> Result<()> {
         "cargo clippy --release {FOR_TESTS} --no-default-features --features=cli -- -D warnings"
     )
     .run()?;
-    cmd!(shell, "cargo doc --release {FOR_TESTS} --lib --no-deps")
+    // With the tests' features, it finds the dependencies already checked.
+    let features = "--features=phiscope-python/as-tested";
+    cmd!(shell, "cargo doc --release {FOR_TESTS} {native...} {features} --lib --no-deps")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;
     Ok(cmd!(shell, "cargo clippy --package xtask -- -D warnings").run()?)
