@@ -27,16 +27,19 @@ class Result:
     """
 
     def __init__(
-        self, found: str, packed: list[tuple[str, bytes, list[int]]], model: bytes | None
+        self, found: str, packed: list[list[tuple[str, bytes, list[int]]]], model: bytes | None
     ) -> None:
         report, link, lines, table, predictions = json.loads(found)
-        # Its series of real numbers are null, and come packed.
+        # Its series and columns of real numbers are null, and come packed.
         self._report: dict[str, Any] = report
-        self._packed = {name: np.frombuffer(data).reshape(shape) for name, data, shape in packed}
+        self._packed, columns = (
+            {name: np.frombuffer(data).reshape(shape) for name, data, shape in own}
+            for own in packed
+        )
         self.link: str = link
         self.model = model
         self._lines: list[list[str]] = lines
-        self._table: list[list[Any]] | None = table
+        self._table: dict[str, Any] = table | columns
         self._predictions: str | None = predictions
 
     @cached_property
@@ -89,7 +92,7 @@ class Result:
         return page + self.link
 
     def to_frame(self, series: str | None = None) -> Any:
-        """A pandas DataFrame: a group's row for each recording and condition, or else one row.
+        """A pandas DataFrame: the rows that `--csv` writes, or else one row of the metrics.
 
         With `series`, such as "lag" or "condition", it has the series whose names begin so.
         """
@@ -105,9 +108,7 @@ class Result:
                 there = ", ".join(self.series) or "none"
                 raise ValueError(f"no series begins with {series!r}; there are: {there}")
             return pandas.DataFrame({name: pandas.Series(own) for name, own in chosen.items()})
-        if self._table is not None:
-            return pandas.DataFrame(self._table[1:], columns=self._table[0])
-        return pandas.DataFrame([self.metrics])
+        return pandas.DataFrame(self._table or [self.metrics])
 
     def __getattr__(self, name: str) -> Any:
         # While it is being unpickled, it has no report yet.

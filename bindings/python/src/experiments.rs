@@ -14,7 +14,7 @@ use serde_json::json;
 
 use crate::{
     inputs::{Given, Inputs},
-    series::{Packed, pack},
+    series::{Packed, by_columns, pack},
     waiting::{Watching, wait_for},
 };
 
@@ -49,23 +49,25 @@ pub struct Request {
     keeps_predictions: bool,
 }
 
-/// What it found as JSON, its series of real numbers, and the model's file if that was asked for.
+/// What it found as JSON, the real numbers of its series and of its table's columns, and the model's
+/// file if that was asked for.
 #[pyfunction]
 pub fn run(
     py: Python,
     request: Request,
     watching: Watching,
-) -> PyResult<(String, Vec<Packed>, Option<Vec<u8>>)> {
+) -> PyResult<(String, [Vec<Packed>; 2], Option<Vec<u8>>)> {
     wait_for(py, watching, request, |request, control| {
         let mut completed = complete(request, control)?;
-        let series = pack(&mut completed.report.series);
+        let mut table = by_columns(completed.outcome.table().unwrap_or_default());
+        let packed = [pack(&mut completed.report.series), pack(&mut table)];
         let Completed { report, summary, outcome } = &*completed;
         let lines = Vec::from_iter(summary.iter().map(|line| [&line.label, &line.text]));
         let predictions = request.keeps_predictions.then(|| outcome.predictions());
-        let found = (report, report.link().to_string(), lines, outcome.table(), predictions);
+        let found = (report, report.link().to_string(), lines, table, predictions);
         let model = request.keeps_model.then(|| completed.archive()).flatten();
         let json = serde_json::to_string(&found).expect("it is plain data");
-        Ok((json, series, model.map(|archive| archive.to_bytes())))
+        Ok((json, packed, model.map(|archive| archive.to_bytes())))
     })
 }
 

@@ -17,6 +17,15 @@ pub fn pack(series: &mut Map<String, Value>) -> Vec<Packed> {
     series.iter_mut().filter_map(packed).collect()
 }
 
+/// A table's columns, by the names in its first row.
+pub fn by_columns(mut rows: Vec<Vec<Value>>) -> Map<String, Value> {
+    let Some((header, rows)) = rows.split_first_mut() else { return Map::new() };
+    let column = |(place, name): (usize, &str)| {
+        (name.into(), rows.iter_mut().map(|row| row[place].take()).collect())
+    };
+    header.iter().filter_map(Value::as_str).enumerate().map(column).collect()
+}
+
 fn numbers_of(items: &[Value]) -> Option<(Vec<f64>, Vec<usize>)> {
     let number = |cell: &Value| match cell {
         Value::Null => Some(f64::NAN),

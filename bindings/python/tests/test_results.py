@@ -59,3 +59,12 @@ def test_a_model_and_its_predictions_can_be_kept():
     assert result.predictions["row"][-1] == 1005
     assert np.isnan(result.predictions["1"][-1])
     assert result.predictions["1 forecast"][-1] == pytest.approx(np.sin(1004 / 5), abs=0.01)
+
+
+def test_the_atoms_frame_has_a_row_for_each_pair_and_can_be_changed():
+    result = phiscope.atoms("simulated-eeg")
+    frame = result.to_frame()
+    assert list(frame.iloc[1, :2]) == ["F3", "C3"] and frame.shape == (28, 21)
+    assert list(frame["sts_bits"]) == list(result.pair_sts_bits)
+    frame.loc[0, "sts_bits"] = 0.0
+    assert result.to_frame().loc[0, "sts_bits"] == result.pair_sts_bits[0]
