@@ -51,12 +51,10 @@ pub struct Request {
 
 /// What it found as JSON, the real numbers of its series and of its table's columns, and the model's
 /// file if that was asked for.
+type Found = (String, [Vec<Packed>; 2], Option<Vec<u8>>);
+
 #[pyfunction]
-pub fn run(
-    py: Python,
-    request: Request,
-    watching: Watching,
-) -> PyResult<(String, [Vec<Packed>; 2], Option<Vec<u8>>)> {
+pub fn run(py: Python, request: Request, watching: Watching) -> PyResult<Found> {
     wait_for(py, watching, request, |request, control| {
         let mut completed = complete(request, control)?;
         let mut table = by_columns(completed.outcome.table().unwrap_or_default());
