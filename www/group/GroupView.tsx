@@ -4,7 +4,7 @@ import { Layout } from "../ui/Layout";
 import { Notes } from "../ui/Notes";
 import { Comparison } from "./Comparison";
 import { GroupControls } from "./GroupControls";
-import { Rows } from "./Rows";
+import { RowTable } from "./RowTable";
 import { Subjects } from "./Subjects";
 import { theGroup } from "./session";
 import "../styles/data.css";
@@ -58,7 +58,7 @@ export function GroupView(): JSX.Element {
             pinned={session.pinned.value?.report}
           />
           <Notes report={report} />
-          <Rows report={report} />
+          <RowTable report={report} />
         </>
       )}
     </Layout>

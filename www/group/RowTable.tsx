@@ -5,7 +5,7 @@ import { Table } from "../ui/Table";
 import { type Row, rowsOf } from "./rows";
 
 /** Every file's every condition. */
-export function Rows({ report }: { report: Report }): JSX.Element {
+export function RowTable({ report }: { report: Report }): JSX.Element {
   const hasAtoms = report.settings.atoms === "on";
   const cells = (row: Row): (JSX.Element | string)[] => [
     row.file,
