@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import type { Report } from "../../pkg/phiscope";
 import { numberIn, reasonOf, said, valueIn } from "../ui/Figure";
 import { bits } from "../ui/measures";
@@ -7,31 +7,54 @@ interface Props {
   report: Report;
 }
 
-/** Whether the parts act on each other, in the core's own words, and the two tests behind that. */
-export function Verdict({ report }: Props): JSX.Element {
+interface CardProps extends Props {
+  title: string;
+  width: "double" | "wide";
+  /** Each case that was tested, with its p-value's metric. */
+  tests: [string, string][];
+  help: string;
+}
+
+/** A verdict in the core's own words, and the two tests behind it. */
+export function VerdictCard({ report, title, width, tests, help }: CardProps): JSX.Element {
   const { verdict, verdict_sentence: sentence } = report.metrics;
   return (
-    <section class="card verdict double">
-      <h2>Verdict</h2>
+    <section class={`card verdict ${width}`}>
+      <h2>{title}</h2>
       <p class="value">
         <strong class="words">{verdict ?? "no verdict"}</strong>
       </p>
-      <p>{sentence ?? `Why: ${reasonOf(valueIn(report, "phi_p_value"))}.`}</p>
+      <p>{sentence ?? `Why: ${reasonOf(valueIn(report, "verdict"))}.`}</p>
       {verdict && (
         <>
           <dl class="facts">
-            <dt>If no part acted on another</dt>
-            <dd>{chance(report, "phi_p_value")}</dd>
-            <dt>If the sensors only mixed independent sources</dt>
-            <dd>{chance(report, "mixing_p_value")}</dd>
+            {tests.map(([tested, metric]) => (
+              <Fragment key={metric}>
+                <dt>{tested}</dt>
+                <dd>{chance(report, metric)}</dd>
+              </Fragment>
+            ))}
           </dl>
-          <p class="help">
-            Each p-value is how often data like these would arise in that case. At 0.05 or less, the
-            case is ruled out.
-          </p>
+          <p class="help">{help} At 0.05 or less, the case is ruled out.</p>
         </>
       )}
     </section>
+  );
+}
+
+/** Whether the parts act on each other. */
+export function Verdict({ report }: Props): JSX.Element {
+  return (
+    <VerdictCard
+      report={report}
+      title="Verdict"
+      width="double"
+      tests={[
+        ["If no part acted on another", "phi_p_value"],
+        ["If the sensors only mixed independent sources", "mixing_p_value"],
+      ]}
+      help="Each p-value is how often data like these would arise in that case."
+    />
   );
 }
 
@@ -64,7 +87,7 @@ export function Complex({ report }: Props): JSX.Element {
   );
 }
 
-export function chance(report: Report, metric: string): string {
+function chance(report: Report, metric: string): string {
   const value = numberIn(report, metric) ?? Number.NaN;
   return value < 0.001 ? "p < 0.001" : `p = ${value.toFixed(3)}`;
 }

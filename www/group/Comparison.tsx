@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Report } from "../../pkg/phiscope";
-import { chance } from "../data/Verdict";
-import { Figure, reasonOf, said, valueIn, written } from "../ui/Figure";
+import { VerdictCard } from "../data/Verdict";
+import { Figure, said, valueIn, written } from "../ui/Figure";
 
 const DIGITS = 4;
 
@@ -13,7 +13,7 @@ interface Props {
 
 /** The group's difference between two conditions, and what could explain it. */
 export function Comparison({ report, caveat, pinned }: Props): JSX.Element {
-  const { verdict, verdict_sentence: sentence, paired_subjects: count } = report.metrics;
+  const { paired_subjects: count } = report.metrics;
   const difference = report.figures.difference_bits;
   if (!difference) {
     return (
@@ -41,27 +41,16 @@ export function Comparison({ report, caveat, pinned }: Props): JSX.Element {
         caveat={caveat}
         pinned={valueIn(pinned, "difference_bits")}
       />
-      <section class="card verdict wide">
-        <h2>Verdict on the difference</h2>
-        <p class="value">
-          <strong class="words">{verdict ?? "no verdict"}</strong>
-        </p>
-        <p>{sentence ?? `Why: ${reasonOf(valueIn(report, "verdict"))}.`}</p>
-        {verdict && (
-          <>
-            <dl class="facts">
-              <dt>If the two conditions were alike</dt>
-              <dd>{chance(report, "difference_p_value")}</dd>
-              <dt>If only independent sources changed, which the sensors mix</dt>
-              <dd>{chance(report, "mixing_p_value")}</dd>
-            </dl>
-            <p class="help">
-              Each p-value is how often a group like this would arise in that case, found by
-              swapping the conditions of some subjects. At 0.05 or less, the case is ruled out.
-            </p>
-          </>
-        )}
-      </section>
+      <VerdictCard
+        report={report}
+        title="Verdict on the difference"
+        width="wide"
+        tests={[
+          ["If the two conditions were alike", "difference_p_value"],
+          ["If only independent sources changed, which the sensors mix", "mixing_p_value"],
+        ]}
+        help="Each p-value is how often a group like this would arise in that case, found by swapping the conditions of some subjects."
+      />
     </>
   );
 }
