@@ -55,7 +55,7 @@ pub(super) struct Marks {
 
 impl Outcome for Findings {
     fn describe(&self, sheet: &mut Sheet) {
-        sheet.note(Note::new("world", "This world is phiscope's own, and not the RIIU paper's. There an agent repairs by changing its weights, and here they are frozen."));
+        sheet.note(Note::new("world", "This world is phiscope's own, and not the RIIU paper's. In the paper an agent recovers by changing its weights, but here they are frozen."));
         sheet.line(
             "Fault",
             format!("{}, after {} steps", self.settings.fault.label(), Examination::FAULT_STEP),
@@ -66,7 +66,7 @@ impl Outcome for Findings {
                 .filter(|&lesion| pupil.cell.has_phi() && lesion != Lesion::None);
             let about =
                 parameters.map(|count| format!("{} parameters", grouped(count))).into_iter();
-            let about = about.chain(lesion.map(|lesion| format!("silenced: {lesion}")));
+            let about = about.chain(lesion.map(|lesion| format!("with its {lesion} signal silenced")));
             sheet.line(pupil.cell.label(), Vec::from_iter(about).join("; "));
             let prefix = if self.pupils.len() > 1 { pupil.cell.prefix() } else { String::new() };
             sheet.section(&prefix, pupil.cell.label(), |sheet| {
@@ -138,7 +138,7 @@ impl Marks {
             let [before, last, repair] = figures(seen);
             sheet.line(
                 &label,
-                format!("useful {before} before and {last} at the end; repair: {repair}"),
+                format!("useful moves: {before} before the fault, {last} at the end; repair: {repair}"),
             );
             for (metric, figure) in
                 [("useful_before", before), ("useful_final", last), ("repair_steps", repair)]
@@ -179,9 +179,9 @@ fn describe_response(response: &Response, name: &str, label: &str, unit: Unit, s
     let suffix = if unit == Unit::Percent { "_percent" } else { "" };
     sheet.show(&format!("{name}{suffix}"), &figure("before the fault", unit, &response.before));
     sheet.show(&format!("{name}_after{suffix}"), &figure("just after it", unit, &response.after));
-    let change = figure("after the fault, less that of unharmed lives", unit, &response.change);
+    let change = figure("after the fault, minus that of unharmed lives", unit, &response.change);
     sheet.record(&format!("{name}_change{suffix}"), &change);
     let foresight =
-        figure("after the fault, against later useful moves", Unit::None, &response.foresight);
+        figure("after the fault, its rank correlation with later useful moves", Unit::None, &response.foresight);
     sheet.record(&format!("{name}_spearman"), &foresight);
 }

@@ -102,12 +102,12 @@ impl Findings {
         sheet.fact("phi_estimator", "plug-in");
         sheet.record("phi_bias_bits", &Figure::new("The estimator's bias", Unit::Bits, *bias));
         let plug_in = Figure { interval: None, ..bits.clone() };
-        sheet.line("  plug-in", format!("{plug_in}, with a bias of {bias:.4}"));
+        sheet.line("  before correction", format!("{plug_in}, of which chance adds about {bias:.4}"));
         if let Some(bits) = bits.number().filter(|_| self.normalize == Switch::On) {
             let figure =
                 Figure::new("Φ for each variable", Unit::Bits, bits / partition.min_size() as f64);
             sheet.record("phi_normalized_bits", &figure);
-            sheet.line("  normalized", format!("{figure} a variable"));
+            sheet.line("  normalized", format!("{figure} for each variable in the smaller part"));
         }
         let [low, high] = corrected.ends(noise.as_ref().err());
         sheet.record("phi_low_bits", &low);
@@ -126,13 +126,13 @@ impl Findings {
         sheet.word("verdict_sentence", "Verdict", verdict.map(Verdict::sentence));
         match noise {
             Ok(own @ Noise { p_value, mixing_p_value, .. }) => {
-                sheet.line("  surrogates", format!("{surrogate} on average"));
+                sheet.line("  surrogates", format!("{surrogate} on average, in artificial data with no coupling"));
                 sheet.line(
                     "Verdict",
                     format!("{}. {}", own.verdict().name(), own.verdict().sentence()),
                 );
                 let chances =
-                    format!("{p_value:.3} for no coupling, {mixing_p_value:.3} for mixing");
+                    format!("{p_value:.3} if nothing is coupled, {mixing_p_value:.3} if sensors only mix sources");
                 sheet.line("  p-values", chances);
             }
             Err(why) => sheet.line("Verdict", why.to_string()),
@@ -186,9 +186,9 @@ impl Findings {
         sheet.fact("partition_exact", search.as_ref().map(|found| found.is_exact));
         let how = match search {
             None => "as given",
-            Some(Found { method: Method::Exhaustive, .. }) => "the least of all cuts",
-            Some(Found { is_exact: true, .. }) => "the least of all cuts, by Queyranne's algorithm",
-            Some(_) => "the least that Queyranne's algorithm and small moves found",
+            Some(Found { method: Method::Exhaustive, .. }) => "the weakest of all cuts",
+            Some(Found { is_exact: true, .. }) => "the weakest of all cuts, by Queyranne's algorithm",
+            Some(_) => "the weakest cut that a search found, without trying them all",
         };
         sheet.line("Partition", format!("{} ({how})", self.in_words(partition)));
     }
@@ -224,9 +224,9 @@ impl Findings {
         for Condition { name, estimate, difference } in each() {
             let mut text = estimate.as_ref().map_or_else(Undefined::to_string, |own| {
                 let verdict = own.noise.as_ref().map_or("no verdict", |own| own.verdict().name());
-                format!("{} at {}, {verdict}", own.corrected, self.in_words(&own.partition))
+                format!("{} across the cut {}, {verdict}", own.corrected, self.in_words(&own.partition))
             });
-            text.extend(difference.number().map(|_| format!("; less the first, {difference}")));
+            text.extend(difference.number().map(|_| format!("; minus the first condition: {difference}")));
             sheet.line(&format!("Condition {name}"), text);
         }
     }
@@ -244,7 +244,7 @@ impl Findings {
         if let Some((min, max)) = known().reduce(f64::min).zip(known().reduce(f64::max)) {
             sheet.line(
                 "Windows",
-                format!("{count}, from {min:.4} to {max:.4} bits; --json lists them"),
+                format!("{count}, with Φ from {min:.4} to {max:.4} bits; --json lists them"),
             );
         }
         if undefined > 0 {
@@ -286,6 +286,6 @@ fn figure_in(Condition { name, estimate, .. }: &Condition, of: fn(&Estimate) -> 
     figure
 }
 
-fn p_value(test: &str, chance: Measured<f64>) -> Figure {
+pub(super) fn p_value(test: &str, chance: Measured<f64>) -> Figure {
     Figure::new(format!("{test}, p-value"), Unit::None, chance)
 }

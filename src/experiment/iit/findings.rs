@@ -130,7 +130,7 @@ impl Analysis {
             ),
             (
                 of_structure(|own| own.had_tied_purviews),
-                "Some mechanisms had several purviews of the same φ. The tie went to the larger purview, then to the one that makes more relations, and then to the greater Φ.",
+                "Some mechanisms had several purviews, or sets of units that they tell of, with the same φ. The tie went to the larger purview, then to the one that makes more relations, and then to the greater Φ.",
             ),
             (
                 of_structure(|own| own.is_tie_unsure),
@@ -190,7 +190,7 @@ impl Analysis {
                     ),
                     Quantity::new(
                         "distinctions_phi",
-                        "Their summed φ",
+                        "The distinctions' summed φ",
                         Unit::Bits,
                         distinctions_phi,
                     ),
@@ -205,7 +205,7 @@ impl Analysis {
             },
         );
         let listed =
-            |phi| Quantity::new("listed_system_phi", "System φ, by listing", Unit::Bits, phi);
+            |phi| Quantity::new("listed_system_phi", "System φ, trying every partition", Unit::Bits, phi);
         of_structure.chain(self.listed_phi.map(listed)).collect()
     }
 }
@@ -270,7 +270,7 @@ impl Outcome for Findings {
             .flat_map(|own| &own.ties)
             .for_each(|&tie| sheet.note(Note::new("ties", tie)));
         if self.is_cut_short {
-            let text = "At this size, the structure or the complexes take longer, and were left out. Ask for them with the setting measure.";
+            let text = "The Φ-structure or the complexes take longer to find at this size, so they were left out. Ask for them with the setting measure.";
             sheet.note(Note::new("measure", text));
         }
     }
@@ -326,14 +326,14 @@ impl Findings {
             let lost =
                 Vec::from_iter(own.cut.iter().filter(|cut| cut.1 == part[0]).map(|cut| cut.0));
             let lost =
-                if lost.is_empty() { "nothing".into() } else { self.names_of(&lost).join(",") };
-            format!("{} loses {lost}", self.names_of(part).join(","))
+                if lost.is_empty() { "no unit".into() } else { self.names_of(&lost).join(",") };
+            format!("{} loses input from {lost}", self.names_of(part).join(","))
         };
         sheet.line("  weakest partition", Vec::from_iter(own.parts.iter().map(part)).join("; "));
         sheet.line(
             "  cause and effect",
             format!(
-                "from {} to {}",
+                "this state says most about the past state {} and the next state {}",
                 self.split(&own.specified[0]).1,
                 self.split(&own.specified[1]).1
             ),

@@ -34,8 +34,9 @@ impl Drive {
     /// It bears on every figure of the run.
     pub(in crate::experiment) fn caveat(&self) -> Option<Note> {
         let text = format!(
-            "This reservoir does not forget: after the warm-up, two starts still differ by {:.3} \
-             (RMS). Rounding then shows in the figures, so they vary a little between machines.",
+            "This reservoir does not forget: after the warm-up, two runs from different starting \
+             states still differ by {:.3} (root mean square). Rounding then shows in the figures, \
+             so they vary a little between machines.",
             self.start_difference
         );
         (!self.forgets).then(|| Note::new("reservoir", text))
@@ -49,8 +50,8 @@ impl Drive {
             sheet.record(&format!("{term}_drive_std"), &figure);
         }
         sheet.line(
-            "Drive, std. dev.",
-            terms.map(|(term, value)| format!("{term} {value:.2}")).join(", "),
+            "Spread of unit inputs",
+            terms.map(|(term, value)| format!("{value:.2} from the {term} term")).join(", "),
         );
         sheet.fact("forgets", self.forgets);
         self.caveat().into_iter().for_each(|caveat| sheet.note(caveat));
