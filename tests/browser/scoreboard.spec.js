@@ -18,7 +18,7 @@ test("it trains every model, and agrees with the command line", async ({ page })
   await expect(page.locator("[data-metric=logistic_128_valid_bpc] strong")).toHaveText(
     shown.metrics.logistic_128_valid_bpc.toFixed(3),
   );
-  await expect(page.getByRole("img", { name: /against trainable.*7 fences/ })).toBeVisible();
+  await expect(page.getByRole("img", { name: /against trainable.*7 lines/ })).toBeVisible();
   expect(shown.notes).toEqual(native.notes);
   await expect(page.locator(".notes")).toContainText("still learning fast");
   await expect(page.locator(".ranking tbody tr")).toHaveCount(16);

@@ -27,7 +27,7 @@ const RIVALS = {
 const ALWAYS = ["watch", "seed"];
 
 const COMMANDS = {
-  caveat: "Native rounding differs from a browser's, so a life may take another course there.",
+  caveat: "The command line rounds numbers differently, so an agent may take another course there.",
 };
 
 const GUIDE = [
@@ -56,8 +56,7 @@ export function AdaptView(): JSX.Element {
       lead={
         <>
           Two agents chase a star in a world that wraps round. They have practised on faults, and
-          now their weights are <b>frozen</b>. When an actuator fails, nothing tells them: they must
-          feel it. <b>Kill one yourself.</b>
+          now their weights are <b>frozen</b>. An actuator makes each move. When one fails, nothing tells them: they must notice it. <b>Kill one yourself.</b>
         </>
       }
       guide={GUIDE}
@@ -103,7 +102,7 @@ function AdaptControls({ session: { settings, input } }: { session: AdaptSession
             </option>
           ))}
         </select>
-        <p class="help">It has as many weights as the RIIU, and practised by the same recipe.</p>
+        <p class="help">It has as many weights as the RIIU, and practised in the same way.</p>
       </div>
       {controls("main")}
       <InputPicker input={input} label="Weights" openLabel="Open saved…">

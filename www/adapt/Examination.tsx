@@ -12,21 +12,21 @@ const HEADLINES: Headline[] = [
     unit: "steps",
     digits: 0,
     meaning:
-      "From the fault until five steps in a row keep 90\u00a0% of the useful moves from before it.",
+      "The time from the fault until useful moves are back to 90\u00a0% of their old rate, for five steps in a row.",
   },
   {
     metric: "useful_final",
     title: "Useful moves at the end",
     unit: "of all moves",
     digits: 3,
-    meaning: "Over the last ten of 64 steps. The fault came after 16.",
+    meaning: "A move is useful if it nears the goal. This counts the last ten of 64 steps, and the fault came after 16.",
   },
   {
     metric: "self_model_faulty_accuracy",
     title: "Knows its fault",
     unit: "of the time",
     digits: 3,
-    meaning: "How often its self-model is right, at the end, about what a faulty actuator does.",
+    meaning: "How often, at the end, it rightly predicts what a faulty actuator does.",
   },
 ];
 

@@ -27,13 +27,13 @@ const PLOTS: Plot[] = [
   {
     title: "Auto-Φ, the paper's proxy",
     meaning:
-      "The share of an RIIU's last few states that lies outside their main directions. Other cells have none.",
+      "How much of an RIIU's recent activity its few main patterns leave out. Other cells do not compute it.",
     percent: ({ auto_phi }) => (auto_phi === null ? null : 100 * auto_phi),
   },
   {
     title: "Causal integration",
     meaning:
-      "How much each half of an agent's state acts on the other half's next. An MLP has no memory, so it is 0.",
+      "How much each half of an agent's state acts on the other half's next step. An MLP has no memory, so it is 0.",
     percent: ({ causal_percent }) => causal_percent,
   },
 ];

@@ -16,14 +16,14 @@ const theSession = lasting(() => new AgentSession());
 
 const COMMANDS = {
   caveat:
-    "Native rounding differs from a browser's, so a seed may take another course there: the two " +
+    "The command line rounds numbers differently, so a seed may take another course there. The two " +
     "agree statistically.",
   others: [{ flags: "--seeds 20", about: "This one runs it over 20 seeds, on all cores." }],
 };
 
 const GUIDE = [
   <>
-    Let it run. At episode 50 its “right” stops working: the return falls, and climbs again once it
+    Let it run. At episode 50 its “right” stops working: its reward, or return, falls, and climbs again once it
     finds the passage.
   </>,
   <>
@@ -34,7 +34,7 @@ const GUIDE = [
     Try <a href="#agent?world=corner">the world as the paper describes it</a>. With no passage, no
     agent can recover.
   </>,
-  <>Relearning takes hundreds of steps. In the second act, Adapting, an agent heals in a few.</>,
+  <>Relearning takes hundreds of steps. Under Adapting, an agent heals in a few.</>,
 ];
 
 export function AgentView(): JSX.Element {
@@ -49,10 +49,10 @@ export function AgentView(): JSX.Element {
       lead={
         <>
           The RIIU is a network that measures its own integration, and an MLP is a plain one. Each
-          learns to cross a grid, in eight worlds at once. Then an actuator <b>breaks</b>, and it
+          learns to cross a grid, in eight worlds at once. Then one of its moves <b>breaks</b>, and it
           must learn again.
           {settings.link.value === settings.homeLink &&
-            " This demo's seed was chosen as typical: the RIIU's latency is about the median of seeds 0 to 19."}
+            " This demo's seed was chosen as typical: the RIIU's time to recover is near the median of seeds 0 to 19."}
         </>
       }
       guide={GUIDE}

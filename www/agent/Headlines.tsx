@@ -13,21 +13,21 @@ const RETURN: Headline = {
   unit: "over the last 10 episodes",
   digits: 2,
   meaning:
-    "Reward in an episode: +1 at the goal, −0.01 a step. The best is 0.94 and the worst −0.2.",
+    "The reward in one attempt, or episode: +1 at the goal, and −0.01 for each step. The best is 0.94 and the worst −0.2.",
 };
 const LATENCY: Headline = {
   metric: "repair_episodes",
   title: "Repair latency",
   unit: "episodes",
   digits: 0,
-  meaning: "From the damage until five episodes in a row average 90 % of the return before it.",
+  meaning: "The time from the damage until five episodes in a row average 90 % of the return before it.",
 };
 const PHI: Headline = {
   metric: "auto_phi_percent",
   title: "Auto-Φ",
   unit: "% on average",
   digits: 2,
-  meaning: "The share of a layer's recent activity that lies outside its few main directions.",
+  meaning: "How much of a layer's recent activity its few main patterns leave out.",
 };
 
 function inPercent({ phi: { value } }: Tally): Value {

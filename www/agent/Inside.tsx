@@ -20,9 +20,9 @@ export function Inside({ player }: { player: Player }): JSX.Element | null {
     <section class="card wide">
       <h2>Inside the agent: {tally.label}</h2>
       <p class="help">
-        A row is a world and a column a unit.
+        Each row is one of the worlds, and each column is a unit.
         {tally.has_phi &&
-          " Each layer has a hidden state h and, in the full RIIU, a meta-state μ that is told which way Auto-Φ would rise. The workspace passes the strongest of what they broadcast back to all."}
+          " Each layer has a hidden state h and, in the full RIIU, a meta-state μ that is told which way Auto-Φ would rise. The workspace gathers the layers' strongest signals, and sends them back to every layer."}
         {layers.length === 0 && " There is no state to show."}
       </p>
       <div class="inside">
@@ -43,7 +43,7 @@ export function Inside({ player }: { player: Player }): JSX.Element | null {
         )}
       </div>
       <p class="scale">
-        − <i /> + each picture to its own largest value <output aria-live="off">{pointed}</output>
+        − <i /> + each picture has its own scale <output aria-live="off">{pointed}</output>
       </p>
     </section>
   );

@@ -21,7 +21,7 @@ export function ManySeeds({ session }: { session: AgentSession }): JSX.Element {
       </h2>
       <p class="help">
         {count > 1
-          ? `${count} seeds from ${seed} up, with the same breaks and repairs. Lines are medians and bands the middle half; from six seeds on, the table gives 95 % intervals. A seed that never recovers ranks last; one that had not learned the task is undefined.`
+          ? `These are ${count} seeds from ${seed} up, with the same breaks and repairs. Each line is a median, and its band holds the middle half of the seeds. With six seeds or more, the table gives 95 % intervals. A seed that never recovers counts as the slowest, and one that had not learned the task has no time to recover.`
           : "One run is an anecdote. Train the same settings on more seeds to see what is typical."}
       </p>
       <div class="buttons">

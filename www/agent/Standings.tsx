@@ -31,7 +31,7 @@ function seedsOf(tally: Tally): JSX.Element {
   const others = Object.entries({
     "did not": tally.not_recovered,
     "repaired by hand or interrupted": tally.cut_short,
-    "undefined, and in no median of the repair": tally.undefined,
+    "undefined, and left out of the median": tally.undefined,
   });
   return (
     <>

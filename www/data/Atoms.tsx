@@ -10,12 +10,12 @@ const MATRICES = [
   {
     name: "synergy",
     title: "Synergy",
-    meaning: "What only the two variables together hold of their past, and carry forward together.",
+    meaning: "Information that only the two variables together hold, both in the past and now.",
   },
   {
     name: "redundancy",
     title: "Redundancy",
-    meaning: "What either variable of the pair holds by itself, and goes on holding.",
+    meaning: "Information that either variable holds by itself, both in the past and now.",
   },
   {
     name: "phi_r",
@@ -58,9 +58,7 @@ export function Atoms({ report }: { report: Report }): JSX.Element | null {
       <section class="card wide">
         <h2>The 16 information atoms, as a mean over the pairs</h2>
         <p class="help">
-          A pair of variables, x and y, can hold information in four ways. An atom is the bits that
-          pass from one way in the past to one in the present. Some are negative, and together they
-          are all that the pair's past tells of its present.
+          A pair of variables, x and y, can hold information in four ways. Each atom is the information that was held in one of those ways in the past, and is held in one of them now. Some are negative, and they add up to all that the pair's past tells of its present.
         </p>
         <Table
           headings={["Held in the past", ...ways.map(([, words]) => `now ${words}`)]}

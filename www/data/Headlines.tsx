@@ -14,7 +14,7 @@ interface Props {
 export function Headlines({ report, caveat, pinned }: Props): JSX.Element {
   const { title, meaning } = chosenIn(report);
   const metric = "phi_corrected_bits";
-  const headline = { metric, unit: "bits", digits: 3, title: `${title}, less its bias`, meaning };
+  const headline = { metric, unit: "bits", digits: 3, title: `${title}, minus its bias`, meaning };
   const [low, high, bias, surrogate] = ["low", "high", "bias", "surrogate"].map((name) =>
     numberIn(report, `phi_${name}_bits`),
   );
@@ -38,7 +38,7 @@ export function Headlines({ report, caveat, pinned }: Props): JSX.Element {
               <dd>
                 {bits(low)} to {bits(high)}
               </dd>
-              <dt>Like data with no coupling</dt>
+              <dt>Similar data with no coupling</dt>
               <dd>{bits(surrogate)}</dd>
             </>
           )}
@@ -64,10 +64,10 @@ function Cut({ report }: { report: Report }): JSX.Element {
         ))}
       </div>
       <p class="help">
-        {isExact === null && "As you gave it."}
+        {isExact === null && "This is the cut that you gave."}
         {isExact === true && "No other cut in two loses less."}
-        {isExact === false && "The least that Queyranne's algorithm and small moves found."} From{" "}
-        {count("transitions")} transitions of {count("variables")} variables. The past holds{" "}
+        {isExact === false && "This is the weakest cut that a search found, without trying them all."}{" "}
+        It is measured on {count("transitions")} transitions, or steps from past to present, of {count("variables")} variables. The past holds{" "}
         {count("order")} {report.metrics.order === 1 ? "row" : "rows"}.
       </p>
     </section>

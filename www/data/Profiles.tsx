@@ -104,7 +104,7 @@ export function Conditions({ report }: Props): JSX.Element | null {
     <section class="card wide conditions">
       <h2>By condition</h2>
       <Table
-        headings={["Condition", "Φ, bits", "Less the first", "Verdict", "Its cut"]}
+        headings={["Condition", "Φ, bits", "Minus the first", "Verdict", "Its cut"]}
         rows={names.map((name, place) => [
           name,
           figure("condition_phi_corrected_bits", place),

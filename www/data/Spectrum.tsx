@@ -39,7 +39,7 @@ export function Spectrum({ report, picture: { spectrum } }: Props): JSX.Element 
       <h2>The spectrum</h2>
       <p class="help">
         How strong each frequency is, on average over the variables.{" "}
-        {isChanged ? "What lies between the two lines was removed." : "It is as the data have it."}
+        {isChanged ? "What lies between the two lines was removed." : "Cleaning did not change it."}
       </p>
       <Chart
         description="Power against frequency, before and after the cleaning"

@@ -25,26 +25,25 @@ const GLANCED: Glanced[] = [
 const GUIDE = [
   <>
     Try <a href="#phi?coupling=0&shared-noise=0.8">shared noise with no coupling</a>. Neither node
-    acts on the other, yet every measure but geometric Φ scores it.
+    acts on the other, yet every measure but geometric Φ is above 0.
   </>,
   <>
     Try <a href="#phi?coupling=0&shared-noise=0&mixing=0.5&memory-gap=0.4">sensors that mix</a> two
-    unconnected nodes. Geometric Φ scores that too. Only{" "}
+    unconnected nodes. That fools geometric Φ too. Only{" "}
     <a href="#phi?coupling=0.5&shared-noise=0&one-way=1">an influence that runs one way</a> more
-    than the other can be told from it.
+    than the other can be told apart from mixing.
   </>,
   <>
     Try <a href="#phi?data=simulated-eeg">a simulated EEG</a>, and then{" "}
-    <a href="#phi?data=simulated-eeg&order=1&clean=off">the same with its hum left in</a> and a past
+    <a href="#phi?data=simulated-eeg&order=1&clean=off">the same with its mains hum left in</a> and a past
     of one row.
   </>,
   <>
-    Try <a href="#phi?coupling=0&shared-noise=0&samples=200">few samples of nothing at all</a>. The
-    estimate is still above 0, but that is its bias.
+    Try <a href="#phi?coupling=0&shared-noise=0&samples=200">a few samples of pure noise</a>. The
+    estimate is still above 0, but that is only its bias, which is what chance adds.
   </>,
   <>
-    Drop your own table here, with a column for each variable and a row for each moment. Its weakest
-    cut in two is searched for.
+    Drop your own table here, with a column for each variable and a row for each moment. The page searches for its weakest cut into two parts.
   </>,
   <>Drop several tables at once to compare two conditions across them.</>,
 ];

@@ -38,7 +38,7 @@ export function GroupView(): JSX.Element {
       title="Does Φ differ between two conditions?"
       lead={
         <>
-          Each subject's Φ in each condition, and whether the group's difference is more than
+          See each subject's Φ in each condition, and whether the group's difference is more than
           chance. Drop several recordings here to measure your own, or go back to{" "}
           <a href="#phi">a single recording</a>.
         </>

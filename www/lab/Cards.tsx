@@ -7,7 +7,7 @@ import { isLogarithmic } from "./curve";
 import { type Plotted, PROXY } from "./headlines";
 import type { LabSession } from "./session";
 
-const UNASKED = "To have it, tick it under Measure, in More settings.";
+const UNASKED = "To see it, tick it under Measure, in More settings.";
 
 /** Some figures, each with its curve against the setting last dragged. */
 export function Cards({

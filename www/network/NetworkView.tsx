@@ -20,7 +20,7 @@ const SYSTEM: Headline = {
   unit: "bits",
   digits: 3,
   meaning:
-    "What the system loses of its own cause and effect under its weakest partition. At 0, it is not one whole.",
+    "How much the system loses of what it says about its past and future, when it is cut at its weakest place. At 0, it is not one whole.",
 };
 const STRUCTURE: Headline = {
   metric: "structure_phi",
@@ -28,7 +28,7 @@ const STRUCTURE: Headline = {
   unit: "bits",
   digits: 2,
   meaning:
-    "The summed φ of its distinctions and relations. The theory gives it weight only for a complex.",
+    "The sum of φ over all that the Φ-structure holds. The theory gives it a meaning only for a complex.",
 };
 const GLANCED: Glanced[] = [
   ["φ", "system_phi", 3],
@@ -54,8 +54,7 @@ export function NetworkView(): JSX.Element {
     </>,
     <>
       {preset("modules", "Weakly joined modules")} split into three complexes. The whole loses
-      little when its weak wires are cut, so each pair has a greater φ than the whole, and excludes
-      it.
+      little when its weak wires are cut, so each pair has a greater φ than the whole, and counts as a complex in its place.
     </>,
     <>
       {preset("figure-6c", "A ring of six")} has a high φ and a Φ under 10, with one distinction for
@@ -71,7 +70,7 @@ export function NetworkView(): JSX.Element {
       title="What is a network's exact Φ?"
       lead={
         <>
-          This is the Φ of integrated information theory 4.0 itself, and no proxy. <b>Click</b> a
+          This is the Φ of integrated information theory 4.0 itself, and not a stand-in. <b>Click</b> a
           unit to flip it, or <b>drag</b> from one unit to another to wire them.
         </>
       }

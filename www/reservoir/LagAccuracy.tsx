@@ -19,7 +19,7 @@ export function LagAccuracy({
     <section class="card double">
       <h2>How memory fades</h2>
       <p class="help">
-        How often a linear readout recovers each past letter. Lag 1 is the letter just read, and the
+        How often each past letter can be read back from the state. Lag 1 is the letter just read, and the
         memory figure is where this falls through one half.
       </p>
       <Chart

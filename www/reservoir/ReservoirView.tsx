@@ -24,7 +24,7 @@ const theSession = lasting(() => new ReservoirSession());
 const AT_PAPERS_BUDGET = {
   flags: "--preset paper",
   about:
-    "This one runs it at the papers' budget instead: 1,024 units, on 2 million characters of " +
+    "This one runs it at the papers' full size instead: 1,024 units, on 2 million characters of " +
     "text8 in place of this text.",
 };
 
@@ -36,8 +36,7 @@ const GLANCED: Glanced[] = [
 
 const guideFor = (session: ReservoirSession): JSX.Element[] => [
   <>
-    Raise the <a href={session.linkTo({ "quadratic-gain": 1.5 })}>quadratic gain</a>. The halves
-    bind more tightly, while the paper's Φ falls.
+    Raise the <a href={session.linkTo({ "quadratic-gain": 1.5 })}>quadratic gain</a>, which is how strongly products of pairs of units act. The halves bind more tightly, while the paper's Φ falls.
   </>,
   <>
     Cut it into <a href={session.linkTo({ blocks: 2 })}>two blocks</a>. Integration drops to exactly
@@ -48,8 +47,7 @@ const guideFor = (session: ReservoirSession): JSX.Element[] => [
     .
   </>,
   <>
-    Raise <a href={session.linkTo({ rho: 2.5 })}>ρ</a> until the Lyapunov exponent crosses 0, into
-    chaos. Or take the <a href={session.linkTo({ rho: 0.2 })}>recurrence away</a>: integration
+    Raise <a href={session.linkTo({ rho: 2.5 })}>ρ</a>, the strength of the wires, until the Lyapunov exponent passes 0 and the network turns chaotic. Or take the <a href={session.linkTo({ rho: 0.2 })}>recurrence away</a>: integration
     vanishes, and the paper's Φ goes up.
   </>,
 ];

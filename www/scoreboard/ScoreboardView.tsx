@@ -17,15 +17,14 @@ const theSession = lasting(() => new ScoreboardSession());
 const AT_PAPERS_BUDGET = {
   flags: "--preset paper",
   about:
-    "This one runs it at the papers' budget instead: up to 2,048 units and 30,000 steps, on 2 " +
+    "This one runs it at the papers' full size instead: up to 2,048 units and 30,000 steps, on 2 " +
     "million characters of text8 in place of this text. It takes about half an hour on two cores.",
 };
 
 const guideFor = (session: ScoreboardSession): JSX.Element[] => [
-  <>Watch the curves fall. Lower is better, and a model under a grey fence has beaten it.</>,
+  <>Watch the curves fall. Lower is better, and each grey line is a simpler model to beat.</>,
   <>
-    Give the transformers <a href={session.linkTo({ steps: 6000 })}>four times the steps</a>. They
-    gain from time, and a ridge readout cannot.
+    Give the transformers <a href={session.linkTo({ steps: 6000 })}>four times the steps</a>. They improve with more training. A ridge readout cannot, since it is fitted in one go.
   </>,
   <>
     Type a prompt. The ridge readout babbles, while retrieval, which looks up the same reservoir's

@@ -37,9 +37,8 @@ export function Table({ standings }: { standings: Standing[] }): JSX.Element {
         <tbody>{[...standings].sort((a, b) => rank(a) - rank(b)).map(row)}</tbody>
       </table>
       <p class="help">
-        One seed, at a budget that suits a browser. A transformer this small gains much from more
-        steps and more text, so the order here need not be the papers'. The validation text also
-        picks each model's α, temperature, mixing weights or best step; the test text picks nothing.
+        This is one run, at a size that suits a browser. Scores are in bits per character (bpc). A transformer this small gains much from more
+        steps and more text, so the order here need not be the papers'. The validation text is also used to tune each model, while the test text only scores it.
       </p>
     </section>
   );

@@ -27,7 +27,7 @@ export function MemoryCurve({
     <section class="card">
       <h2>How memory fades</h2>
       <p class="help">
-        The share of a past value of noise that a linear readout recovers from the state. The memory
+        The reservoir is fed random numbers, and this is how well each past one can be read back from its state. The memory
         capacity is the area under this curve.
       </p>
       <Chart

@@ -39,7 +39,7 @@ export const OF_SIGNAL: Plotted[] = [
       const times = numberIn(report, "lyapunov_times")?.toFixed(1);
       return (
         times &&
-        `That is ${times} Lyapunov times. In each, chaos makes any error 2.7 times as large.`
+        `That is ${times} Lyapunov times. In one such time, chaos makes any error 2.7 times as large.`
       );
     },
   },
@@ -49,7 +49,7 @@ export const OF_SIGNAL: Plotted[] = [
     title: "Memory capacity",
     unit: "values",
     digits: 1,
-    meaning: "How many past values of a noise can be read from the state.",
+    meaning: "How many past values of a random input can be read from the state.",
     axis: "capacity",
     colour: "green",
   },
