@@ -4,7 +4,7 @@
 use fearless_simd::{f32x16, i16x32, i32x16, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::simd::{LANES, has_many_registers};
+use super::simd::LANES;
 
 /// Sixteen pairs, each the halves of an i32.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,11 @@ impl Pairs {
     #[inline(always)]
     pub(crate) fn load<S: Simd>(&self, simd: S) -> i32x16<S> {
         i32x16::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    fn halves<S: Simd>(&self, simd: S) -> i16x32<S> {
+        self.load(simd).bitcast()
     }
 }
 
@@ -32,19 +37,65 @@ pub(crate) fn join<S: Simd, V: SimdInt<S, Element = i32>>(low: V, high: V) -> V 
     (low & 0xffff) | (high << 16)
 }
 
+/// How an instruction set multiplies fastest.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Method {
+    /// One instruction multiplies a pair, and another adds that to its sum.
+    Direct,
+    /// Winograd's inner product. It trades half the
+    /// multiplications for additions, for which a core has more units:
+    /// `a₁b₁ + a₂b₂ = (a₁ + b₂)(a₂ + b₁) − a₁a₂ − b₁b₂`. With 128-bit vectors it runs out of registers.
+    Winograd,
+    /// NEON has no product of pairs, but can multiply and add into twice as many sums.
+    Widening,
+}
+
+impl Method {
+    const fn of<S: Simd>() -> Self {
+        match S::f32s::LEN {
+            _ if cfg!(target_arch = "aarch64") => Self::Widening,
+            8 => Self::Winograd,
+            _ => Self::Direct,
+        }
+    }
+}
+
+/// One side of a product. It may serve several.
+#[derive(Clone, Copy)]
+pub(crate) struct Factor<'a> {
+    pairs: &'a [Pairs],
+    /// The terms of Winograd's form that depend on this side alone.
+    own_terms: Pairs,
+}
+
+impl<'a> Factor<'a> {
+    #[inline(always)]
+    pub(crate) fn new<S: Simd>(simd: S, pairs: &'a [Pairs]) -> Self {
+        let mut terms = i32x16::splat(simd, 0);
+        if Method::of::<S>() == Method::Winograd {
+            for [first, second] in pairs.as_chunks().0 {
+                terms += first.halves(simd).pairwise_dot_product(second.halves(simd));
+            }
+        }
+        Self { pairs, own_terms: Pairs(terms.into()) }
+    }
+}
+
 /// `Σₖ left[k][i] · right[k][j]`. For each i, `finish` gets `rows[i]` and the sums for all j.
+///
+/// The two are equally long, and any integer of one plus any of the other fits in 16 bits.
 #[inline(always)]
 pub(crate) fn multiply<S: Simd, Row>(
     simd: S,
-    left: &[Pairs],
-    right: &[Pairs],
+    left: &Factor,
+    right: &Factor,
     rows: &mut [Row],
     finish: impl Fn(&mut Row, i32x16<S>),
 ) {
     // As many rows at a time as keep their sums in registers.
-    match (S::f32s::LEN, has_many_registers::<S>()) {
-        (16, _) => multiply_tiled::<S, Row, 8>(simd, left, right, rows, finish),
-        (8, _) | (_, true) => multiply_tiled::<S, Row, 4>(simd, left, right, rows, finish),
+    match S::f32s::LEN {
+        16 => multiply_tiled::<S, Row, 8>(simd, left, right, rows, finish),
+        8 => multiply_tiled::<S, Row, 4>(simd, left, right, rows, finish),
         _ => multiply_tiled::<S, Row, 2>(simd, left, right, rows, finish),
     }
 }
@@ -52,22 +103,129 @@ pub(crate) fn multiply<S: Simd, Row>(
 #[inline(always)]
 fn multiply_tiled<S: Simd, Row, const ROWS: usize>(
     simd: S,
-    left: &[Pairs],
-    right: &[Pairs],
+    left: &Factor,
+    right: &Factor,
     rows: &mut [Row],
     finish: impl Fn(&mut Row, i32x16<S>),
 ) {
     for (first, rows) in (0..LANES).step_by(ROWS).zip(rows.chunks_mut(ROWS)) {
-        let mut sums = [i32x16::splat(simd, 0); ROWS];
-        for (left, right) in left.iter().zip(right) {
-            let right: i16x32<S> = right.load(simd).bitcast();
-            for (sum, &left) in sums.iter_mut().zip(&left.0[first..first + ROWS]) {
-                *sum +=
-                    right.pairwise_dot_product(i32x16::splat(simd, left).bitcast::<i16x32<S>>());
-            }
-        }
+        let sums: [_; ROWS] = match const { Method::of::<S>() } {
+            Method::Direct => direct(simd, left.pairs, right.pairs, first),
+            Method::Winograd => winograd(simd, left, right, first),
+            Method::Widening => widening(simd, left.pairs, right.pairs, first),
+        };
         for (row, sum) in rows.iter_mut().zip(sums) {
             finish(row, sum);
+        }
+    }
+}
+
+/// Each of these gives the sums of the rows from `first` on.
+#[inline(always)]
+fn direct<S: Simd, const ROWS: usize>(
+    simd: S,
+    left: &[Pairs],
+    right: &[Pairs],
+    first: usize,
+) -> [i32x16<S>; ROWS] {
+    let mut sums = [i32x16::splat(simd, 0); ROWS];
+    for (left, right) in left.iter().zip(right) {
+        for (sum, &left) in sums.iter_mut().zip(&left.0[first..first + ROWS]) {
+            *sum += right.halves(simd).pairwise_dot_product(repeated(simd, left));
+        }
+    }
+    sums
+}
+
+/// The sums may wrap around on the way, and still end right.
+#[inline(always)]
+fn winograd<S: Simd, const ROWS: usize>(
+    simd: S,
+    left: &Factor,
+    right: &Factor,
+    first: usize,
+) -> [i32x16<S>; ROWS] {
+    let ((lefts, odd_left), (rights, odd_right)) =
+        (left.pairs.as_chunks(), right.pairs.as_chunks());
+    let mut sums: [_; ROWS] = direct(simd, odd_left, odd_right, first);
+    for (sum, &terms) in sums.iter_mut().zip(&left.own_terms.0[first..first + ROWS]) {
+        *sum -= right.own_terms.load(simd) + terms;
+    }
+    for ([a1, a2], [b1, b2]) in lefts.iter().zip(rights) {
+        let lefts = a1.0[first..first + ROWS].iter().zip(&a2.0[first..first + ROWS]);
+        for (sum, (&a1, &a2)) in sums.iter_mut().zip(lefts) {
+            *sum += (repeated(simd, a1) + b2.halves(simd))
+                .pairwise_dot_product(repeated(simd, a2) + b1.halves(simd));
+        }
+    }
+    sums
+}
+
+#[inline(always)]
+fn widening<S: Simd, const ROWS: usize>(
+    simd: S,
+    left: &[Pairs],
+    right: &[Pairs],
+    first: usize,
+) -> [i32x16<S>; ROWS] {
+    let zero = i32x16::splat(simd, 0);
+    let mut apart = [(zero, zero); ROWS];
+    for (left, right) in left.iter().zip(right) {
+        for (sums, &left) in apart.iter_mut().zip(&left.0[first..first + ROWS]) {
+            let (low, high) = right.halves(simd).widening_mul(repeated(simd, left));
+            *sums = (sums.0 + low, sums.1 + high);
+        }
+    }
+    let mut sums = [zero; ROWS];
+    for (sum, (low, high)) in sums.iter_mut().zip(apart) {
+        let (firsts, seconds) = low.deinterleave(high);
+        *sum = firsts + seconds;
+    }
+    sums
+}
+
+#[inline(always)]
+fn repeated<S: Simd>(simd: S, pair: i32) -> i16x32<S> {
+    i32x16::splat(simd, pair).bitcast()
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+
+    use super::*;
+    use crate::math::{random::Stream, simd::levels};
+
+    #[test]
+    fn every_method_gives_the_plain_sums_of_the_largest_integers() {
+        let mut stream = Stream::new(0, "test");
+        for length in [0, 1, 2, 7, 16] {
+            let mut side = |largest: i16| {
+                let mut integer =
+                    || (f64::from(largest) * stream.sign()) as i16 / (1 + stream.below(2) as i16);
+                let mut pairs = vec![Pairs::default(); length];
+                for pairs in &mut pairs {
+                    bytemuck::cast_slice_mut(&mut pairs.0).fill_with(&mut integer);
+                }
+                pairs
+            };
+            let (left, right) = (side(2000), side(i16::MAX - 2000));
+            let product =
+                |a: i32, b: i32| (a >> 16) * (b >> 16) + i32::from(a as i16) * i32::from(b as i16);
+            let sum = |i: usize, j: usize| {
+                left.iter().zip(&right).map(|(a, b)| product(a.0[i], b.0[j])).sum()
+            };
+            let plain: [[i32; LANES]; LANES] =
+                std::array::from_fn(|i| std::array::from_fn(|j| sum(i, j)));
+            for level in levels() {
+                let mut found = [[0; LANES]; LANES];
+                let others: [[i32; LANES]; 2] = dispatch!(level, simd => {
+                    let [a, b] = [Factor::new(simd, &left), Factor::new(simd, &right)];
+                    multiply(simd, &a, &b, &mut found, |row, sums| *row = sums.into());
+                    [direct(simd, &left, &right, 3), widening(simd, &left, &right, 3)].map(|[sums]| sums.into())
+                });
+                assert_eq!((found, others), (plain, [plain[3]; 2]));
+            }
         }
     }
 }

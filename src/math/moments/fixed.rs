@@ -1,10 +1,10 @@
 //! Sums in fixed point. Integer sums are exact, so their order does not matter.
 
-use fearless_simd::{Level, dispatch, i32x4, i32x16, prelude::*};
+use fearless_simd::{Level, dispatch, f64x8, i32x4, i32x16, prelude::*};
 use rayon::prelude::*;
 
 use crate::math::{
-    pairs::{self, Pairs},
+    pairs::{self, Factor, Pairs},
     pool,
     simd::{LANES, Lanes},
 };
@@ -73,8 +73,15 @@ impl Block {
         cross: &mut [&mut [Vec<f64>]],
         labels: &[Vec<[u8; LANES]>],
     ) {
+        if self.filled == 0 {
+            return;
+        }
+        let runs = self.panels.iter().flat_map(|panel| panel[..self.filled].chunks(RUN));
+        let runs =
+            Vec::from_iter(runs.map(|run| dispatch!(self.level, simd => Factor::new(simd, run))));
+        let panels = &Vec::from_iter(runs.chunks(self.filled.div_ceil(RUN)));
         let fold = |(stripe, rows): (usize, &mut [Vec<f64>])| {
-            dispatch!(self.level, simd => self.add_products(simd, stripe * STRIPE, rows));
+            dispatch!(self.level, simd => add_products(simd, panels, stripe * STRIPE, rows));
         };
         if gram.len() >= SHARED_FROM && !cfg!(target_family = "wasm") {
             pool::install(|| gram.par_chunks_mut(STRIPE * LANES).enumerate().for_each(fold));
@@ -87,32 +94,6 @@ impl Block {
             }
         }
         self.filled = 0;
-    }
-
-    /// Adds to the Gram matrix's `rows`, which start at the panel `first`.
-    #[inline(always)]
-    fn add_products<S: Simd>(&self, simd: S, first: usize, rows: &mut [Vec<f64>]) {
-        for column in 0..first + rows.len().div_ceil(LANES) {
-            let right = &self.panels[column][..self.filled];
-            let panels = self.panels[first..].iter().zip(rows.chunks_mut(LANES));
-            for (left, rows) in panels.skip(column.saturating_sub(first)) {
-                // The matrix itself is far off in memory, so it is touched once a block.
-                let tile = &mut [[0.0; LANES]; LANES][..rows.len()];
-                for (left, right) in left.chunks(RUN).zip(right.chunks(RUN)) {
-                    pairs::multiply(
-                        simd,
-                        left,
-                        right,
-                        tile,
-                        #[inline(always)]
-                        |row, sums| add(row, sums.as_slice(), 1.0),
-                    );
-                }
-                for (row, sums) in rows.iter_mut().zip(tile) {
-                    add(&mut row[column * LANES..], sums, f64::from(FIXED_SCALE).powi(-2));
-                }
-            }
-        }
     }
 
     /// A product with a one-hot target only adds each sample to its class's row.
@@ -133,14 +114,45 @@ impl Block {
             }
         }
         for (row, sums) in rows.iter_mut().zip(sums) {
-            add(&mut row[column * LANES..], sums.as_slice(), f64::from(FIXED_SCALE).recip());
+            add(simd, &mut row[column * LANES..], sums.as_slice(), f64::from(FIXED_SCALE).recip());
+        }
+    }
+}
+
+/// Adds to the Gram matrix's `rows`, which start at the panel `first`. Each panel comes in its runs.
+#[inline(always)]
+fn add_products<S: Simd>(simd: S, panels: &[&[Factor]], first: usize, rows: &mut [Vec<f64>]) {
+    for (column, &right) in panels[..first + rows.len().div_ceil(LANES)].iter().enumerate() {
+        let own = panels[first..].iter().zip(rows.chunks_mut(LANES));
+        for (left, rows) in own.skip(column.saturating_sub(first)) {
+            // The matrix itself is far off in memory, so it is touched once a block.
+            let tile = &mut [[0.0; LANES]; LANES][..rows.len()];
+            for (left, right) in left.iter().zip(right) {
+                pairs::multiply(
+                    simd,
+                    left,
+                    right,
+                    tile,
+                    #[inline(always)]
+                    |row, sums| add(simd, row, sums.as_slice(), 1.0),
+                );
+            }
+            for (row, sums) in rows.iter_mut().zip(tile) {
+                add(simd, &mut row[column * LANES..], sums, f64::from(FIXED_SCALE).powi(-2));
+            }
         }
     }
 }
 
 #[inline(always)]
-fn add(totals: &mut [f64], sums: &[impl Into<f64> + Copy], unit: f64) {
-    for (total, &sum) in totals[..LANES].iter_mut().zip(sums) {
-        *total += sum.into() * unit;
+fn add<S: Simd>(simd: S, totals: &mut [f64], sums: &[impl Into<f64> + Copy], unit: f64) {
+    let halves = totals[..LANES].as_chunks_mut::<8>().0.iter_mut().zip(sums.as_chunks::<8>().0);
+    for (totals, sums) in halves {
+        let mut terms = [0.0; 8];
+        for (term, &sum) in terms.iter_mut().zip(sums) {
+            *term = sum.into();
+        }
+        let terms = f64x8::load_array_ref(simd, &terms) * unit;
+        (f64x8::load_array_ref(simd, totals) + terms).store_array(totals);
     }
 }
