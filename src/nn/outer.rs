@@ -2,10 +2,15 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::{Real, add_to, product::Part};
+use super::{
+    Buffer, Real, add_to,
+    product::{Part, Product},
+};
 use crate::math::simd::has_many_registers;
 
 const COLUMNS: usize = 4;
+/// From this many rows and samples, it is quicker to turn `right` over than to add up each sum's lanes.
+const WORTH_TURNING: usize = 64;
 
 /// `sums[i][j] += Σₛ left[i][s] · right[j][s]`, over the samples s.
 pub(super) fn add_outer<T: Real>(
@@ -17,8 +22,49 @@ pub(super) fn add_outer<T: Real>(
 ) {
     let (rows, depth) = (left.len() / samples, right.len() / samples);
     assert_eq!(rows * depth, sums.len());
-    let part = Part { rows, depth, strides: [samples, samples, depth] };
-    Outer { left, right, samples, part }.add(level, sums);
+    let is_turned = rows.min(samples) >= WORTH_TURNING && samples.is_multiple_of(COLUMNS);
+    let turned = if is_turned { depth / T::WIDE * T::WIDE } else { 0 };
+    if turned > 0 {
+        let mut strip = Buffer::zeros(samples * T::WIDE);
+        let part = Part { rows, depth: samples, strides: [samples, T::WIDE, depth] };
+        for first in (0..turned).step_by(T::WIDE) {
+            dispatch!(level, simd => turn(simd, &right[first * samples..], &mut strip));
+            let (matrix, input, samples) = (left, &strip[..], T::WIDE);
+            Product::<T, false> { matrix, input, samples, bias: None, accumulate: true }
+                .write_part(level, part, &mut sums[first..]);
+        }
+    }
+    let part = Part { rows, depth: depth - turned, strides: [samples, samples, depth] };
+    Outer { left, right: &right[turned * samples..], samples, part }
+        .add(level, &mut sums[turned..]);
+}
+
+/// `strip[sample][line] = lines[line][sample]`, for a wide vector of lines, in squares of 128 bits a side.
+#[inline(always)]
+fn turn<S: Simd, T: Real>(simd: S, lines: &[T], strip: &mut [T]) {
+    type Side<S, T> = <<T as Real>::Narrow<S> as SimdBase<S>>::Block;
+    let (side, samples) = (Side::<S, T>::LEN, strip.len() / T::WIDE);
+    for line in (0..T::WIDE).step_by(side) {
+        for (sample, strip) in (0..).step_by(side).zip(strip.chunks_exact_mut(side * T::WIDE)) {
+            let mut square = [Side::<S, T>::splat(simd, T::ZERO); COLUMNS];
+            for (offset, vector) in square[..side].iter_mut().enumerate() {
+                *vector = Side::<S, T>::from_slice(
+                    simd,
+                    &lines[(line + offset) * samples + sample..][..side],
+                );
+            }
+            for _ in 0..side.ilog2() {
+                let before = square;
+                for half in 0..side / 2 {
+                    (square[2 * half], square[2 * half + 1]) =
+                        before[half].interleave(before[half + side / 2]);
+                }
+            }
+            for (vector, row) in square.into_iter().zip(strip.chunks_exact_mut(T::WIDE)) {
+                vector.store_slice(&mut row[line..][..side]);
+            }
+        }
+    }
 }
 
 /// [`add_outer`] on corners of larger arrays.
@@ -184,7 +230,7 @@ mod tests {
 
     #[test]
     fn tiled_outer_products_match_plain_ones() {
-        for (rows, columns) in [(1, 1), (3, 7), (20, 30), (27, 44), (32, 49)] {
+        for (rows, columns) in [(1, 1), (3, 7), (20, 30), (27, 44), (32, 49), (65, 32), (70, 37)] {
             for samples in [3, 8, 16, 24, 32, 128] {
                 let [left, right, before] =
                     [rows * samples, columns * samples, rows * columns].map(random::<f32>);

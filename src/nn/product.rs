@@ -1,12 +1,15 @@
 //! The matrix product of a linear map, and of its input's gradient.
 //!
-//! The matrices are small and change at every step, so nothing is packed. The product has a plain
+//! The matrices are small and change at every step, so they are not packed. The product has a plain
 //! form, which serves batches that fill no vector and is the test of the tiled one.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::Real;
+use super::{Buffer, Real};
 use crate::math::simd::has_many_registers;
+
+/// A matrix of this many entries drives the input out of the nearest cache, unless that lies together.
+const LARGE: usize = 40_000;
 
 /// `output[row][sample] = Σₖ matrix(row, k) · input[k][sample]`, plus what is asked for.
 #[derive(Debug, Clone, Copy)]
@@ -86,31 +89,43 @@ impl<T: Real, const TRANSPOSED: bool> Product<'_, T, TRANSPOSED> {
         part: Part,
         output: &mut [T],
     ) {
-        for sample in (0..self.samples).step_by(VECTORS * V::LEN) {
-            let mut row = 0;
+        let width = VECTORS * V::LEN;
+        // Lines that are a power of two apart share few cache sets.
+        let is_copied = self.samples > width && part.rows * part.depth >= LARGE;
+        let mut copy = Buffer::zeros(if is_copied { part.depth * width } else { 0 });
+        for sample in (0..self.samples).step_by(width) {
+            let (mut strip, mut part) =
+                (Product::<T, TRANSPOSED> { input: &self.input[sample..], ..*self }, part);
+            if is_copied {
+                let lines = strip.input.chunks(part.strides[1]);
+                for (copy, line) in copy.chunks_exact_mut(width).zip(lines) {
+                    copy.copy_from_slice(&line[..width]);
+                }
+                (strip.input, part.strides[1]) = (&copy, width);
+            }
+            let (mut row, output) = (0, &mut output[sample..]);
             while row < part.rows {
-                let corner = [row, sample];
                 row += match part.rows - row {
-                    1 => self.tile::<S, V, 1, VECTORS>(simd, part, corner, output),
-                    2 | 3 => self.tile::<S, V, 2, VECTORS>(simd, part, corner, output),
+                    1 => strip.tile::<S, V, 1, VECTORS>(simd, part, row, output),
+                    2 | 3 => strip.tile::<S, V, 2, VECTORS>(simd, part, row, output),
                     left if left < ROWS
                         || (left < 4 * ROWS && left % ROWS != 0 && left % 4 == 0) =>
                     {
-                        self.tile::<S, V, 4, VECTORS>(simd, part, corner, output)
+                        strip.tile::<S, V, 4, VECTORS>(simd, part, row, output)
                     }
-                    _ => self.tile::<S, V, ROWS, VECTORS>(simd, part, corner, output),
+                    _ => strip.tile::<S, V, ROWS, VECTORS>(simd, part, row, output),
                 };
             }
         }
     }
 
-    /// Returns how many rows it wrote.
+    /// Writes some rows of the first samples, and returns how many.
     #[inline(always)]
     fn tile<S: Simd, V: SimdFloat<S, Element = T>, const ROWS: usize, const VECTORS: usize>(
         &self,
         simd: S,
         Part { depth, strides, .. }: Part,
-        [row, sample]: [usize; 2],
+        row: usize,
         output: &mut [T],
     ) -> usize {
         let mut sums = [[V::splat(simd, T::ZERO); VECTORS]; ROWS];
@@ -123,7 +138,7 @@ impl<T: Real, const TRANSPOSED: bool> Product<'_, T, TRANSPOSED> {
                 lines[r] = &self.matrix[(row + r) * strides[0]..][..depth];
             }
         }
-        let mut inputs = Walk::new(self.input, sample, strides[1], VECTORS * V::LEN);
+        let mut inputs = Walk::new(self.input, 0, strides[1], VECTORS * V::LEN);
         let mut columns = Walk::new(self.matrix, row, strides[0], ROWS);
         #[expect(clippy::needless_range_loop, reason = "k runs along each line, not over them")]
         for k in 0..depth {
@@ -138,7 +153,7 @@ impl<T: Real, const TRANSPOSED: bool> Product<'_, T, TRANSPOSED> {
             }
         }
         for (r, sums) in sums.iter().enumerate() {
-            let output = &mut output[(row + r) * strides[2] + sample..][..VECTORS * V::LEN];
+            let output = &mut output[(row + r) * strides[2]..][..VECTORS * V::LEN];
             for (&sum, output) in sums.iter().zip(output.chunks_exact_mut(V::LEN)) {
                 let sum = if self.accumulate { sum + V::from_slice(simd, output) } else { sum };
                 sum.store_slice(output);
@@ -177,7 +192,7 @@ mod tests {
     use crate::math::simd::levels;
     use crate::nn::check::{assert_close, random};
 
-    const SHAPES: [(usize, usize); 5] = [(1, 1), (3, 7), (20, 30), (27, 44), (32, 49)];
+    const SHAPES: [(usize, usize); 6] = [(1, 1), (3, 7), (20, 30), (27, 44), (32, 49), (803, 50)];
     const BATCHES: [usize; 6] = [3, 8, 16, 24, 32, 128];
 
     fn check_product<const TRANSPOSED: bool>(rows: usize, depth: usize, samples: usize) {

@@ -71,7 +71,11 @@ impl Training {
         let starts = (0..self.settings.batch).map(|_| stream.below((train.len() - context) as u32));
         let crops: Vec<&[u8]> = starts.map(|start| &train[start as usize..][..=context]).collect();
 
-        let shards = crops.chunks(crops.len().div_ceil(SHARDS)).zip(&mut self.gradients);
+        // As even as can be, so that no thread waits long for another.
+        let count = crops.len().min(SHARDS);
+        let shard =
+            |index: usize| &crops[crops.len() * index / count..crops.len() * (index + 1) / count];
+        let shards = (0..count).map(shard).zip(&mut self.gradients);
         let losses = in_parallel(shards, |(crops, gradients)| {
             gradients.fill(0.0);
             model.with_pass(|pass| {
