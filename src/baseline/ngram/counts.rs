@@ -1,6 +1,6 @@
 //! The n-grams that a text holds, and how often. Memory follows their number, not 27ⁿ.
 
-use crate::{Control, Result, math::parallel::in_parallel};
+use crate::{Control, Result, corpus::SYMBOLS, math::parallel::in_parallel};
 
 pub(crate) const SYMBOL_BITS: usize = 5;
 /// A text is counted in pieces this long, a few at a time.
@@ -38,16 +38,32 @@ impl Counts {
     /// The n-grams one symbol shorter than these of `order`. Each counts `weight` of the count of
     /// every n-gram that it ends. One that only begins an n-gram is there too, with a count of 0.
     pub(crate) fn shortened(&self, order: usize, weight: fn(u32) -> u32) -> Self {
-        let mut parts =
-            vec![Self::of_sorted(self.grams.iter().map(|gram| (gram >> SYMBOL_BITS, 0)))];
-        let mut counts = self.counts.iter();
-        // The n-grams that share their first symbol stay sorted without it.
-        for run in self.grams.chunk_by(|a, b| (a ^ b) >> (SYMBOL_BITS * (order - 1)) == 0) {
-            let ends = run.iter().map(|&gram| last_symbols(gram, order - 1));
-            parts.push(Self::of_sorted(ends.zip(counts.by_ref().map(|&count| weight(count)))));
+        if order == 1 {
+            let total = self.counts.iter().map(|&count| (0, weight(count)));
+            return Self::of_sorted(total);
         }
-        let beginnings = parts.swap_remove(0);
-        Self::sum(parts).plus(&beginnings)
+        let beginning_with = |start: u64, symbols: usize| {
+            let place = |start| {
+                self.grams.partition_point(|gram| gram >> (SYMBOL_BITS * (order - symbols)) < start)
+            };
+            place(start)..place(start + 1)
+        };
+        let pieces = in_parallel(0..SYMBOLS as u64, |symbol| {
+            // The n-grams that share their first symbol stay sorted without it.
+            let ends = (0..SYMBOLS as u64).map(|first| {
+                let end = |place| {
+                    (last_symbols(self.grams[place], order - 1), weight(self.counts[place]))
+                };
+                Self::of_sorted(beginning_with(first << SYMBOL_BITS | symbol, 2).map(end))
+            });
+            let beginnings =
+                self.grams[beginning_with(symbol, 1)].iter().map(|gram| (gram >> SYMBOL_BITS, 0));
+            Self::sum(ends.collect()).plus(&Self::of_sorted(beginnings))
+        });
+        let length = pieces.iter().map(|piece| piece.grams.len()).sum();
+        let mut all = Self::with_capacity(length);
+        pieces.into_iter().for_each(|piece| all.extend(&piece, 0));
+        all
     }
 
     fn of_grams(grams: impl Iterator<Item = u64>, order: usize) -> Self {
@@ -83,8 +99,7 @@ impl Counts {
     }
 
     fn plus(&self, other: &Self) -> Self {
-        let max = self.grams.len() + other.grams.len();
-        let mut sum = Self { grams: Vec::with_capacity(max), counts: Vec::with_capacity(max) };
+        let mut sum = Self::with_capacity(self.grams.len() + other.grams.len());
         let (mut i, mut j) = (0, 0);
         while let (Some(&a), Some(&b)) = (self.grams.get(i), other.grams.get(j)) {
             let (from_a, from_b) = (a <= b, b <= a);
@@ -94,11 +109,19 @@ impl Counts {
             );
             (i, j) = (i + usize::from(from_a), j + usize::from(from_b));
         }
-        for (part, rest) in [(self, i), (other, j)] {
-            sum.grams.extend(&part.grams[rest..]);
-            sum.counts.extend(&part.counts[rest..]);
-        }
+        sum.extend(self, i);
+        sum.extend(other, j);
         sum
+    }
+
+    fn with_capacity(length: usize) -> Self {
+        Self { grams: Vec::with_capacity(length), counts: Vec::with_capacity(length) }
+    }
+
+    /// Adds another's entries from the place `first` on.
+    fn extend(&mut self, other: &Self, first: usize) {
+        self.grams.extend(&other.grams[first..]);
+        self.counts.extend(&other.counts[first..]);
     }
 
     fn push(&mut self, gram: u64, count: u32) {

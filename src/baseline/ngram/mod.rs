@@ -5,21 +5,21 @@
 
 mod counts;
 
+use std::hint::select_unpredictable;
+
 use counts::last_symbols;
 pub(crate) use counts::{Counts, SYMBOL_BITS};
 
-use crate::{
-    Control, Result,
-    corpus::SYMBOLS,
-    math::parallel::in_stage,
-    settings::{NgramSettings, Smoothing},
-};
+use fearless_simd::dispatch;
+
+use crate::{Control, Result, corpus::SYMBOLS, math::parallel::in_stage, settings::Smoothing};
 
 /// The values of α that validation chooses among.
 pub(crate) const ALPHAS: [f64; 5] = [0.005, 0.02, 0.1, 0.5, 1.0];
-const MAX_ORDER: usize = NgramSettings::MAX_ORDER as usize;
 /// Characters scored in one piece of work.
-const PIECE: usize = 1 << 15;
+const PIECE: usize = 1 << 13;
+/// The place of an n-gram that was never seen.
+const UNSEEN: u32 = u32::MAX;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Ngram {
@@ -49,18 +49,9 @@ struct Context {
     counted: u32,
 }
 
-/// What a model remembers of a text: the context of each length that ends it, if that was ever seen.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct History {
-    contexts: [Option<u32>; MAX_ORDER],
-    read: usize,
-}
-
-impl Default for History {
-    fn default() -> Self {
-        Self { contexts: std::array::from_fn(|length| (length == 0).then_some(0)), read: 0 }
-    }
-}
+/// What a model remembers of a text: its last symbols, as many as a context has.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct History(Vec<u8>);
 
 impl Ngram {
     /// A model of the n-grams of `order` in `top`.
@@ -109,18 +100,14 @@ impl Ngram {
         Counts { grams, counts: self.levels[self.order() - 1].counts.clone() }
     }
 
-    pub(crate) fn read(&self, history: &mut History, symbol: u8) {
-        for length in (1..self.order()).rev() {
-            let shorter = history.contexts[length - 1];
-            let context = shorter.map(|index| self.levels[length - 1].contexts[index as usize]);
-            history.contexts[length] = context.and_then(|context| context.follower(symbol));
-        }
-        history.read += 1;
+    pub(crate) fn read(&self, History(last): &mut History, symbol: u8) {
+        last.push(symbol);
+        last.drain(..last.len().saturating_sub(self.order() - 1));
     }
 
     /// With less than a full context, the model of the order that fits is used.
-    pub(crate) fn probability(&self, history: &History, symbol: u8) -> f64 {
-        self.probabilities(history, symbol, [self.strength])[0]
+    pub(crate) fn probability(&self, History(last): &History, symbol: u8) -> f64 {
+        self.probabilities(&[last, &[symbol][..]].concat(), last.len(), [self.strength])[0][0]
     }
 
     /// Bits per character from the first full context on, at each of several strengths. The text is
@@ -133,11 +120,10 @@ impl Ngram {
     ) -> Result<[f64; N]> {
         let lead = self.order() - 1;
         let pieces = in_stage(control, "scoring", (lead..text.len()).step_by(PIECE), |start| {
-            let mut history = History::default();
-            text[start - lead..start].iter().for_each(|&symbol| self.read(&mut history, symbol));
+            let piece = &text[start - lead..text.len().min(start + PIECE)];
             let (mut bits, mut products) = ([0.0; N], [1.0; N]);
-            for &symbol in &text[start..text.len().min(start + PIECE)] {
-                let shares = self.probabilities(&history, symbol, strengths);
+            for shares in dispatch!(fearless_simd::Level::new(), _ => self.probabilities(piece, lead, strengths))
+            {
                 for ((bits, product), share) in bits.iter_mut().zip(&mut products).zip(shares) {
                     // A logarithm costs more than all the rest, so one is taken only near underflow.
                     *product *= share;
@@ -145,7 +131,6 @@ impl Ngram {
                         *bits -= libm::log2(std::mem::replace(product, 1.0));
                     }
                 }
-                self.read(&mut history, symbol);
             }
             std::array::from_fn::<f64, N, _>(|i| bits[i] - libm::log2(products[i]))
         });
@@ -153,33 +138,58 @@ impl Ngram {
         Ok(std::array::from_fn(|i| pieces.iter().map(|bits| bits[i]).sum::<f64>() / scored))
     }
 
+    /// Of each symbol after the first `lead`, given that many before it. The text goes through one
+    /// level at a time and takes no branch, so that many of its look-ups wait for memory at once.
+    #[inline(always)]
     fn probabilities<const N: usize>(
         &self,
-        history: &History,
-        symbol: u8,
+        text: &[u8],
+        lead: usize,
         strengths: [f64; N],
-    ) -> [f64; N] {
-        let seen = |length: usize| {
-            let level = &self.levels[length];
-            let context = level.contexts[history.contexts[length]? as usize];
-            let count = context.follower(symbol).map_or(0, |index| level.counts[index as usize]);
-            (context.total > 0).then(|| [count, context.total, context.counted].map(f64::from))
-        };
-        let longest = history.read.min(self.order() - 1);
-        match self.smoothing {
-            Smoothing::AddAlpha => {
-                let [count, total, _] = seen(longest).unwrap_or_default();
-                strengths.map(|alpha| (count + alpha) / (total + SYMBOLS as f64 * alpha))
+    ) -> Vec<[f64; N]> {
+        let mut shares = vec![[1.0 / SYMBOLS as f64; N]; text.len() - lead];
+        // For each start in the text, the place of the context that begins there.
+        let mut places = vec![0; text.len()];
+        for (length, level) in self.levels[..=lead].iter().enumerate() {
+            let contexts = look_up(&level.contexts, &places[..text.len() - length]);
+            for ((place, context), &symbol) in places.iter_mut().zip(&contexts).zip(&text[length..])
+            {
+                *place = context.follower(symbol);
             }
-            Smoothing::KneserNey => strengths.map(|discount| {
-                let uniform = 1.0 / SYMBOLS as f64;
-                (0..=longest).filter_map(seen).fold(uniform, |shorter, [count, total, counted]| {
-                    // The division then need not wait for the shorter context's result.
-                    ((count - discount).max(0.0) + discount * counted * shorter) * total.recip()
-                })
-            }),
+            if self.smoothing == Smoothing::AddAlpha && length < lead {
+                continue;
+            }
+            let scored = lead - length..contexts.len();
+            let seen = contexts[scored.clone()].iter().zip(look_up(&level.counts, &places[scored]));
+            for (shares, (context, count)) in shares.iter_mut().zip(seen) {
+                let [count, total, counted] =
+                    [count, context.total, context.counted].map(f64::from);
+                for (share, strength) in shares.iter_mut().zip(strengths) {
+                    *share = match self.smoothing {
+                        Smoothing::AddAlpha => {
+                            (count + strength) / (total + SYMBOLS as f64 * strength)
+                        }
+                        Smoothing::KneserNey => {
+                            let mixed = (count - strength).max(0.0) + strength * counted * *share;
+                            [*share, mixed * total.recip()][usize::from(context.total > 0)]
+                        }
+                    };
+                }
+            }
         }
+        shares
     }
+}
+
+/// The entries at some places, and zeros for any that is [`UNSEEN`].
+#[inline(always)]
+fn look_up<T: Copy + Default>(entries: &[T], places: &[u32]) -> Vec<T> {
+    let zeros = T::default();
+    let entry = |&place: &u32| {
+        let own = &entries[select_unpredictable(place == UNSEEN, 0, place as usize)];
+        *select_unpredictable(place == UNSEEN, &zeros, own)
+    };
+    places.iter().map(entry).collect()
 }
 
 impl Level {
@@ -202,9 +212,12 @@ impl Level {
 }
 
 impl Context {
-    fn follower(self, symbol: u8) -> Option<u32> {
+    /// Its place with this symbol after it.
+    #[inline(always)]
+    fn follower(self, symbol: u8) -> u32 {
         let bit = 1 << symbol;
-        (self.followers & bit != 0).then(|| self.first + (self.followers & (bit - 1)).count_ones())
+        let place = self.first + (self.followers & (bit - 1)).count_ones();
+        select_unpredictable(self.followers & bit != 0, place, UNSEEN)
     }
 }
 
@@ -215,7 +228,7 @@ mod tests {
     use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::{Unattended, control::at_once};
+    use crate::{Unattended, control::at_once, settings::NgramSettings};
 
     fn occurrences(text: &[u8], gram: &[u8]) -> f64 {
         text.windows(gram.len()).filter(|window| *window == gram).count() as f64
@@ -248,7 +261,7 @@ mod tests {
         fn matches_the_textbook_and_sums_to_one(
             train in vec(prop_oneof![4 => 0..2u8, 1 => 25..27u8], 12..200),
             valid in vec(prop_oneof![8 => 0..2u8, 1 => 24..27u8], 12..30),
-            order in 1..=MAX_ORDER,
+            order in 1..=NgramSettings::MAX_ORDER as usize,
         ) {
             for smoothing in [Smoothing::AddAlpha, Smoothing::KneserNey] {
                 let counts = at_once(Counts::of_text(&train, order, &Unattended))?;
