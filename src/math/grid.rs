@@ -16,9 +16,9 @@ const STEPS: f64 = 256.0;
 /// Pairs of columns summed in an i32. There is room unless their entries' mean size is two
 /// standard deviations, which is 22 standard errors more than it should be.
 const RUN: usize = 64;
-/// The integer that stands for a lane's largest input. In 16 bits it leaves room to add an entry of
-/// ten standard deviations.
-const MAX_MAGNITUDE: f32 = 30_000.0;
+/// The integer that stands for a lane's largest input. A chaotic reservoir's stored figures depend on
+/// this very rounding.
+const MAX_MAGNITUDE: f32 = i16::MAX as f32;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GridMatrix {
@@ -104,16 +104,12 @@ impl GridMatrix {
 
     #[inline(always)]
     fn add_product<S: Simd>(&self, simd: S, input: &[Pairs], unit: f32x16<S>, sums: &mut [Lanes]) {
-        let mut runs = Vec::with_capacity(input.len().div_ceil(RUN));
-        for run in input.chunks(RUN) {
-            runs.push(Factor::new(simd, run));
-        }
         for (panel, rows) in self.panels.chunks(input.len()).zip(sums.chunks_mut(LANES)) {
-            for (panel, input) in panel.chunks(RUN).zip(&runs) {
+            for (panel, input) in panel.chunks(RUN).zip(input.chunks(RUN)) {
                 pairs::multiply(
                     simd,
-                    &Factor::new(simd, panel),
-                    input,
+                    &Factor::new(panel),
+                    &Factor::new(input),
                     rows,
                     #[inline(always)]
                     |row, sum| row.store(sum.to_float::<f32x16<S>>().mul_add(unit, row.load(simd))),

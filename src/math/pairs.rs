@@ -37,53 +37,37 @@ pub(crate) fn join<S: Simd, V: SimdInt<S, Element = i32>>(low: V, high: V) -> V 
     (low & 0xffff) | (high << 16)
 }
 
-/// How an instruction set multiplies fastest.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Method {
-    /// One instruction multiplies a pair, and another adds that to its sum.
-    Direct,
-    /// Winograd's inner product. It trades half the
-    /// multiplications for additions, for which a core has more units:
-    /// `a₁b₁ + a₂b₂ = (a₁ + b₂)(a₂ + b₁) − a₁a₂ − b₁b₂`. With 128-bit vectors it runs out of registers.
-    Winograd,
-    /// NEON has no product of pairs, but can multiply and add into twice as many sums.
-    Widening,
-}
-
-impl Method {
-    const fn of<S: Simd>() -> Self {
-        match S::f32s::LEN {
-            _ if cfg!(target_arch = "aarch64") => Self::Widening,
-            8 => Self::Winograd,
-            _ => Self::Direct,
-        }
-    }
-}
-
-/// One side of a product. It may serve several.
+/// One side of a product.
 #[derive(Clone, Copy)]
 pub(crate) struct Factor<'a> {
     pairs: &'a [Pairs],
-    /// The terms of Winograd's form that depend on this side alone.
-    own_terms: Pairs,
+    /// The terms of [`winograd`]'s form that depend on this side alone, where that form is used.
+    own_terms: Option<Pairs>,
 }
 
 impl<'a> Factor<'a> {
     #[inline(always)]
-    pub(crate) fn new<S: Simd>(simd: S, pairs: &'a [Pairs]) -> Self {
-        let mut terms = i32x16::splat(simd, 0);
-        if Method::of::<S>() == Method::Winograd {
-            for [first, second] in pairs.as_chunks().0 {
-                terms += first.halves(simd).pairwise_dot_product(second.halves(simd));
-            }
+    pub(crate) fn new(pairs: &'a [Pairs]) -> Self {
+        Self { pairs, own_terms: None }
+    }
+
+    /// For integers of at most 15 bits, of which any two add up within 16. That allows a product
+    /// which is faster on AVX2. Narrower vectors run out of registers for it, and AVX-512 multiplies
+    /// and adds in one instruction anyway.
+    #[inline(always)]
+    pub(crate) fn of_small<S: Simd>(simd: S, pairs: &'a [Pairs]) -> Self {
+        if S::f32s::LEN != 8 {
+            return Self::new(pairs);
         }
-        Self { pairs, own_terms: Pairs(terms.into()) }
+        let mut terms = i32x16::splat(simd, 0);
+        for [first, second] in pairs.as_chunks().0 {
+            terms += first.halves(simd).pairwise_dot_product(second.halves(simd));
+        }
+        Self { pairs, own_terms: Some(Pairs(terms.into())) }
     }
 }
 
 /// `Σₖ left[k][i] · right[k][j]`. For each i, `finish` gets `rows[i]` and the sums for all j.
-///
-/// The two are equally long, and any integer of one plus any of the other fits in 16 bits.
 #[inline(always)]
 pub(crate) fn multiply<S: Simd, Row>(
     simd: S,
@@ -109,10 +93,12 @@ fn multiply_tiled<S: Simd, Row, const ROWS: usize>(
     finish: impl Fn(&mut Row, i32x16<S>),
 ) {
     for (first, rows) in (0..LANES).step_by(ROWS).zip(rows.chunks_mut(ROWS)) {
-        let sums: [_; ROWS] = match const { Method::of::<S>() } {
-            Method::Direct => direct(simd, left.pairs, right.pairs, first),
-            Method::Winograd => winograd(simd, left, right, first),
-            Method::Widening => widening(simd, left.pairs, right.pairs, first),
+        let sums: [_; ROWS] = match (&left.own_terms, &right.own_terms) {
+            (Some(a), Some(b)) if S::f32s::LEN == 8 => {
+                winograd(simd, [left.pairs, right.pairs], [a, b], first)
+            }
+            _ if cfg!(target_arch = "aarch64") => widening(simd, left.pairs, right.pairs, first),
+            _ => direct(simd, left.pairs, right.pairs, first),
         };
         for (row, sum) in rows.iter_mut().zip(sums) {
             finish(row, sum);
@@ -137,19 +123,20 @@ fn direct<S: Simd, const ROWS: usize>(
     sums
 }
 
-/// The sums may wrap around on the way, and still end right.
+/// Winograd's inner product, `a₁b₁ + a₂b₂ = (a₁ + b₂)(a₂ + b₁) − a₁a₂ − b₁b₂`. It trades half the
+/// multiplications for additions, for which a core has more units. The sums may wrap around on the
+/// way, and still end right.
 #[inline(always)]
 fn winograd<S: Simd, const ROWS: usize>(
     simd: S,
-    left: &Factor,
-    right: &Factor,
+    [left, right]: [&[Pairs]; 2],
+    [left_terms, right_terms]: [&Pairs; 2],
     first: usize,
 ) -> [i32x16<S>; ROWS] {
-    let ((lefts, odd_left), (rights, odd_right)) =
-        (left.pairs.as_chunks(), right.pairs.as_chunks());
+    let ((lefts, odd_left), (rights, odd_right)) = (left.as_chunks(), right.as_chunks());
     let mut sums: [_; ROWS] = direct(simd, odd_left, odd_right, first);
-    for (sum, &terms) in sums.iter_mut().zip(&left.own_terms.0[first..first + ROWS]) {
-        *sum -= right.own_terms.load(simd) + terms;
+    for (sum, &terms) in sums.iter_mut().zip(&left_terms.0[first..first + ROWS]) {
+        *sum -= right_terms.load(simd) + terms;
     }
     for ([a1, a2], [b1, b2]) in lefts.iter().zip(rights) {
         let lefts = a1.0[first..first + ROWS].iter().zip(&a2.0[first..first + ROWS]);
@@ -161,6 +148,7 @@ fn winograd<S: Simd, const ROWS: usize>(
     sums
 }
 
+/// NEON has no product of pairs, but one instruction multiplies and adds into twice as many sums.
 #[inline(always)]
 fn widening<S: Simd, const ROWS: usize>(
     simd: S,
@@ -209,7 +197,7 @@ mod tests {
                 }
                 pairs
             };
-            let (left, right) = (side(2000), side(i16::MAX - 2000));
+            let (left, right) = (side(2048), side(i16::MAX / 2));
             let product =
                 |a: i32, b: i32| (a >> 16) * (b >> 16) + i32::from(a as i16) * i32::from(b as i16);
             let sum = |i: usize, j: usize| {
@@ -220,7 +208,7 @@ mod tests {
             for level in levels() {
                 let mut found = [[0; LANES]; LANES];
                 let others: [[i32; LANES]; 2] = dispatch!(level, simd => {
-                    let [a, b] = [Factor::new(simd, &left), Factor::new(simd, &right)];
+                    let [a, b] = [Factor::of_small(simd, &left), Factor::of_small(simd, &right)];
                     multiply(simd, &a, &b, &mut found, |row, sums| *row = sums.into());
                     [direct(simd, &left, &right, 3), widening(simd, &left, &right, 3)].map(|[sums]| sums.into())
                 });

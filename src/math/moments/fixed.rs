@@ -77,8 +77,9 @@ impl Block {
             return;
         }
         let runs = self.panels.iter().flat_map(|panel| panel[..self.filled].chunks(RUN));
-        let runs =
-            Vec::from_iter(runs.map(|run| dispatch!(self.level, simd => Factor::new(simd, run))));
+        let runs = Vec::from_iter(
+            runs.map(|run| dispatch!(self.level, simd => Factor::of_small(simd, run))),
+        );
         let panels = &Vec::from_iter(runs.chunks(self.filled.div_ceil(RUN)));
         let fold = |(stripe, rows): (usize, &mut [Vec<f64>])| {
             dispatch!(self.level, simd => add_products(simd, panels, stripe * STRIPE, rows));

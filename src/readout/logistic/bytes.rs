@@ -20,9 +20,7 @@ use crate::{
 
 /// The integers that stand for 1 in a state, and in a logit's gradient.
 const STATE_SCALE: f32 = 127.0;
-const GRADIENT_SCALE: f32 = MAX_MAGNITUDE;
-/// In 16 bits it leaves room to add a state, as the product needs.
-const MAX_MAGNITUDE: f32 = i16::MAX as f32 - STATE_SCALE - 1.0;
+const GRADIENT_SCALE: f32 = i16::MAX as f32;
 /// Blocks whose gradient is summed in integers: few enough to stay in the second-level cache, and
 /// half as many as could overflow.
 pub(super) const BLOCKS_AT_A_TIME: usize = 16;
@@ -81,7 +79,7 @@ impl Readout {
         }
         // As fine as 16 bits allow, and as leaves no sum able to overflow.
         let top = |values: [f32; CLASSES]| values.into_iter().fold(1e-20, f32::max);
-        let scale = (MAX_MAGNITUDE / top(largest)).min(2e9 / STATE_SCALE / top(sizes));
+        let scale = (f32::from(i16::MAX) / top(largest)).min(2e9 / STATE_SCALE / top(sizes));
 
         let mut panels =
             [(); CLASSES / LANES].map(|()| vec![Pairs::default(); features.len().div_ceil(2)]);
@@ -132,12 +130,11 @@ impl Readout {
             low.combine(high).store_array(cast_mut(&mut pairs.0));
         }
         let halves = logits.as_chunks_mut::<LANES>().0.chunks_mut(LANES);
-        let states = Factor::new(simd, states);
         for (panel, logits) in self.panels.iter().zip(halves) {
             pairs::multiply(
                 simd,
-                &Factor::new(simd, panel),
-                &states,
+                &Factor::new(panel),
+                &Factor::new(states),
                 logits,
                 #[inline(always)]
                 |logits, sums| (sums.to_float::<f32x16<S>>() * self.unit).store_array(logits),
@@ -161,19 +158,16 @@ fn round_errors<S: Simd>(simd: S, d_logits: &[f32], block: usize, errors: &mut E
 #[inline(always)]
 fn backward<S: Simd>(simd: S, blocks: &[&Block], errors: &Errors, gradient: &mut [f32]) {
     let mut states = vec![Pairs::default(); PAIRS * blocks.len()];
-    let [first, second] = errors.each_ref().map(|half| &half.as_flattened()[..states.len()]);
-    let errors = [Factor::new(simd, first), Factor::new(simd, second)];
     let panels = gradient.as_chunks_mut::<LANES>().0.chunks_mut(SYMBOLS);
     for (panel, gradient) in panels.enumerate() {
         for (block, states) in blocks.iter().zip(states.as_chunks_mut().0) {
             by_sample(simd, &block.lines[panel * LANES / ROWS..], states);
         }
-        let states = Factor::new(simd, &states);
         for (errors, gradient) in errors.iter().zip(gradient.chunks_mut(LANES)) {
             pairs::multiply(
                 simd,
-                errors,
-                &states,
+                &Factor::new(errors.as_flattened()),
+                &Factor::new(&states),
                 gradient,
                 #[inline(always)]
                 |gradient, sums| {
