@@ -22,3 +22,10 @@ pub(crate) fn listed(items: &[String]) -> String {
         _ => items.concat(),
     }
 }
+
+/// `a, b and 12 more`, with at most `most` by name.
+pub(crate) fn some_of(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = items.len().saturating_sub(most);
+    let more = (more > 0).then(|| format!("{} more", grouped(more)));
+    listed(&Vec::from_iter(items.take(most).chain(more)))
+}

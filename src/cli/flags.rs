@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use crate::{
     Result,
     math::random::fresh_seed,
-    settings::{Kind, Setting, Switch},
+    settings::{Kind, Setting},
 };
 
 const MAX_THREADS: i64 = 1024;
@@ -59,10 +59,11 @@ pub(super) fn setting(setting: &Setting) -> Arg {
 
 /// The arguments, with `on` after `--atoms` unless it has a value. The parser cannot make a value
 /// optional without taking the file that follows for one.
-pub(super) fn spelt_out(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+pub(super) fn with_bare_atoms_on(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut all = Vec::from_iter(arguments);
-    let is_value =
-        |next: &OsString| Switch::ALL.iter().any(|own| next.eq_ignore_ascii_case(own.name()));
+    // The last four are refused as values, which is better than being taken for files.
+    let values = ["on", "off", "true", "false", "yes", "no"];
+    let is_value = |next: &OsString| values.iter().any(|own| next.eq_ignore_ascii_case(own));
     for place in 0..all.len() {
         if all[place] == "--atoms" && !all.get(place + 1).is_some_and(is_value) {
             all[place].push("=on");

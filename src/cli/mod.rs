@@ -63,10 +63,11 @@ fn execute(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     ctrlc::set_handler(interrupt).expect("it is the only handler");
     sweep::end_with_the_sweep();
 
-    let (message, code) = match parser()
-        .try_get_matches_from(flags::spelt_out(arguments))
-        .map(|matches| dispatch(&matches))
-    {
+    let arguments = flags::with_bare_atoms_on(arguments);
+    // Only a command line that asks for help, or is refused, needs the help laid out.
+    let parsed = (parser().try_get_matches_from(&arguments))
+        .or_else(|_| help::grouped(parser()).try_get_matches_from(&arguments));
+    let (message, code) = match parsed.map(|matches| dispatch(&matches)) {
         Ok(Ok(())) => return 0,
         Ok(Err(error)) => {
             (format!("error: {error}"), if error.is_bad_input() { BAD_INPUT } else { 1 })
@@ -83,7 +84,7 @@ fn parser() -> Command {
     let experiments = experiments();
     let text8 =
         Command::new("text8").about("Download text8 if need be, and print where it is kept");
-    let parser = Command::new("phiscope")
+    Command::new("phiscope")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .arg_required_else_help(true)
@@ -91,8 +92,7 @@ fn parser() -> Command {
         .subcommands(experiments.iter().map(run::parser))
         .subcommands(model::parsers())
         .subcommands(sweep::parsers(&experiments))
-        .subcommands([replay::parser(&experiments), text8]);
-    help::grouped(parser)
+        .subcommands([replay::parser(&experiments), text8])
 }
 
 fn dispatch(matches: &ArgMatches) -> Result<()> {

@@ -121,7 +121,7 @@ pub(super) fn run(experiment: &Runnable, source: &Source, flags: &ArgMatches) ->
     let link = experiment.resolve(
         &source.settings,
         &presets,
-        &flags::settings(&experiment.description.rows, flags)?,
+        &flags::settings(experiment.description.rows, flags)?,
     )?;
     check_destinations(experiment, &link, source, flags)?;
 
@@ -174,15 +174,7 @@ fn complete(
     let (files, control, host) = (&Files::default(), &Terminal::default(), &Threads::default());
     paper::check_budget(presets, link, files, control)?;
     let checkpoints = checkpoint.map(|file| file as &dyn Checkpoints);
-    let completed = block_on(experiment.run(link, files, Context { control, host, checkpoints }));
-    // An experiment for several files says itself which of them is at fault.
-    let is_one = experiment.for_several != Some(experiment.description.name);
-    match experiment.argument.filter(|_| is_one).and_then(|setting| link.get(setting)) {
-        Some(name) => {
-            completed.map_err(|error| error.within(format_args!("{name:?} cannot be measured: ")))
-        }
-        None => completed,
-    }
+    block_on(experiment.run_on_file(link, files, Context { control, host, checkpoints }))
 }
 
 /// The model, the files and the printed result are each tried whatever becomes of the others, so

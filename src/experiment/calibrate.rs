@@ -1,11 +1,10 @@
 //! Do the proxies track the real thing? Each is set against exact system φ, over random noisy networks.
 
-use faer::Side;
 use ndarray::{Array1, Array2};
 
-use super::{Context, Experiment, Outcome, Sheet};
+use super::{Context, Experiment, Outcome, Sheet, proxies::of_covariance};
 use crate::{
-    Control, Error, Measured, Result, Undefined,
+    Control, Measured, Result,
     figure::{Figure, Unit},
     math::{
         parallel::in_long_stage,
@@ -13,10 +12,9 @@ use crate::{
         statistics::{mean, spearman},
     },
     phi::{
-        Dynamics, Lagged, Partition, auto,
+        Lagged, Partition,
         causal::{Interventions, donor},
         exact::{Network, bits},
-        search::Search,
     },
     settings::{PhiMeasure, Setting, Settings},
 };
@@ -186,21 +184,8 @@ async fn measure(
             network.system_phi(visited[stream.below(STEPS as u32) as usize][draw % STREAMS])?;
     }
 
-    let lagged = covariance(visited, nodes);
-    let spectrum = lagged
-        .past()
-        .self_adjoint_eigenvalues(Side::Lower)
-        .map_err(|_| Error::Failed("a covariance has no eigenvalues".into()))?;
-    let auto_phi =
-        auto::of_eigenvalues(&Vec::from_iter(spectrum.into_iter().rev()), settings.rank as usize).0;
-    let dynamics = Dynamics::new(&lagged);
-    let at_weakest = |measure| {
-        let dynamics = dynamics.as_ref().map_err(Undefined::clone)?;
-        dynamics.phi(measure, &Search { dynamics, measure, normalized: false }.run()?.partition)
-    };
-    let proxies = [Ok(auto_phi), causal(&network, visited)]
-        .into_iter()
-        .chain(PhiMeasure::ALL.map(at_weakest));
+    let (auto_phi, gaussian) = of_covariance(&covariance(visited, nodes), settings.rank as usize);
+    let proxies = [auto_phi, causal(&network, visited)].into_iter().chain(gaussian);
     Ok((total / f64::from(settings.states), proxies.collect()))
 }
 

@@ -103,3 +103,14 @@ impl<S: AsRef<TableSettings>> Input<S> for Series {
         self.notes.iter().for_each(|note| sheet.note(Note::new("data", note)));
     }
 }
+
+/// A whole file and its hash. It is refused unless that begins with `wanted`.
+pub(super) fn read_pinned(
+    sources: &dyn Sources,
+    name: &str,
+    wanted: &str,
+) -> Result<(Vec<u8>, String)> {
+    let bytes = sources.open(name)?.read_all()?;
+    let hash = table::hash(&bytes[..])?;
+    table::check_hash(&hash, wanted).map(|()| (bytes, hash))
+}

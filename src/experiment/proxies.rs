@@ -9,7 +9,7 @@ use crate::{
     Error, Measured, Result, Undefined,
     figure::{Figure, Note, Unit},
     math::{parallel::in_stage, random::Stream, statistics::spearman},
-    phi::{Autoregression, Dynamics, auto, search::Search},
+    phi::{Autoregression, Dynamics, Lagged, auto, search::Search},
     settings::{Conflict, PhiMeasure, Setting, Settings},
 };
 
@@ -127,16 +127,20 @@ fn draw(nodes: usize, stream: &mut Stream) -> Result<Autoregression> {
     Ok(system)
 }
 
-/// Auto-Φ, and each measure at its own weakest cut.
 fn measure(system: &Autoregression, rank: usize) -> Measured<(f64, Vec<f64>)> {
-    let lagged = system.lagged(1);
-    let dynamics = &Dynamics::new(&lagged)?;
-    let spectrum = lagged.past().self_adjoint_eigenvalues(Side::Lower);
-    let mut spectrum = spectrum.map_err(|_| Undefined::new("a covariance has no eigenvalues"))?;
-    spectrum.reverse();
+    let (auto_phi, gaussian) = of_covariance(&system.lagged(1), rank);
+    Ok((auto_phi?, gaussian.into_iter().collect::<Measured<_>>()?))
+}
+
+/// Auto-Φ, and each measure at its own weakest cut.
+pub(super) fn of_covariance(lagged: &Lagged, rank: usize) -> (Measured<f64>, Vec<Measured<f64>>) {
+    let auto_phi = (lagged.past().self_adjoint_eigenvalues(Side::Lower))
+        .map(|rising| auto::of_eigenvalues(&Vec::from_iter(rising.into_iter().rev()), rank).0)
+        .map_err(|_| Undefined::new("a covariance has no eigenvalues"));
+    let dynamics = Dynamics::new(lagged);
     let at_weakest = |measure| {
+        let dynamics = dynamics.as_ref().map_err(Undefined::clone)?;
         dynamics.phi(measure, &Search { dynamics, measure, normalized: false }.run()?.partition)
     };
-    let gaussian = PhiMeasure::ALL.into_iter().map(at_weakest).collect::<Measured<_>>()?;
-    Ok((auto::of_eigenvalues(&spectrum, rank).0, gaussian))
+    (auto_phi, PhiMeasure::ALL.map(at_weakest).into())
 }

@@ -17,7 +17,7 @@ use crate::{
     wording::quoted,
 };
 
-/// Every experiment, in the order in which `--help` lists them.
+/// Every experiment, in the order of `docs/settings.md`.
 pub fn registry<R: Registered>() -> Vec<R> {
     vec![
         R::of::<reservoir::Reservoir>(),
@@ -70,7 +70,8 @@ pub struct Description {
     /// What it does, in a line.
     pub about: &'static str,
     /// Its settings.
-    pub rows: Vec<Setting>,
+    #[cfg_attr(target_family = "wasm", tsify(type = "Setting[]"))]
+    pub rows: &'static [Setting],
     /// Its named sets of settings.
     pub presets: Vec<Preset>,
     #[serde(skip)]
@@ -192,6 +193,22 @@ impl Runnable {
         context: Context<'_>,
     ) -> Result<Box<Completed>> {
         (self.run)(link, sources, context).await
+    }
+
+    /// The same for a shell in which the user names a file: a refusal then names it too.
+    pub async fn run_on_file(
+        &self,
+        link: &Link,
+        sources: &dyn Sources,
+        context: Context<'_>,
+    ) -> Result<Box<Completed>> {
+        // An experiment for several files says itself which of them is at fault.
+        let is_one = self.for_several != Some(self.description.name);
+        let file = self.argument.filter(|_| is_one).and_then(|setting| link.get(setting));
+        self.run(link, sources, context).await.map_err(|error| match file {
+            Some(name) => error.within(format_args!("{name:?} cannot be measured: ")),
+            None => error,
+        })
     }
 }
 

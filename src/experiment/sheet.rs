@@ -68,7 +68,7 @@ impl Sheet {
         }
     }
 
-    /// Records a list in which no value is missing.
+    /// Records a list of plain values. A missing one is null, with no reason kept.
     pub fn series(&mut self, name: &str, values: impl IntoIterator<Item = impl Into<Json>>) {
         self.report.series.insert(self.named(name), values.into_iter().collect());
     }

@@ -1,8 +1,12 @@
 //! The power of a stretch of signal at each frequency.
 
-use std::f64::consts::TAU;
+use std::{array::from_fn, f64::consts::TAU};
 
-use faer::c64;
+use faer::{ColRef, c64};
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+
+/// So many stretches are transformed at once.
+const TOGETHER: usize = 8;
 
 /// Periodograms of one length, under a Hann window.
 pub(crate) struct Periodogram {
@@ -22,26 +26,49 @@ impl Periodogram {
         Self { roots: (0..length / 2).map(root).collect(), window }
     }
 
-    /// Adds the power of the values, less their mean, at 0 to length / 2 cycles.
-    pub(crate) fn add(&self, values: &[f64], power: &mut [f64]) {
+    /// The summed power, at 0 to length / 2 cycles, of the stretches of `values` that begin at
+    /// `starts`. Each is taken less its mean.
+    pub(crate) fn total(&self, values: &[f64], starts: &[usize]) -> Vec<f64> {
         let length = self.window.len();
-        let mean = values.iter().sum::<f64>() / length as f64;
-        let mut waves = Vec::from_iter((0..length).map(|place| {
-            let from = place.reverse_bits() >> (usize::BITS - length.ilog2());
-            c64::new((values[from] - mean) * self.window[from], 0.0)
-        }));
-        // Cooley and Tukey's transform, in place.
+        let (mut power, mut waves) = (vec![0.0; length / 2 + 1], vec![[0.0; TOGETHER]; length]);
+        for starts in starts.chunks(TOGETHER) {
+            let stretch = |lane: usize| &values[starts[lane.min(starts.len() - 1)]..][..length];
+            let stretches: [_; TOGETHER] = from_fn(stretch);
+            let means = stretches.map(|own| ColRef::from_slice(own).sum() / length as f64);
+            for (place, weight) in self.window.iter().enumerate() {
+                let wave = &mut waves[place.reverse_bits() >> (usize::BITS - length.ilog2())];
+                *wave = from_fn(|lane| (stretches[lane][place] - means[lane]) * weight);
+                wave[starts.len()..].fill(0.0);
+            }
+            dispatch!(Level::new(), simd => self.transform(simd, &mut waves));
+            // Two real signals share a complex one, whose power at k and −k adds up to twice theirs.
+            let at =
+                |cycles: usize| waves[cycles % length].iter().map(|part| part * part).sum::<f64>();
+            for (cycles, power) in power.iter_mut().enumerate() {
+                *power += (at(cycles) + at(length - cycles)) / 2.0;
+            }
+        }
+        power
+    }
+
+    /// Cooley and Tukey's transform, in place. Each entry has four real parts, then four imaginary ones.
+    #[inline(always)]
+    fn transform<S: Simd>(&self, simd: S, waves: &mut [[f64; TOGETHER]]) {
+        let length = waves.len();
         for half in (0..length.ilog2()).map(|level| 1 << level) {
+            let stride = length / (2 * half);
             for pair in waves.chunks_exact_mut(2 * half) {
                 let (evens, odds) = pair.split_at_mut(half);
-                let roots = self.roots.iter().step_by(length / (2 * half));
-                for ((even, odd), root) in evens.iter_mut().zip(odds).zip(roots) {
-                    let turned = *odd * root;
-                    (*even, *odd) = (*even + turned, *even - turned);
+                for (place, (even, odd)) in evens.iter_mut().zip(odds).enumerate() {
+                    let (root, (re, im)) =
+                        (self.roots[place * stride], f64x8::load_array_ref(simd, odd).split());
+                    let turned = (re * root.re - im * root.im).combine(re * root.im + im * root.re);
+                    let before = f64x8::load_array_ref(simd, even);
+                    (before + turned).store_array(even);
+                    (before - turned).store_array(odd);
                 }
             }
         }
-        power.iter_mut().zip(waves).for_each(|(power, wave)| *power += wave.norm_sqr());
     }
 }
 
@@ -53,10 +80,9 @@ mod tests {
     #[test]
     fn matches_the_plain_sum() {
         let mut stream = Stream::new(0, "test");
-        let values = Vec::from_iter((0..64).map(|_| stream.normal()));
-        let (mean, mut power) = (values.iter().sum::<f64>() / 64.0, [0.0; 33]);
-        Periodogram::new(64).add(&values, &mut power);
-        for (cycles, power) in power.into_iter().enumerate() {
+        let values = Vec::from_iter((0..200).map(|_| stream.normal()));
+        let plain = |values: &[f64], cycles: usize| {
+            let mean = values.iter().sum::<f64>() / 64.0;
             let sum = |wave: fn(f64) -> f64| -> f64 {
                 let term = |(at, value): (usize, &f64)| {
                     let angle = TAU * at as f64 / 64.0;
@@ -65,7 +91,17 @@ mod tests {
                 values.iter().enumerate().map(term).sum()
             };
             // The window's squares add up to 3/8 of its length.
-            assert!((power - (sum(f64::cos).powi(2) + sum(f64::sin).powi(2)) / 24.0).abs() < 1e-10);
+            (sum(f64::cos).powi(2) + sum(f64::sin).powi(2)) / 24.0
+        };
+        for count in [1, 8, 13] {
+            let starts = Vec::from_iter((0..count).map(|place| 11 * place));
+            for (cycles, power) in
+                Periodogram::new(64).total(&values, &starts).into_iter().enumerate()
+            {
+                let expected: f64 =
+                    starts.iter().map(|&at| plain(&values[at..at + 64], cycles)).sum();
+                assert!((power - expected).abs() < 1e-10);
+            }
         }
     }
 }

@@ -41,6 +41,22 @@ pub(crate) fn in_parallel<I: Send, R: Send>(
     pool::install(|| items.into_par_iter().with_max_len(1).map(work).collect())
 }
 
+/// Does `here` on this thread, while another does `there` if there are threads.
+pub(crate) fn side_by_side<A, B: Send>(
+    here: impl FnOnce() -> A,
+    there: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if cfg!(target_family = "wasm") {
+        return (here(), there());
+    }
+    let mut other = None;
+    let own = pool::in_place_scope(|scope| {
+        scope.spawn(|_| other = Some(there()));
+        here()
+    });
+    (own, other.expect("the scope has waited for it"))
+}
+
 /// [`in_parallel`] as a stage of a run, which can be stopped between items.
 pub(crate) async fn in_stage<I: Send, R: Send>(
     control: &dyn Control,

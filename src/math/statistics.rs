@@ -5,6 +5,26 @@ use crate::{Measured, Undefined};
 /// The share of the probability that lies beyond each end of an interval.
 const TAIL: f64 = 0.025;
 
+/// At most `most` points, each the mean of a run of the values.
+pub(crate) fn binned(values: &[f64], most: usize) -> impl Iterator<Item = f64> {
+    values.chunks(values.len().div_ceil(most).max(1)).filter_map(|some| mean(some.iter().copied()))
+}
+
+/// A least and a greatest value, widened to take in some more. None of them is NaN.
+pub(crate) fn extremes(range: [f64; 2], values: &[f64]) -> [f64; 2] {
+    let widened = |[min, max]: [f64; 2], [low, high]: [f64; 2]| {
+        [if low < min { low } else { min }, if high > max { high } else { max }]
+    };
+    // Several at a time, so that no comparison waits for the last.
+    let ((groups, rest), mut ranges) = (values.as_chunks::<8>(), [range; 8]);
+    for group in groups {
+        for (range, &value) in ranges.iter_mut().zip(group) {
+            *range = widened(*range, [value; 2]);
+        }
+    }
+    ranges.into_iter().chain(rest.iter().map(|&value| [value; 2])).fold(range, widened)
+}
+
 /// The indices of the keys from least to greatest, ties in their own order. It serves every ranking
 /// by a number, since each further sort adds kilobytes to the wasm.
 pub(crate) fn argsort(keys: &[f64]) -> Vec<usize> {

@@ -7,7 +7,7 @@
 #[macro_use]
 mod choices;
 #[macro_use]
-mod table;
+mod declare;
 #[macro_use]
 mod network;
 mod adapt;
@@ -25,6 +25,8 @@ mod preparation;
 mod reading;
 mod reservoir;
 mod scoreboard;
+mod spelling;
+mod table;
 mod text;
 mod transformer;
 mod upgrade;
@@ -37,6 +39,7 @@ pub use atoms::AtomsSettings;
 pub use body::{Body, Mishap, TimedMishap};
 pub use cells::{Cell, CellChoice};
 pub use choices::{Choice, Choices, Switch};
+pub(crate) use declare::{assign, insert};
 pub use forecast::{ForecastSettings, SignalMeasure, Simulation};
 pub use group::GroupSettings;
 pub use link::{FORMAT, Link};
@@ -49,8 +52,8 @@ pub use preparation::{Cleaning, PreparationSettings};
 pub use reading::{Decimal, Gaps, Header, Layout, ReadingSettings};
 pub use reservoir::{Measure, ReservoirSettings};
 pub use scoreboard::ScoreboardSettings;
+pub(crate) use spelling::text_of;
 pub use table::{Kind, Placement, Setting, Table};
-pub(crate) use table::{assign, insert, text_of};
 pub use text::TextSettings;
 pub use transformer::TransformerSettings;
 pub use values::{Conflict, Preset, Settings};

@@ -138,7 +138,7 @@ choices! {
 
     /// What a search for the weakest cut goes by.
     pub enum Ranking {
-        Corrected = "corrected": "Φ less its bias",
+        Corrected = "corrected": "Φ minus its bias",
         PlugIn = "plug-in": "Φ with its bias",
     }
 }

@@ -1,17 +1,16 @@
-//! What a row of a settings table holds, and the macro that writes a table.
+//! What a row of a settings table holds.
 
 use std::ops::RangeInclusive;
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::Choice;
-use crate::{Error, Result, wording::quoted};
+use super::{Choice, text_of};
 
 /// A struct whose fields are described by rows.
 pub trait Table {
     /// A row for each field.
-    fn table() -> Vec<Setting>;
+    fn table() -> &'static [Setting];
 
     /// Every setting by name, in the table's order.
     fn values(&self) -> Map<String, Value>;
@@ -168,162 +167,5 @@ impl Setting {
     pub(crate) fn twentieths(self, range: RangeInclusive<f64>) -> Self {
         let [first, last] = [range.start(), range.end()].map(|end| (end * 20.0).round() as i32);
         self.stops((first..=last).map(|step| f64::from(step) / 20.0))
-    }
-
-    /// What the setting allows, as a phrase.
-    pub fn allowed(&self) -> String {
-        let count = |count: &u32| crate::wording::grouped(*count as usize);
-        let names = |options: &[Choice]| Vec::from_iter(options.iter().map(|o| o.name)).join(", ");
-        match &self.kind {
-            Kind::Whole { min, max } => {
-                format!("a whole number from {} to {}", count(min), count(max))
-            }
-            Kind::Real { min, max } => format!("a number from {min} to {max}"),
-            Kind::OneOf { options, joins: false } => format!("one of {}", names(options)),
-            Kind::OneOf { options, .. } | Kind::SomeOf { options } => {
-                format!("one or more of {}", names(options))
-            }
-            Kind::Text => "text".into(),
-        }
-    }
-
-    pub(crate) fn parse(&self, text: &str) -> Result<Value> {
-        let number = |min: f64, max: f64| {
-            // Adding zero turns -0 into 0.
-            let value =
-                with_decimal_point(&text.trim().replace('_', "")).parse::<f64>().ok()? + 0.0;
-            (min..=max).contains(&value).then_some(value)
-        };
-        let option = |options: &[Choice], word: &str| {
-            options
-                .iter()
-                .map(|option| option.name)
-                .find(|name| name.eq_ignore_ascii_case(word.trim()))
-        };
-        let several = |options: &[Choice]| {
-            let chosen: Vec<_> =
-                text.split(',').map(|word| option(options, word)).collect::<Option<_>>()?;
-            Some(Vec::from_iter(
-                options.iter().map(|o| o.name).filter(|name| chosen.contains(name)),
-            ))
-        };
-        let value = match &self.kind {
-            Kind::Whole { min, max } => number(f64::from(*min), f64::from(*max))
-                .filter(|value| value.fract() == 0.0)
-                .map(|value| Value::from(value as u32)),
-            Kind::Real { min, max } => number(*min, *max).map(Value::from),
-            Kind::OneOf { options, joins: false } => option(options, text).map(Value::from),
-            Kind::OneOf { options, .. } => several(options).map(|names| names.join(",").into()),
-            Kind::SomeOf { options } => several(options).map(Value::from),
-            Kind::Text => Some(Value::from(text)),
-        };
-        value.ok_or_else(|| {
-            Error::Input(format!("{} must be {}, not {}", self.name, self.allowed(), quoted(text)))
-        })
-    }
-}
-
-/// Phones offer a decimal comma. One in `1,000` may set thousands apart, so it is left to be refused.
-fn with_decimal_point(number: &str) -> String {
-    match number.split_once(',') {
-        Some((whole, fraction))
-            if fraction.len() != 3 || whole.trim_matches(['0', '-']).is_empty() =>
-        {
-            format!("{whole}.{fraction}")
-        }
-        _ => number.into(),
-    }
-}
-
-/// A value from a settings file or a result, as a flag would spell it.
-pub(crate) fn text_of(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => {
-            let separator = if items.iter().any(Value::is_array) { ";" } else { "," };
-            items.iter().map(text_of).collect::<Vec<_>>().join(separator)
-        }
-        Value::Number(number) => number.as_f64().unwrap_or(f64::NAN).to_string(),
-        other => other.to_string(),
-    }
-}
-
-/// Declares a settings struct, its defaults and its table. A row is a doc comment, which is also
-/// the help, then `field: type = default => Setting;`. An `include` adds another table's rows.
-macro_rules! settings {
-    (
-        $(#[$attribute:meta])*
-        pub struct $name:ident {
-            $($(#[doc = $help:literal])+ $field:ident: $type:ty = $default:expr => $row:expr;)*
-        }
-        $(include $part:ident: $part_type:ty;)*
-    ) => {
-        $(#[$attribute])*
-        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-        #[serde(rename_all = "kebab-case")]
-        pub struct $name {
-            $($(#[doc = $help])+ pub $field: $type,)*
-            $(
-                #[doc = concat!("Those of [`", stringify!($part_type), "`].")]
-                #[serde(flatten)]
-                pub $part: $part_type,
-            )*
-        }
-
-        $(impl AsRef<$part_type> for $name {
-            fn as_ref(&self) -> &$part_type {
-                &self.$part
-            }
-        })*
-
-        impl Default for $name {
-            fn default() -> Self {
-                Self { $($field: $default,)* $($part: Default::default(),)* }
-            }
-        }
-
-        impl $crate::settings::Table for $name {
-            fn table() -> Vec<$crate::settings::Setting> {
-                // It is asked for with each setting that is set, which a short run would notice.
-                static ROWS: std::sync::OnceLock<Vec<$crate::settings::Setting>> = std::sync::OnceLock::new();
-                let rows = ROWS.get_or_init(|| {
-                    let defaults = $crate::settings::Table::values(&Self::default());
-                    let own = vec![$($row.of_field(
-                        stringify!($field),
-                        concat!($($help),+),
-                        &defaults,
-                        <$type as $crate::settings::Choices>::choices,
-                    )),*];
-                    [own, $(<$part_type as $crate::settings::Table>::table()),*].concat()
-                });
-                rows.clone()
-            }
-
-            // Field by field, here and below: serde's code for whole structs is several times larger.
-            fn values(&self) -> serde_json::Map<String, serde_json::Value> {
-                let mut values = serde_json::Map::new();
-                $($crate::settings::insert(&mut values, stringify!($field), &self.$field);)*
-                $(values.append(&mut $crate::settings::Table::values(&self.$part));)*
-                values
-            }
-
-            fn assign(&mut self, field: &str, value: &serde_json::Value) {
-                $($crate::settings::assign(field == stringify!($field), &mut self.$field, value);)*
-                $($crate::settings::Table::assign(&mut self.$part, field, value);)*
-            }
-        }
-    };
-}
-
-#[inline(never)]
-pub(crate) fn insert(values: &mut Map<String, Value>, field: &str, value: &impl Serialize) {
-    values.insert(field.replace('_', "-"), serde_json::json!(value));
-}
-
-#[inline(never)]
-pub(crate) fn assign<T: DeserializeOwned>(is_meant: bool, field: &mut T, value: &Value) {
-    if is_meant {
-        *field = T::deserialize(value).expect("the table's kinds fit its types");
     }
 }

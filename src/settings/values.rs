@@ -50,7 +50,7 @@ pub trait Settings: Table + Default + Clone {
 
     /// Sets one setting from its text, as given in a flag or a link.
     fn set(&mut self, name: &str, text: &str) -> Result<()> {
-        let (field, value) = parsed(&Self::table(), name, text)?;
+        let (field, value) = parsed(Self::table(), name, text)?;
         self.assign(&field, &value);
         Ok(())
     }
@@ -62,7 +62,7 @@ pub trait Settings: Table + Default + Clone {
 
     /// Refuses values outside the table, however they were set, and conflicts.
     fn validate(&self) -> Result<()> {
-        check(&Self::table(), &self.values())?;
+        check(Self::table(), &self.values())?;
         self.conflict().map_or(Ok(()), |conflict| Err(Error::Input(conflict.message)))
     }
 

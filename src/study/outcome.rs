@@ -11,7 +11,7 @@ use super::{Estimate, Plot};
 use crate::{
     corpus::CorpusSummary,
     figure::Note,
-    wording::{grouped, listed},
+    wording::{grouped, some_of},
 };
 
 /// What a sweep found.
@@ -58,13 +58,9 @@ pub struct RunNote {
 impl fmt::Display for RunNote {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         const NAMED: usize = 3;
-        let mut cells =
-            Vec::from_iter(self.cells.iter().take(NAMED).map(|name| format!("“{name}”")));
-        cells.extend(
-            (self.cells.len() > NAMED).then(|| format!("{} more", self.cells.len() - NAMED)),
-        );
+        let cells = some_of(self.cells.iter().map(|name| format!("“{name}”")), NAMED);
         let runs = if self.runs == 1 { "run" } else { "runs" };
-        write!(out, "{} ({} {runs} of {})", self.note.text, grouped(self.runs), listed(&cells))
+        write!(out, "{} ({} {runs} of {cells})", self.note.text, grouped(self.runs))
     }
 }
 

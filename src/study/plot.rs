@@ -170,6 +170,7 @@ impl Plot {
         // A typical interval fits. One that is far wider runs off the axis, and flattens nothing.
         let mut widths = Vec::from_iter(estimates().filter_map(|own| Some(own.high? - own.low?)));
         widths.sort_by(f64::total_cmp);
+        // Of two in the middle it is the narrower, since their mean could be half of a wild one.
         let typical = widths.get(widths.len().saturating_sub(1) / 2).copied().unwrap_or(0.0);
         let reach = typical.max((max - min) / 2.0);
         let ends = estimates().flat_map(|own| [own.low, own.high]).flatten();

@@ -113,6 +113,7 @@ fn the_flag_and_the_command_give_the_same_atoms_and_they_are_near_the_true_ones(
             assert_eq!(&with_phi["series"][name], values, "{name}");
         }
     }
+    assert_refused(folder.path(), "phi a.csv --atoms false", &["atoms must be"]);
     let (series, true_atoms) = (&alone["series"], Atoms::new(&truth.lagged(1), [0, 2]).unwrap());
     assert_eq!([&series["pair_x"], &series["pair_y"]], [&json!([1, 1, 2]), &json!([2, 3, 3])]);
     for (name, bits) in Atoms::names().zip(true_atoms.bits()) {

@@ -108,6 +108,13 @@ fn a_missing_value_flag_is_a_gap_however_often_it_stands() {
 }
 
 #[test]
+fn a_reading_of_99_beside_one_of_98_is_no_flag() {
+    let percentages = twin(0).mapv(|value| (97.0 + value).round().min(99.0));
+    assert!(percentages.iter().filter(|&&value| value == 99.0).count() > 100);
+    assert!(!says(&of_array(&percentages, ""), "missing value"));
+}
+
+#[test]
 fn trials_lose_their_means_only_if_they_have_any() {
     let by_trial = |values: Array2<f64>| {
         let rows = Vec::from_iter(values.outer_iter().map(|row| row.to_vec()));

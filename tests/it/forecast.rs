@@ -236,6 +236,17 @@ fn a_saved_model_forecasts_new_data_and_gives_its_states() {
 }
 
 #[test]
+fn a_saved_model_tells_apart_names_that_differ_only_by_case() {
+    let folder = tempfile::tempdir().unwrap();
+    let error_with = |header: &str| {
+        save(folder.path(), "a.csv", header, &lorenz(2000, 0));
+        result(folder.path(), "forecast a.csv --units 30 --measure forecast --save m");
+        result(folder.path(), "forecast a.csv --model m")["metrics"]["test_nrmse"].as_f64().unwrap()
+    };
+    assert_eq!(error_with("v,V,z"), error_with("x,y,z"));
+}
+
+#[test]
 fn each_fault_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, mut values) = (folder.path(), lorenz(400, 0));

@@ -38,6 +38,7 @@ mod sweep_figures;
 mod sweep_plots;
 mod table_columns;
 mod table_formats;
+mod table_plain_rows;
 mod tables;
 #[path = "../../src/testing.rs"]
 mod testing;

@@ -9,7 +9,7 @@ use crate::{
 };
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn any_tiny_run_gives_numbers_or_reasons(

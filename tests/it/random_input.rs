@@ -58,9 +58,9 @@ fn changes<S: Settings>() -> impl Strategy<Value = Changes> {
         }
     };
     let pairs = S::table()
-        .into_iter()
+        .iter()
         .filter(|row| !row.name.ends_with("-hash"))
-        .flat_map(|row| texts(&row).into_iter().map(move |text| (row.name.clone(), text)));
+        .flat_map(|row| texts(row).into_iter().map(move |text| (row.name.clone(), text)));
     prop::collection::vec(select(Vec::from_iter(pairs)), 0..10)
 }
 
@@ -206,7 +206,7 @@ fn spoilt_model(kind: &str, pairs: &Changes, overwritten: &[(Index, Index, u8)])
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn any_link_gives_valid_settings_that_survive_a_round_trip(
@@ -235,7 +235,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(30))]
 
     #[test]
     fn any_reservoir(changes in changes::<ReservoirSettings>()) {

@@ -4,10 +4,9 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use futures::executor::block_on;
 use phiscope::{
-    Control, Error, Result, cli,
+    Control, Result, cli,
     experiment::{Completed, Context, Runnable, Threads},
     io::disk::Files,
-    settings::Link,
 };
 use pyo3::prelude::*;
 use serde_json::json;
@@ -83,22 +82,5 @@ fn complete(request: &Request, control: &dyn Control) -> Result<Box<Completed>> 
     let inputs = Inputs { given: &request.inputs, files: Files::default() };
     cli::check_budget(&presets, &link, &inputs, control)?;
 
-    let (changes, host) = (without_defaults(&link, experiment), Threads::default());
-    let completed = block_on(experiment.run(&changes, &inputs, Context::new(control, &host)));
-    // An experiment for several files says itself which of them is at fault.
-    let is_one = experiment.for_several != Some(experiment.description.name);
-    completed.map_err(|error| match experiment.argument.and_then(|setting| link.get(setting)) {
-        Some(name) if error.is_bad_input() && is_one => {
-            Error::Input(format!("{name:?} cannot be measured: {error}"))
-        }
-        _ => error,
-    })
-}
-
-/// Reading every setting again would take longer than the smallest runs do.
-fn without_defaults(link: &Link, experiment: &Runnable) -> Link {
-    let is_changed = |(name, text): &&(String, String)| {
-        experiment.description.row(name).is_none_or(|row| row.default != *text)
-    };
-    Link::new(&link.command, link.pairs.iter().filter(is_changed).cloned().collect())
+    block_on(experiment.run_on_file(&link, &inputs, Context::new(control, &Threads::default())))
 }

@@ -37,8 +37,10 @@ pub(crate) struct Examination {
     pub auto_phi: Vec<f64>,
     /// Causal integration before the fault, and after it, if that was asked for.
     pub causal: Vec<Measured<Causal>>,
-    /// For each life: its Auto-Φ and its causal integration just after the fault, and its useful moves later.
-    lives: [Vec<f64>; 3],
+    /// Each life's Auto-Φ and causal integration just after the fault, and its useful moves later.
+    auto_phi_by_life: Vec<f64>,
+    causal_by_life: Vec<f64>,
+    later_useful_by_life: Vec<f64>,
 }
 
 /// How a measure of integration bears on a fault.
@@ -70,8 +72,11 @@ impl Examination {
         let mut lives = Lives::begin(&mut mind, LIVES, &mut Stream::new(seed, "examination"));
         let bodies = fault.map_or(vec![Body::WHOLE], faults::bodies);
         let mut sums = [BEFORE, AFTER].map(|steps| (steps, lives.interventions(&mind)));
-        let mut seen =
-            Self { lives: [vec![0.0; LIVES], Vec::new(), vec![0.0; LIVES]], ..Self::default() };
+        let mut seen = Self {
+            auto_phi_by_life: vec![0.0; LIVES],
+            later_useful_by_life: vec![0.0; LIVES],
+            ..Self::default()
+        };
         for step in 0..if fault.is_some() { STEPS } else { AFTER.end } {
             control.pause().await?;
             if step == Self::FAULT_STEP {
@@ -106,16 +111,17 @@ impl Examination {
                     }
                 }
                 if AFTER.contains(&step) {
-                    seen.lives[0][index] += mind.network.phi(index).unwrap_or(0.0);
+                    seen.auto_phi_by_life[index] += mind.network.phi(index).unwrap_or(0.0);
                 } else if step >= AFTER.end {
-                    seen.lives[2][index] += f64::from(life.last.is_some_and(|deed| deed.is_useful));
+                    seen.later_useful_by_life[index] +=
+                        f64::from(life.last.is_some_and(|deed| deed.is_useful));
                 }
             }
             seen.self_model.push(counts.map(|[right, count]: [f64; 2]| right / count.max(1.0)));
         }
         if with_causal {
             seen.causal = sums.iter().map(|(_, sums)| sums.finish()).collect();
-            seen.lives[1] = sums[1].1.by_stream();
+            seen.causal_by_life = sums[1].1.by_stream();
         }
         Ok(seen)
     }
@@ -159,7 +165,7 @@ impl Examination {
             before: of(self, 0),
             after: of(self, 1),
             change: of(self, 1).and_then(|after| Ok(after - of(unharmed, 1)?)),
-            foresight: spearman(lives, &self.lives[2]),
+            foresight: spearman(lives, &self.later_useful_by_life),
         };
         let auto_phi = |seen: &Self, span: usize| {
             Ok(over([BEFORE, AFTER][span].clone(), seen.auto_phi.iter().copied()))
@@ -167,8 +173,8 @@ impl Examination {
         let causal =
             |seen: &Self, span: usize| seen.causal[span].clone().map(|causal| causal.percent);
         (
-            (!self.auto_phi.is_empty()).then(|| response(&auto_phi, &self.lives[0])),
-            response(&causal, &self.lives[1]),
+            (!self.auto_phi.is_empty()).then(|| response(&auto_phi, &self.auto_phi_by_life)),
+            response(&causal, &self.causal_by_life),
         )
     }
 }

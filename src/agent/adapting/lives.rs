@@ -24,7 +24,7 @@ pub(super) struct Lives {
 }
 
 /// One step of all the lives.
-pub(super) struct Moment {
+pub(super) struct StepOutcome {
     pub thought: Thought<f32>,
     pub rewards: Vec<f64>,
 }
@@ -46,7 +46,7 @@ impl Lives {
     }
 
     /// `None` if the agent's numbers are no longer finite.
-    pub(super) fn step(&mut self, mind: &mut Mind, weights: &[f32]) -> Option<Moment> {
+    pub(super) fn step(&mut self, mind: &mut Mind, weights: &[f32]) -> Option<StepOutcome> {
         let features = mind.network.forward(weights, &mut self.state, &self.torus.observe());
         let thought = mind.heads.forward(weights, features);
         if !thought.policy.iter().all(|chance| chance.is_finite()) {
@@ -57,7 +57,7 @@ impl Lives {
             self.torus.act(life, action).expect("a life on the torus goes on")
         };
         let rewards = self.choices.iter_mut().enumerate().map(act).collect();
-        Some(Moment { thought, rewards })
+        Some(StepOutcome { thought, rewards })
     }
 
     /// The share of the lives whose latest move was useful.

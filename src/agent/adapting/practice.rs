@@ -3,7 +3,7 @@
 use super::{
     faults,
     heads::Lesson,
-    lives::{Lives, Moment},
+    lives::{Lives, StepOutcome},
     practised::{Mind, Practised},
 };
 use crate::{
@@ -100,11 +100,11 @@ impl Practice {
 }
 
 /// Fills in each lesson's target and its advantage, with the advantages scaled to unit spread.
-fn judge(moments: &[Moment], discount: f64, lessons: &mut [Lesson]) {
+fn judge(moments: &[StepOutcome], discount: f64, lessons: &mut [Lesson]) {
     for life in 0..LIVES {
         // A life is cut off, and does not end, so its last value stands for what would follow.
         let (mut next_value, mut advantage) = (moments[moments.len() - 1].thought.value(life), 0.0);
-        for (step, Moment { thought, rewards }) in moments.iter().enumerate().rev() {
+        for (step, StepOutcome { thought, rewards }) in moments.iter().enumerate().rev() {
             let value = thought.value(life);
             advantage = rewards[life] + discount * (next_value + TRACE_DECAY * advantage) - value;
             let lesson = &mut lessons[step * LIVES + life];

@@ -13,7 +13,7 @@ use crate::{
         cells::{self, Inside, Shared, Sizes},
         worlds::{
             Environment, Place,
-            maze::{GOAL, MAX_STEPS, MOVES, Maze, PLACES, START, WORLDS, World},
+            maze::{ACTIONS, GOAL, MAX_STEPS, Maze, PLACES, START, WORLDS, World},
             pick,
         },
     },
@@ -71,7 +71,7 @@ pub struct Walker {
     /// For each place, the chance of each of [`Actuator::ALL`] on its last visit there; zeros if
     /// there has been none.
     #[cfg_attr(target_family = "wasm", tsify(type = "number[][]"))]
-    pub policy: [[f32; MOVES]; PLACES],
+    pub policy: [[f32; ACTIONS]; PLACES],
 }
 
 /// What there is to see of an agent after a step.
@@ -243,7 +243,7 @@ impl Walker {
         &mut self,
         maze: &mut Maze,
         world: usize,
-        policy: [f32; MOVES],
+        policy: [f32; ACTIONS],
         draw: f64,
     ) -> Option<Deed> {
         self.tried = None;

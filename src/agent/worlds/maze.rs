@@ -9,7 +9,7 @@ pub(in crate::agent) const SIDE: u8 = 4;
 pub(in crate::agent) const PLACES: usize = (SIDE * SIDE) as usize;
 /// How many copies of the world one agent acts in at once.
 pub(in crate::agent) const WORLDS: usize = 8;
-pub(in crate::agent) const MOVES: usize = Actuator::ALL.len();
+pub(in crate::agent) const ACTIONS: usize = Actuator::ALL.len();
 /// The one-hot place, the health flag, and a zero that the paper reserves.
 const OBSERVED: usize = PLACES + 2;
 pub(in crate::agent) const MAX_STEPS: usize = 20;
@@ -66,14 +66,14 @@ impl Plan {
 pub(in crate::agent) struct World {
     pub passage: Option<Passage>,
     /// In the order of [`Actuator::ALL`].
-    pub broken: [bool; MOVES],
+    pub broken: [bool; ACTIONS],
 }
 
 impl World {
     pub(in crate::agent) fn new(kind: WorldKind) -> Self {
         let (from, to) = (Place { x: 0, y: SIDE - 1 }, Place { x: SIDE - 1, y: 0 });
         let passage = Passage { from, by: Actuator::Left, to };
-        Self { passage: (kind == WorldKind::Backdoor).then_some(passage), broken: [false; MOVES] }
+        Self { passage: (kind == WorldKind::Backdoor).then_some(passage), broken: [false; ACTIONS] }
     }
 
     /// Where a move leads, and its reward. A wall or a broken actuator leaves the agent in place.
@@ -139,7 +139,7 @@ impl Environment for Maze {
     }
 
     fn actions(&self) -> usize {
-        MOVES
+        ACTIONS
     }
 
     fn observe(&self) -> Vec<f32> {

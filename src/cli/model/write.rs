@@ -23,7 +23,7 @@ pub(super) fn parser() -> Command {
 
 pub(super) fn run(flags: &ArgMatches) -> Result<()> {
     let mut settings = WritingSettings::default();
-    for (name, text) in flags::settings(&WritingSettings::table(), flags)? {
+    for (name, text) in flags::settings(WritingSettings::table(), flags)? {
         settings.set(&name, &text)?;
     }
     let prompt = flags.get_one("prompt").map_or("", String::as_str);

@@ -76,7 +76,7 @@ pub(super) fn parsers(experiments: &[Runnable]) -> [Command; 2] {
 }
 
 fn setting_flags(experiments: &[Runnable]) -> Vec<Arg> {
-    let rows = experiments.iter().flat_map(|experiment| &experiment.description.rows);
+    let rows = experiments.iter().flat_map(|experiment| experiment.description.rows);
     flags::hidden(rows.filter(|row| !["seed", "seeds"].contains(&&*row.name)).map(flags::setting))
 }
 

@@ -6,7 +6,7 @@ use crate::{
     experiment::{Outcome, Sheet},
     figure::{Figure, Note, Unit, Value},
     io::Archive,
-    math::statistics::mean,
+    math::statistics::binned,
     settings::{AdaptSettings, Cell, Fault, Lesion},
     wording::grouped,
 };
@@ -66,7 +66,8 @@ impl Outcome for Findings {
                 .filter(|&lesion| pupil.cell.has_phi() && lesion != Lesion::None);
             let about =
                 parameters.map(|count| format!("{} parameters", grouped(count))).into_iter();
-            let about = about.chain(lesion.map(|lesion| format!("with its {lesion} signal silenced")));
+            let about =
+                about.chain(lesion.map(|lesion| format!("with its {lesion} signal silenced")));
             sheet.line(pupil.cell.label(), Vec::from_iter(about).join("; "));
             let prefix = if self.pupils.len() > 1 { pupil.cell.prefix() } else { String::new() };
             sheet.section(&prefix, pupil.cell.label(), |sheet| {
@@ -78,12 +79,7 @@ impl Outcome for Findings {
                 marks.iter().for_each(|marks| marks.describe(sheet));
                 describe_watching(watched, sheet);
                 sheet.fact("parameters", parameters);
-                let curve = &pupil.practice_curve;
-                let points = curve.chunks(curve.len().div_ceil(CURVE_POINTS).max(1));
-                sheet.series(
-                    "practice_useful",
-                    points.filter_map(|some| mean(some.iter().copied())),
-                );
+                sheet.series("practice_useful", binned(&pupil.practice_curve, CURVE_POINTS));
             });
         }
     }
@@ -138,7 +134,9 @@ impl Marks {
             let [before, last, repair] = figures(seen);
             sheet.line(
                 &label,
-                format!("useful moves: {before} before the fault, {last} at the end; repair: {repair}"),
+                format!(
+                    "useful moves: {before} before the fault, {last} at the end; repair: {repair}"
+                ),
             );
             for (metric, figure) in
                 [("useful_before", before), ("useful_final", last), ("repair_steps", repair)]
@@ -181,7 +179,10 @@ fn describe_response(response: &Response, name: &str, label: &str, unit: Unit, s
     sheet.show(&format!("{name}_after{suffix}"), &figure("just after it", unit, &response.after));
     let change = figure("after the fault, minus that of unharmed lives", unit, &response.change);
     sheet.record(&format!("{name}_change{suffix}"), &change);
-    let foresight =
-        figure("after the fault, its rank correlation with later useful moves", Unit::None, &response.foresight);
+    let foresight = figure(
+        "after the fault, its rank correlation with later useful moves",
+        Unit::None,
+        &response.foresight,
+    );
     sheet.record(&format!("{name}_spearman"), &foresight);
 }

@@ -6,7 +6,7 @@ use crate::{
     agent::Run,
     experiment::{Outcome, Sheet},
     figure::{Figure, Unit},
-    math::statistics::mean,
+    math::statistics::binned,
     settings::{AgentSettings, Cell},
     wording::grouped,
 };
@@ -153,8 +153,6 @@ impl Findings {
 /// The return from −0.2 to 1, as bars.
 fn bars(returns: &[f64]) -> String {
     const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-    let means = returns
-        .chunks(returns.len().div_ceil(CURVE_WIDTH).max(1))
-        .filter_map(|some| mean(some.iter().copied()));
+    let means = binned(returns, CURVE_WIDTH);
     means.map(|mean| BARS[((mean + 0.2) / 1.2 * BARS.len() as f64) as usize]).collect()
 }

@@ -3,7 +3,10 @@
 use super::{Estimate, Verdict, request::Request};
 use crate::{
     Control, Measured, Result,
-    phi::{gaussian::sample::Sample, search::complex::main_complex},
+    phi::{
+        gaussian::{blocks::Blocks, sample::Sample},
+        search::complex::main_complex,
+    },
 };
 
 /// The most integrated subset of the variables.
@@ -23,6 +26,7 @@ impl Complex {
     pub(super) async fn new(
         request: &Request<'_>,
         whole: &Estimate,
+        blocks: Blocks,
         control: &dyn Control,
     ) -> Result<Self> {
         let (subset, all) =
@@ -33,8 +37,15 @@ impl Complex {
         } else {
             let values = request.recording.of_columns(&subset.variables);
             let sample = Sample { values: values.as_ref(), ..request.sample.clone() };
-            Estimate::new(request.settings, &sample, None, "resamples of the complex", control)
-                .await?
+            let blocks = blocks.into_part(&subset.variables, &sample, control).await?;
+            Estimate::new(
+                request.settings,
+                (&sample, &blocks),
+                None,
+                "resamples of the complex",
+                control,
+            )
+            .await?
         };
         // By Bonferroni's rule. Each size has an equal share of the risk, and its subsets share that.
         let of_its_size: f64 = (0..size).map(|k| (all - k) as f64 / (k + 1) as f64).product();

@@ -75,13 +75,11 @@ impl Estimate {
     /// The cut is searched for unless it is given. `name` sets its random draws apart from others'.
     pub(super) async fn new(
         settings: &PhiSettings,
-        sample: &Sample<'_>,
+        (sample, blocks): (&Sample<'_>, &Blocks),
         given: Option<&Partition>,
         name: &str,
         control: &dyn Control,
     ) -> Result<Self> {
-        check_count(sample.count(), sample)?;
-        let blocks = Blocks::new(sample, control).await?;
         let plain = Dynamics::new(&blocks.lagged)?;
         let errors = blocks.errors(control).await?;
         let sampled = plain.clone().sampled(errors.sampling);
@@ -97,7 +95,7 @@ impl Estimate {
         };
         let bits = dynamics.phi(measure, &partition)?;
 
-        let null = Null { sample, blocks: &blocks, errors: &errors, measure };
+        let null = Null { sample, blocks, errors: &errors, measure };
         let stream = &mut Stream::new(settings.table.seed, name);
         let resample = async {
             blocks.check_count()?;
@@ -143,7 +141,7 @@ impl Estimate {
             bits: figure(format!("Φ, {measure}, with its bias"), bits),
             transitions: sample.count(),
             memories: blocks.memories(),
-            lagged: blocks.lagged,
+            lagged: blocks.lagged.clone(),
             dynamics: sampled,
             bias,
             partition,
@@ -158,6 +156,12 @@ impl Estimate {
         self.corrected.caveats.extend_from_slice(caveats);
         self.bits.caveats.extend_from_slice(caveats);
     }
+}
+
+/// The sums that an estimate is made from, if there are transitions enough for one.
+pub(super) async fn blocks_of(sample: &Sample<'_>, control: &dyn Control) -> Result<Blocks> {
+    check_count(sample.count(), sample)?;
+    Blocks::new(sample, control).await
 }
 
 /// The cut with the least evidence of coupling, which only a search by corrected geometric Φ finds.

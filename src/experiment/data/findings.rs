@@ -102,7 +102,10 @@ impl Findings {
         sheet.fact("phi_estimator", "plug-in");
         sheet.record("phi_bias_bits", &Figure::new("The estimator's bias", Unit::Bits, *bias));
         let plug_in = Figure { interval: None, ..bits.clone() };
-        sheet.line("  before correction", format!("{plug_in}, of which chance adds about {bias:.4}"));
+        sheet.line(
+            "  before correction",
+            format!("{plug_in}, of which chance adds about {bias:.4}"),
+        );
         if let Some(bits) = bits.number().filter(|_| self.normalize == Switch::On) {
             let figure =
                 Figure::new("Φ for each variable", Unit::Bits, bits / partition.min_size() as f64);
@@ -126,13 +129,17 @@ impl Findings {
         sheet.word("verdict_sentence", "Verdict", verdict.map(Verdict::sentence));
         match noise {
             Ok(own @ Noise { p_value, mixing_p_value, .. }) => {
-                sheet.line("  surrogates", format!("{surrogate} on average, in artificial data with no coupling"));
+                sheet.line(
+                    "  surrogates",
+                    format!("{surrogate} on average, in artificial data with no coupling"),
+                );
                 sheet.line(
                     "Verdict",
                     format!("{}. {}", own.verdict().name(), own.verdict().sentence()),
                 );
-                let chances =
-                    format!("{p_value:.3} if nothing is coupled, {mixing_p_value:.3} if sensors only mix sources");
+                let chances = format!(
+                    "{p_value:.3} if nothing is coupled, {mixing_p_value:.3} if sensors only mix sources"
+                );
                 sheet.line("  p-values", chances);
             }
             Err(why) => sheet.line("Verdict", why.to_string()),
@@ -187,7 +194,9 @@ impl Findings {
         let how = match search {
             None => "as given",
             Some(Found { method: Method::Exhaustive, .. }) => "the weakest of all cuts",
-            Some(Found { is_exact: true, .. }) => "the weakest of all cuts, by Queyranne's algorithm",
+            Some(Found { is_exact: true, .. }) => {
+                "the weakest of all cuts, by Queyranne's algorithm"
+            }
             Some(_) => "the weakest cut that a search found, without trying them all",
         };
         sheet.line("Partition", format!("{} ({how})", self.in_words(partition)));
@@ -224,9 +233,15 @@ impl Findings {
         for Condition { name, estimate, difference } in each() {
             let mut text = estimate.as_ref().map_or_else(Undefined::to_string, |own| {
                 let verdict = own.noise.as_ref().map_or("no verdict", |own| own.verdict().name());
-                format!("{} across the cut {}, {verdict}", own.corrected, self.in_words(&own.partition))
+                format!(
+                    "{} across the cut {}, {verdict}",
+                    own.corrected,
+                    self.in_words(&own.partition)
+                )
             });
-            text.extend(difference.number().map(|_| format!("; minus the first condition: {difference}")));
+            text.extend(
+                difference.number().map(|_| format!("; minus the first condition: {difference}")),
+            );
             sheet.line(&format!("Condition {name}"), text);
         }
     }

@@ -14,6 +14,7 @@ mod atoms;
 mod clean;
 mod complex;
 mod components;
+mod decomposition;
 mod eeg;
 mod estimate;
 mod filters;
@@ -31,8 +32,9 @@ mod simulated;
 mod soundness;
 mod verdict;
 
-pub use atoms::{Decompose, Decomposed, Decomposition};
+pub use atoms::{Decompose, Decomposed};
 pub use complex::Complex;
+pub use decomposition::Decomposition;
 pub use estimate::{Estimate, Noise};
 pub use findings::Findings;
 pub use picture::{Picture, Powers};

@@ -3,7 +3,7 @@
 use super::{
     clean::{levels, lines, outliers, spectrum::Spectrum},
     components, filters,
-    recording::Recording,
+    recording::{Recording, step_of},
     removed::Removed,
     request::given_partition,
     shape, soundness,
@@ -79,14 +79,13 @@ impl<'a> Prepared<'a> {
         self.step.map(|step| step * f64::from(self.settings.downsample))
     }
 
-    /// Unless `time_step` is 0, it stands in for the series' own.
     async fn centred(
         settings: &'a PreparationSettings,
         series: &'a Series,
         time_step: f64,
         control: &dyn Control,
     ) -> Result<Self> {
-        let step = Some(time_step).filter(|&step| step > 0.0).or(series.step);
+        let step = step_of(series, time_step);
         let band = band_in_rows(settings, step)?;
         let (mut recording, mut removed) = (Recording::new(series)?, Removed::default());
         // One huge value in every column would make them all seem to depend on each other.

@@ -2,6 +2,7 @@
 
 use super::{
     Complex, Decomposition, Estimate, Findings, Picture, adequacy,
+    estimate::blocks_of,
     prepare::Prepared,
     request::{Request, lag_in_rows},
     simulated::exact,
@@ -41,15 +42,17 @@ impl Experiment for Phi {
         context: Context<'_>,
     ) -> Result<Findings> {
         let control = context.control;
+        let lag = lag_in_rows(settings, series)?;
         let prepared = Prepared::as_a_whole(settings, series, control).await?;
-        let lag = lag_in_rows(settings, prepared.time_step())?;
         let request = Request::new(settings, &prepared.recording, lag, control).await?;
         let (windows, order) = (request.windows()?, request.sample.order);
 
         let given = request.partition.as_ref();
+        let blocks = blocks_of(&request.sample, control).await?;
         let mut whole =
-            Estimate::new(settings, &request.sample, given, "resamples", control).await?;
-        let complex = Complex::new(&request, &whole, control).await?;
+            Estimate::new(settings, (&request.sample, &blocks), given, "resamples", control)
+                .await?;
+        let complex = Complex::new(&request, &whole, blocks, control).await?;
         let (whiteness, of_model) = adequacy::check(&request.sample, request.recording, &whole);
         whole.warn(&[&prepared.caveats[..], &of_model, counts_noise(settings).as_slice()].concat());
         whole.corrected = whole.corrected.headline();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    estimate::{Estimate, interval},
+    estimate::{Estimate, blocks_of, interval},
     request::Request,
     soundness::{check_count, constant_column},
 };
@@ -13,7 +13,10 @@ use crate::{
     experiment::{Sheet, anatomy},
     figure::{Figure, Unit, Value},
     math::parallel::in_stage,
-    phi::{Dynamics, Partition, gaussian::sample::Sample},
+    phi::{
+        Dynamics, Partition,
+        gaussian::{blocks::Blocks, sample::Sample},
+    },
     settings::PhiMeasure,
     wording::grouped,
 };
@@ -106,6 +109,7 @@ impl Request<'_> {
         let (names, mut conditions) = (&self.recording.series.conditions, Vec::<Condition>::new());
         for (name, sample) in names.iter().zip(self.by_condition()) {
             let estimate = self.of_condition(conditions.len(), &sample, control).await?;
+            let estimate = estimate.map(|(estimate, _)| estimate);
             let difference = difference(&estimate, conditions.first());
             conditions.push(Condition { name: name.clone(), estimate, difference });
         }
@@ -119,19 +123,24 @@ impl Request<'_> {
         conditions.map(|stretches| Sample::new(values, stretches, lag, order)).collect()
     }
 
-    /// Φ of some transitions of the condition at this place.
+    /// Φ of some transitions of the condition at this place, and their sums.
     pub(super) async fn of_condition(
         &self,
         place: usize,
         sample: &Sample<'_>,
         control: &dyn Control,
-    ) -> Result<Measured<Estimate>> {
+    ) -> Result<Measured<(Estimate, Blocks)>> {
         let stream = match self.recording.series.conditions.is_empty() {
             true => "resamples".into(),
             false => format!("resamples {place}"),
         };
-        let estimate =
-            Estimate::new(self.settings, sample, self.partition.as_ref(), &stream, control);
+        let estimate = async {
+            let (blocks, given) = (blocks_of(sample, control).await?, self.partition.as_ref());
+            Ok((
+                Estimate::new(self.settings, (sample, &blocks), given, &stream, control).await?,
+                blocks,
+            ))
+        };
         Ok(measured(estimate.await)?.map_err(|why| {
             let is_enough = check_count(sample.count(), sample).is_ok();
             let constant = is_enough.then(|| constant_column(&sample.lagged())).flatten();
@@ -185,7 +194,7 @@ impl Request<'_> {
 
 /// Each side is less its own bias, or the shorter condition would seem the more integrated.
 fn difference(own: &Measured<Estimate>, first: Option<&Condition>) -> Figure {
-    let label = "Φ less the first condition's";
+    let label = "Φ minus the first condition's";
     let none = |why| Figure::new(label, Unit::Bits, Value::Undefined(Undefined::new(why)));
     let Some(first) = first else { return none("the others are compared with this condition") };
     let (Ok(own), Ok(first)) = (own, &first.estimate) else {

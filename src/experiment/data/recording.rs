@@ -2,17 +2,19 @@
 
 use std::ops::Range;
 
-use faer::Mat;
+use faer::{ColRef, Mat};
 
 use crate::{
-    Result, memory,
+    Result,
+    math::{parallel::in_parallel, statistics::extremes},
+    memory,
     phi::gaussian::sample::Sample,
     table::{Series, Stretch},
-    wording::listed,
+    wording::some_of,
 };
 
-/// Rows are copied from the series so many at a time.
-const BATCH: usize = 256;
+/// A message names at most so many.
+const NAMED_COLUMNS: usize = 4;
 
 pub(super) struct Recording<'a> {
     pub series: &'a Series,
@@ -42,16 +44,7 @@ impl<'a> Recording<'a> {
             "measuring this table",
             "choose fewer columns",
         )?;
-        let (mut values, mut batch) = (Mat::zeros(rows, n), vec![0.0; BATCH * n]);
-        for first in (0..rows).step_by(BATCH) {
-            let batch = &mut batch[..n * BATCH.min(rows - first)];
-            series.row(first, batch);
-            for variable in 0..n {
-                let pairs =
-                    values.col_as_slice_mut(variable)[first..].iter_mut().zip(batch.chunks(n));
-                pairs.for_each(|(value, row)| *value = row[variable]);
-            }
-        }
+        let values = by_columns(rows, n, |variable, column| series.column(variable, column));
         let (variables, trials) = ((0..n).collect(), series.stretches.clone());
         Ok(Self {
             series,
@@ -68,8 +61,7 @@ impl<'a> Recording<'a> {
     }
 
     pub(super) fn columns_mut(&mut self) -> impl Iterator<Item = &mut [f64]> {
-        let columns = self.values.col_iter_mut();
-        columns.map(|column| column.try_as_col_major_mut().expect("it is").as_slice_mut())
+        columns_mut(&mut self.values)
     }
 
     /// The trials, parted wherever a row is not used.
@@ -103,8 +95,8 @@ impl<'a> Recording<'a> {
     pub(super) fn centre(&mut self) -> Vec<[f64; 2]> {
         let conditions = self.by_condition();
         let centre = |column: &mut [f64]| {
-            let values = conditions.iter().flatten().flat_map(|rows| &column[rows.clone()]);
-            let [min, max] = values.fold([f64::MAX, f64::MIN], |[a, b], &x| [a.min(x), b.max(x)]);
+            let widen = |range, rows: &Range<usize>| extremes(range, &column[rows.clone()]);
+            let [min, max] = conditions.iter().flatten().fold([f64::MAX, f64::MIN], widen);
             let scale = if max > min { (max - min).recip() } else { 0.0 };
             for runs in &conditions {
                 let mean = mean_over(column, runs);
@@ -114,7 +106,7 @@ impl<'a> Recording<'a> {
             }
             [min, max]
         };
-        let ranges = self.columns_mut().map(centre).collect();
+        let ranges = in_parallel(self.columns_mut(), centre);
         self.blank_unused();
         ranges
     }
@@ -131,7 +123,9 @@ impl<'a> Recording<'a> {
     }
 
     pub(super) fn of_columns(&self, columns: &[usize]) -> Mat<f64> {
-        Mat::from_fn(self.values.nrows(), columns.len(), |row, at| self.values[(row, columns[at])])
+        let copy =
+            |at: usize, own: &mut [f64]| own.copy_from_slice(self.values.col_as_slice(columns[at]));
+        by_columns(self.values.nrows(), columns.len(), copy)
     }
 
     pub(super) fn names(&self) -> Vec<String> {
@@ -150,16 +144,28 @@ impl<'a> Recording<'a> {
             Some(component) => component.name.clone(),
             None => roles.describe(roles.variables[self.variables[column]]),
         };
-        let mut named = Vec::from_iter(columns.iter().take(4).map(describe));
-        if columns.len() > named.len() {
-            named.push(format!("{} more", columns.len() - named.len()));
-        }
-        listed(&named)
+        some_of(columns.iter().map(describe), NAMED_COLUMNS)
     }
+}
+
+/// A matrix whose columns `fill` writes, side by side.
+fn by_columns(rows: usize, columns: usize, fill: impl Fn(usize, &mut [f64]) + Sync) -> Mat<f64> {
+    let mut values = Mat::zeros(rows, columns);
+    in_parallel(columns_mut(&mut values).enumerate(), |(place, column)| fill(place, column));
+    values
+}
+
+fn columns_mut(values: &mut Mat<f64>) -> impl Iterator<Item = &mut [f64]> {
+    values.col_iter_mut().map(|column| column.try_as_col_major_mut().expect("it is").as_slice_mut())
 }
 
 /// It is 0 over no rows.
 pub(super) fn mean_over(column: &[f64], runs: &[Range<usize>]) -> f64 {
-    let sum: f64 = runs.iter().flat_map(|rows| &column[rows.clone()]).sum();
+    let sum: f64 = runs.iter().map(|rows| ColRef::from_slice(&column[rows.clone()]).sum()).sum();
     sum / runs.iter().map(Range::len).sum::<usize>().max(1) as f64
+}
+
+/// The time between a series' rows, if it is known. Unless `given` is 0, it stands in for the series' own.
+pub(super) fn step_of(series: &Series, given: f64) -> Option<f64> {
+    Some(given).filter(|&step| step > 0.0).or(series.step)
 }

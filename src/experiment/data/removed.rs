@@ -3,7 +3,7 @@
 use crate::{
     experiment::Sheet,
     figure::Note,
-    wording::{grouped, listed},
+    wording::{listed, some_of},
 };
 
 /// A message lists so many rows, and a result so many.
@@ -78,11 +78,8 @@ impl Removed {
 }
 
 fn at(rows: &[usize]) -> String {
-    let mut named = Vec::from_iter(rows.iter().take(NAMED_ROWS).map(usize::to_string));
-    if rows.len() > NAMED_ROWS {
-        named.push(format!("{} more", grouped(rows.len() - NAMED_ROWS)));
-    }
-    format!("in data row{} {}", if rows.len() == 1 { "" } else { "s" }, listed(&named))
+    let named = some_of(rows.iter().map(usize::to_string), NAMED_ROWS);
+    format!("in data row{} {named}", if rows.len() == 1 { "" } else { "s" })
 }
 
 fn three_digits(number: f64) -> String {

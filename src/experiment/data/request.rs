@@ -1,6 +1,9 @@
 //! What the settings ask of one series, in its own rows and columns.
 
-use super::{recording::Recording, soundness::check_count};
+use super::{
+    recording::{Recording, step_of},
+    soundness::check_count,
+};
 use crate::{
     Control, Error, Result,
     phi::{
@@ -8,7 +11,7 @@ use crate::{
         gaussian::{order, sample::Sample},
     },
     settings::{DataCut, PhiSettings},
-    table::choose,
+    table::{Series, choose},
     wording::{grouped, quoted},
 };
 
@@ -49,13 +52,15 @@ impl<'a> Request<'a> {
     }
 }
 
-/// `step` is the time between the rows that are measured, if it is known.
-pub(super) fn lag_in_rows(settings: &PhiSettings, step: Option<f64>) -> Result<usize> {
+/// In the rows that are measured. It may refuse the settings, so call it before any work.
+pub(super) fn lag_in_rows(settings: &PhiSettings, series: &Series) -> Result<usize> {
     let time = settings.lag_time;
     if time == 0.0 {
         return Ok(settings.lag as usize);
     }
-    let step = step.ok_or(Error::Input("lag-time needs a time column, or time-step".into()))?;
+    let unknown = Error::Input("lag-time needs a time column, or time-step".into());
+    let step = step_of(series, settings.time_step).ok_or(unknown)?
+        * f64::from(settings.preparation.downsample);
     let rows = (time / step).round().clamp(1.0, 1e9);
     if (time / step - rows).abs() > 0.05 {
         let [step, nearest] = [step, rows * step].map(|time| time as f32);

@@ -1,7 +1,7 @@
 //! Names the columns whose values a Gaussian model suits badly.
 
 use super::recording::Recording;
-use crate::figure::Note;
+use crate::{figure::Note, math::parallel::in_parallel};
 
 /// A normal variable has a skewness of 0 and a kurtosis of 3. A uniform one has 1.8, and is let pass.
 const MAX_SKEWNESS: f64 = 2.0;
@@ -35,7 +35,8 @@ pub(super) fn non_gaussian(recording: &Recording, binary: &[usize]) -> (Vec<usiz
         rows >= MIN_ROWS && (is_skewed || !KURTOSIS.contains(&(fourth / (variance * variance))))
     };
     let others = (0..recording.values.ncols()).filter(|column| !binary.contains(column));
-    let others = Vec::from_iter(others.filter(is_odd));
+    let others = in_parallel(others, |column| is_odd(&column).then_some(column));
+    let others = Vec::from_iter(others.into_iter().flatten());
     let say = |columns: &[usize], what: &str| {
         (!columns.is_empty()).then(|| format!("{what}: {}. ", recording.describe(columns)))
     };

@@ -63,8 +63,8 @@ pub(super) fn exact(
             settings.assign(name, &value.into());
             settings
         };
-        let row = TableSettings::table().into_iter().find(|row| row.name == name.replace('_', "-"));
-        let mut along = row.expect("it is in the table").stops;
+        let row = TableSettings::table().iter().find(|row| row.name == name.replace('_', "-"));
+        let mut along = row.expect("it is in the table").stops.clone();
         along.retain(|&value| with(value).is_stable());
         let at = |&value: &f64| {
             let lagged = system(&with(value)).lagged_at_order(lag.min(FORGOTTEN), order);

@@ -9,7 +9,6 @@ use crate::{
     figure::Note,
     math::cholesky::Cholesky,
     phi::gaussian::{
-        blocks::Blocks,
         lagged::{Lagged, select},
         sample::Sample,
     },
@@ -77,7 +76,7 @@ pub(super) async fn check(
 ) -> Result<(Vec<String>, Vec<Note>)> {
     let sample = recording.sample(1, 1);
     check_count(sample.count(), &sample)?;
-    let lagged = Blocks::new(&sample, control).await?.lagged;
+    let lagged = sample.lagged_in_stage("summing the transitions", control).await?;
     let mut columns = Vec::from_iter(0..lagged.variables());
     if let Some(constant) = constant_column(&lagged) {
         Err(constant_fault(recording, constant, ranges[constant]))?;
@@ -181,12 +180,8 @@ fn quantum(recording: &Recording, variable: usize) -> f64 {
     if !recording.components.is_empty() {
         return 0.0;
     }
-    let mut row = vec![0.0; variable + 1];
-    let value = |place| {
-        recording.series.row(place, &mut row);
-        row[variable]
-    };
-    let values = Vec::from_iter((0..recording.series.rows().min(200)).map(value));
+    let mut values = vec![0.0; recording.series.rows().min(200)];
+    recording.series.column(variable, &mut values);
     let is_whole =
         |scale: &f64| values.iter().all(|v| (v * scale - (v * scale).round()).abs() < 1e-3);
     (0..7).map(|places| 10_f64.powi(places)).find(is_whole).map_or(0.0, f64::recip)

@@ -74,7 +74,9 @@ impl Columns {
     /// only the inputs' places are given.
     pub(super) fn places_in(&self, series: &Series) -> Result<Vec<usize>> {
         let place = |name: &String| {
-            series.names.iter().position(|own| own.to_lowercase() == name.to_lowercase())
+            let is_alike = |own: &String| own.to_lowercase() == name.to_lowercase();
+            let exact = series.names.iter().position(|own| own == name);
+            exact.or_else(|| series.names.iter().position(is_alike))
         };
         let by_name =
             |count: usize| self.names[..count].iter().map(place).collect::<Option<Vec<_>>>();
@@ -95,12 +97,10 @@ impl Columns {
 
     /// Every row, standardized. A column with no place is left at 0.
     pub(super) fn standardized(&self, series: &Series, places: &[usize]) -> Vec<f32> {
-        let (mut row, mut values) =
-            (vec![0.0; series.names.len()], vec![0.0; series.rows() * self.names.len()]);
-        for (index, own) in values.chunks_mut(self.names.len()).enumerate() {
-            series.row(index, &mut row);
+        let mut values = vec![0.0; series.rows() * self.names.len()];
+        for (row, own) in values.chunks_mut(self.names.len()).enumerate() {
             for (column, (value, &place)) in own.iter_mut().zip(places).enumerate() {
-                *value = self.standard(column, row[place]);
+                *value = self.standard(column, series.value(row, place));
             }
         }
         values
@@ -127,14 +127,13 @@ impl Columns {
 
 /// Some columns' means and standard deviations, by Welford's method.
 fn spreads(series: &Series, places: &[usize], rows: Range<usize>) -> (Vec<f64>, Vec<f64>) {
-    let (mut row, mut means, mut squares) =
-        (vec![0.0; series.names.len()], vec![0.0; places.len()], vec![0.0; places.len()]);
-    for (count, index) in (1_u32..).zip(rows.clone()) {
-        series.row(index, &mut row);
+    let (mut means, mut squares) = (vec![0.0; places.len()], vec![0.0; places.len()]);
+    for (count, row) in (1_u32..).zip(rows.clone()) {
         for ((mean, square), &place) in means.iter_mut().zip(&mut squares).zip(places) {
-            let before: f64 = row[place] - *mean;
+            let value = series.value(row, place);
+            let before: f64 = value - *mean;
             *mean += before / f64::from(count);
-            *square += before * (row[place] - *mean);
+            *square += before * (value - *mean);
         }
     }
     (means, squares.into_iter().map(|square: f64| (square / rows.len() as f64).sqrt()).collect())

@@ -128,9 +128,12 @@ impl Predictions {
 
 /// The targets at a row, as the series has them.
 pub(super) fn actual(problem: &Problem, row: usize) -> Vec<f64> {
-    let mut values = vec![0.0; problem.series.names.len()];
-    problem.series.row(row, &mut values);
-    problem.columns.targets.iter().map(|&column| values[problem.places[column]]).collect()
+    problem
+        .columns
+        .targets
+        .iter()
+        .map(|&column| problem.series.value(row, problem.places[column]))
+        .collect()
 }
 
 /// The RMS error over the target's standard deviation. Several targets' are averaged as squares.

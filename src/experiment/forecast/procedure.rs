@@ -151,7 +151,7 @@ async fn find(
     };
     let placement = match settings.backend {
         BackendChoice::Auto => Placement::cpu("a signal's sums need f64, which GPUs lack"),
-        asked => Placement::choose(context.host, asked, 0.0).await,
+        asked => Placement::choose(context.host, asked, 0.0).await?,
     };
 
     let wants = |measure| settings.measure.contains(&measure);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Forecaster, simulate};
 use crate::{
     Control, Error, Result,
-    experiment::{Hashes, Input, Sheet},
+    experiment::{Hashes, Input, Sheet, input::read_pinned},
     figure::Note,
     io::{Archive, Sources},
     settings::ForecastSettings,
@@ -35,9 +35,7 @@ fn read_model(
     sources: &dyn Sources,
 ) -> Result<Option<(Forecaster, String)>> {
     let read = || {
-        let file = sources.open(&settings.model)?.read_all()?;
-        let hash = table::hash(&file[..])?;
-        check_hash(&hash, &settings.model_hash)?;
+        let (file, hash) = read_pinned(sources, &settings.model, &settings.model_hash)?;
         Ok((Forecaster::from_archive(&Archive::from_bytes(&file)?)?, hash))
     };
     let blame = |error: Error| {

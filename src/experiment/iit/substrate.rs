@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     Control, Error, Result,
-    experiment::{Hashes, Input, Sheet},
-    io::{Matrix, Sources, table, transition_table},
+    experiment::{Hashes, Input, Sheet, input::read_pinned},
+    io::{Matrix, Sources, transition_table},
     phi::exact::{Network, bits},
     settings::Settings,
     wording::quoted,
@@ -67,9 +67,7 @@ impl Substrate {
     pub fn new(settings: &IitSettings, sources: &dyn Sources) -> Result<Self> {
         let file = |setting, name: &str, wanted: &str, read: &dyn Fn(&[u8]) -> Result<Self>| {
             let read = || {
-                let bytes = sources.open(name)?.read_all()?;
-                let hash = table::hash(&bytes[..])?;
-                table::check_hash(&hash, wanted)?;
+                let (bytes, hash) = read_pinned(sources, name, wanted)?;
                 Ok(Self { hash: Some((setting, hash)), ..read(&bytes)? })
             };
             read().map_err(|error: Error| {

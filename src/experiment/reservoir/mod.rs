@@ -17,6 +17,7 @@ mod quality;
 mod retrieval;
 mod ridge;
 mod runner;
+mod slow;
 pub(super) mod stored;
 #[cfg(test)]
 pub(super) mod tests;
@@ -44,6 +45,7 @@ pub use retrieval::Retrieval;
 pub(super) use retrieval::{Retriever, megabytes_to_store, storable_characters};
 pub use ridge::Ridge;
 pub(super) use runner::{Runner, moments_bytes, only_if, tasks_in_flight};
+pub use slow::SlowReadouts;
 pub use views::{Reading, Trace};
 pub use wired::Wired;
 pub use wiring::Wiring;

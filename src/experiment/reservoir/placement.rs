@@ -26,14 +26,13 @@ impl Placement {
         host: &dyn Host,
         choice: BackendChoice,
         work: f64,
-    ) -> Self {
-        match choice {
-            BackendChoice::Cpu => return Self::default(),
-            BackendChoice::Auto if work < WORTH_A_GPU => return Self::default(),
-            _ => {}
+    ) -> Result<Self> {
+        if choice == BackendChoice::Cpu || choice == BackendChoice::Auto && work < WORTH_A_GPU {
+            return Ok(Self::default());
         }
-        match host.gpu().await {
-            Err(error) => Self::cpu(error),
+        Ok(match host.gpu().await {
+            Err(cause @ Error::Device(_)) => Self::cpu(cause),
+            Err(error) => return Err(error),
             Ok(gpu) if !gpu.is_software() => {
                 Self { reason: format!("On the GPU ({}).", gpu.name()), gpu: Some(gpu) }
             }
@@ -45,7 +44,7 @@ impl Placement {
                 Self { gpu: Some(gpu), reason }
             }
             Ok(_) => Self::cpu("the only GPU adapter is a software one"),
-        }
+        })
     }
 
     /// Keeps the GPU only if it proves the faster.

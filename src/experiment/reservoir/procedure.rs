@@ -4,8 +4,8 @@ use futures::future::try_join3;
 use web_time::Instant;
 
 use super::{
-    Findings, Inside, Logistic, Memory, Network, Placement, Quality, Retrieval, Ridge, Wanted,
-    Wired, retrieval, ridge,
+    Findings, Inside, Logistic, Memory, Network, Placement, Quality, Retrieval, Ridge,
+    SlowReadouts, Wanted, Wired, retrieval, ridge,
     runner::{Runner, moments_bytes, only_if, tasks_in_flight},
     trial::Trial,
 };
@@ -66,7 +66,7 @@ impl Experiment for Reservoir {
         input: &Wired<Corpus>,
         context: Context<'_>,
     ) -> Result<Findings> {
-        find(settings, input, context, Quality::Settled, None).await
+        find(settings, input, context, Quality::Settled, Some(SlowReadouts::LINKED), None).await
     }
 }
 
@@ -77,18 +77,19 @@ pub fn measure(settings: &ReservoirSettings, corpus: &Corpus) -> Result<Complete
 }
 
 /// Measures a reservoir for someone who is moving its settings: perhaps only roughly, and keeping
-/// what it shares with the `last` one.
+/// what it shares with the `last` one. Without `slow`, those readouts are left out.
 pub async fn explore(
     settings: &ReservoirSettings,
     input: &Wired<Corpus>,
     context: Context<'_>,
     quality: Quality,
+    slow: Option<SlowReadouts>,
     last: Option<&Findings>,
 ) -> Result<Completed<Findings>> {
     let start = Instant::now();
     check::<Reservoir>(settings, input, context)?;
     let settings = &quality.settings(settings, input.network(settings)?.units);
-    let findings = find(settings, input, context, quality, last).await?;
+    let findings = find(settings, input, context, quality, slow, last).await?;
     Ok(Completed::new(settings, input, findings, start.elapsed().as_secs_f64()))
 }
 
@@ -97,6 +98,7 @@ async fn find(
     input: &Wired<Corpus>,
     context: Context<'_>,
     quality: Quality,
+    slow: Option<SlowReadouts>,
     last: Option<&Findings>,
 ) -> Result<Findings> {
     context.control.progress("building", 0.0);
@@ -109,13 +111,14 @@ async fn find(
     let fitted = if needs_ridge(settings) { text.train } else { text.valid };
     let work = fit.cost(&network.weights) * fitted.len() as f64;
     let warm_up = quality.warm_up(settings.leak);
-    let mut placement = Placement::choose(context.host, settings.backend, work).await;
+    let mut placement = Placement::choose(context.host, settings.backend, work).await?;
     if settings.backend == BackendChoice::Auto {
         let trial = Trial { weights: &network.weights, text: fitted, warm_up, job: fit };
         placement = placement.tried(trial, context).await?;
     }
-    let measure =
-        async |runner: &Runner| take_measurements(runner, &network, settings, text, quality).await;
+    let measure = async |runner: &Runner| {
+        take_measurements(runner, &network, settings, text, quality, slow).await
+    };
     let ((inside, ridge, memory, logistic, retrieval), placement) =
         network.run(context, warm_up, placement, measure).await?;
     Ok(Findings { inside, ridge, logistic, retrieval, memory, placement, network, warm_up })
@@ -128,6 +131,7 @@ async fn take_measurements(
     settings: &ReservoirSettings,
     text: Splits<'_>,
     quality: Quality,
+    slow: Option<SlowReadouts>,
 ) -> Result<(Inside, Option<Ridge>, Option<Memory>, Option<Logistic>, Option<Retrieval>)> {
     let (wants, is_settled) =
         (|measure| settings.measure.contains(&measure), quality == Quality::Settled);
@@ -145,12 +149,9 @@ async fn take_measurements(
         ),
     )
     .await?;
-    // Last and one at a time: each keeps every thread busy, and may take the whole memory budget.
-    let logistic = Logistic::measure(runner, settings, text);
-    let logistic = only_if(is_settled && wants(Measure::Logistic), logistic).await?;
-    let retrieval = match ridge.as_ref().filter(|_| is_settled && wants(Measure::Retrieval)) {
-        Some(ridge) => Some(Retrieval::measure(runner, text, ridge, settings.seed).await?),
-        None => None,
+    let (logistic, retrieval) = match slow.filter(|_| is_settled) {
+        Some(slow) => slow.measure(runner, settings, text, ridge.as_ref()).await?,
+        None => (None, None),
     };
     Ok((inside, ridge, memory, logistic, retrieval))
 }

@@ -1,26 +1,22 @@
 //! Makes a series of a frame: its full rows, oldest first, broken where trials, conditions or gaps say.
 
-use std::ops::Range;
-
 use super::{
     clock::Timeline,
     faults,
     frame::Frame,
     holes::Holes,
     labels::Labels,
-    loading::Loading,
     roles::Casting,
     series::{Series, Stretch},
-    values::{CHUNK, Values},
 };
 use crate::{
     Error, Result,
-    settings::{Gaps, Switch},
+    math::parallel::in_parallel,
+    settings::{Gaps, ReadingSettings, Switch},
     wording::grouped,
 };
 
-pub(super) async fn series(mut frame: Frame, loading: &Loading<'_>) -> Result<Series> {
-    let settings = loading.settings;
+pub(super) fn series(mut frame: Frame, settings: &ReadingSettings) -> Result<Series> {
     frame.damage.take().map_or(Ok(()), Err)?;
     let casting = Casting::new(&frame, settings)?;
     let roles = &casting.roles;
@@ -82,7 +78,7 @@ pub(super) async fn series(mut frame: Frame, loading: &Loading<'_>) -> Result<Se
     let take = |&place: &usize| std::mem::take(&mut frame.columns[place].values);
     let columns = Vec::from_iter(series.roles.variables.iter().map(take));
     drop(frame);
-    series.values = by_rows(columns, pieces, timeline.is_newest_first, loading).await?;
+    series.columns = in_parallel(columns, |own| own.into_pieces(&pieces, timeline.is_newest_first));
     Ok(series)
 }
 
@@ -104,28 +100,4 @@ fn timeline_notes(timeline: &Timeline) -> impl Iterator<Item = String> {
         (timeline.uneven > 0, uneven),
     ];
     notes.into_iter().filter_map(|(applies, note)| applies.then_some(note))
-}
-
-/// Moves the rows of the pieces out of the columns, which give back their memory as it goes.
-async fn by_rows(
-    mut columns: Vec<Values>,
-    pieces: Vec<Range<usize>>,
-    is_reversed: bool,
-    loading: &Loading<'_>,
-) -> Result<Values> {
-    let (mut values, mut chunks) = (Values::default(), vec![[0.0; CHUNK]; columns.len()]);
-    let mut taken = None;
-    for mut piece in pieces {
-        while let Some(row) = if is_reversed { piece.next_back() } else { piece.next() } {
-            if taken.replace(row / CHUNK) != Some(row / CHUNK) {
-                columns
-                    .iter_mut()
-                    .zip(&mut chunks)
-                    .for_each(|(column, chunk)| column.take_chunk(row / CHUNK, chunk));
-                loading.after(CHUNK * columns.len() / 8).await?;
-            }
-            chunks.iter().for_each(|chunk| values.push(chunk[row % CHUNK]));
-        }
-    }
-    Ok(values)
 }

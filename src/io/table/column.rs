@@ -7,6 +7,7 @@ use super::{
     dates::{self, Moment},
     values::{CHUNK, Values},
 };
+use crate::math::statistics::extremes;
 
 #[derive(Debug, Default)]
 pub(super) struct Column {
@@ -74,6 +75,16 @@ impl Column {
             self.texts.add(self.rows, &format!("{value:e}"));
         }
         self.store(cell.number().unwrap_or(f64::NAN));
+    }
+
+    /// Adds cells that are all numbers, and no labels.
+    pub(super) fn extend(&mut self, numbers: &[f64]) {
+        if self.is_passed_over || self.day_first.is_some() {
+            return numbers.iter().for_each(|&number| self.store(number));
+        }
+        self.rows += numbers.len();
+        self.summary.add_all(numbers);
+        self.values.extend_from_slice(numbers);
     }
 
     /// Adds the rows of another column of numbers.
@@ -232,7 +243,18 @@ impl Summary {
         } else if value > self.max {
             self.max = value;
         }
-        self.has_fractions = self.has_fractions || value as i64 as f64 != value;
+        self.has_fractions = self.has_fractions || has_fraction(value);
+    }
+
+    /// The same for many, of which none is NaN.
+    fn add_all(&mut self, values: &[f64]) {
+        let [first, rest @ ..] = values else { return };
+        self.add(*first);
+        self.rises += values.iter().zip(rest).filter(|(before, value)| value > before).count();
+        self.falls += values.iter().zip(rest).filter(|(before, value)| value < before).count();
+        (self.count, self.last) = (self.count + rest.len(), values[rest.len()]);
+        [self.min, self.max] = extremes([self.min, self.max], rest);
+        self.has_fractions = self.has_fractions || rest.iter().copied().any(has_fraction);
     }
 
     pub(super) fn changes(&self) -> usize {
@@ -243,6 +265,10 @@ impl Summary {
     pub(super) fn wanders(&self) -> bool {
         self.changes() > 20 && 5 * self.rises.min(self.falls) > 2 * self.changes()
     }
+}
+
+fn has_fraction(value: f64) -> bool {
+    value as i64 as f64 != value
 }
 
 impl Seen {

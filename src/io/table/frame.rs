@@ -3,10 +3,7 @@
 use std::ops::Range;
 
 use super::{column::Column, selection};
-use crate::{
-    Error,
-    wording::{grouped, listed},
-};
+use crate::{Error, wording};
 
 /// A note names at most this many columns or rows.
 const MAX_LISTED: usize = 8;
@@ -82,9 +79,7 @@ impl Frame {
     }
 }
 
-/// `a, b and 12 more`.
+/// As many by name as a note on a file has room for.
 pub(super) fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().saturating_sub(MAX_LISTED);
-    let more = (more > 0).then(|| format!("{} more", grouped(more)));
-    listed(&Vec::from_iter(items.take(MAX_LISTED).chain(more)))
+    wording::some_of(items, MAX_LISTED)
 }

@@ -40,10 +40,8 @@ impl Series {
                 condition,
             };
             whole.stretches.extend(own.unbroken().map(moved));
-            let mut values = vec![0.0; order.len()];
-            for row in 0..own.rows() {
-                own.row(row, &mut values);
-                order.iter().for_each(|&place| whole.values.push(values[place]));
+            for (column, place) in whole.columns.iter_mut().zip(order) {
+                own.columns[place].iter().for_each(|value| column.push(value));
             }
             whole.conditions.push(name.into());
             whole.notes.extend(own.notes);

@@ -30,7 +30,27 @@ impl Series {
 
     /// The same with progress, and a way to stop it.
     pub async fn read_under(
+        file: Opened<'_>,
+        settings: &ReadingSettings,
+        control: &dyn Control,
+    ) -> Result<Self> {
+        Self::read_with(file, Hash::Taking(Sha256::new()), settings, control).await
+    }
+
+    /// The same for a caller that has the file's SHA-256 already, in hexadecimal. A browser takes it
+    /// several times faster than wasm can.
+    pub async fn read_hashed(
+        file: Opened<'_>,
+        hash: String,
+        settings: &ReadingSettings,
+        control: &dyn Control,
+    ) -> Result<Self> {
+        Self::read_with(file, Hash::Known(hash), settings, control).await
+    }
+
+    async fn read_with(
         Opened { reader, size }: Opened<'_>,
+        hash: Hash,
         settings: &ReadingSettings,
         control: &dyn Control,
     ) -> Result<Self> {
@@ -38,9 +58,9 @@ impl Series {
         memory::check(size.unwrap_or(0) as f64, "reading it", "measure a part of it")?;
         let mut loading = Loading::new(settings, control);
         loading.size = size;
-        let mut file = Hashing { reader, hasher: Sha256::new(), bytes: &loading.bytes_read };
+        let mut file = Hashing { reader, hash, bytes: &loading.bytes_read };
         let frame = formats::load(&mut file, &loading).await?;
-        let series = assemble::series(frame, &loading).await?;
+        let series = assemble::series(frame, settings)?;
         Ok(Self { hash: file.finish()?, ..series })
     }
 
@@ -56,7 +76,7 @@ impl Series {
         };
         let loading = Loading::new(settings, control);
         let frame = formats::in_memory::load(&held, &loading).await?;
-        let series = assemble::series(frame, &loading).await?;
+        let series = assemble::series(frame, settings)?;
         Ok(Self { hash: held.hash(), ..series })
     }
 
@@ -68,7 +88,7 @@ impl Series {
 
 /// What a result's `data-hash` would be for this file.
 pub fn hash(file: impl Read) -> Result<String> {
-    Hashing { reader: file, hasher: Sha256::new(), bytes: &Cell::new(0) }.finish()
+    Hashing { reader: file, hash: Hash::Taking(Sha256::new()), bytes: &Cell::new(0) }.finish()
 }
 
 /// Refuses to stand in for the data that the settings were made with.
@@ -91,22 +111,32 @@ pub fn column_names(start: &[u8], settings: &ReadingSettings) -> Result<Vec<Stri
 /// Hashes and counts the bytes as they pass, since a pipe can be read only once.
 struct Hashing<'a, R> {
     reader: R,
-    hasher: Sha256,
+    hash: Hash,
     bytes: &'a Cell<u64>,
+}
+
+enum Hash {
+    Taking(Sha256),
+    Known(String),
 }
 
 impl<R: Read> Hashing<'_, R> {
     /// Reads whatever is left.
     fn finish(mut self) -> Result<String> {
         io::copy(&mut self, &mut io::sink()).map_err(unreadable)?;
-        Ok(hex::encode(self.hasher.finalize()))
+        Ok(match self.hash {
+            Hash::Taking(hasher) => hex::encode(hasher.finalize()),
+            Hash::Known(hash) => hash,
+        })
     }
 }
 
 impl<R: Read> Read for Hashing<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.reader.read(buffer)?;
-        self.hasher.update(&buffer[..count]);
+        if let Hash::Taking(hasher) = &mut self.hash {
+            hasher.update(&buffer[..count]);
+        }
         self.bytes.update(|bytes| bytes + count as u64);
         Series::check_size(self.bytes.get()).map(|()| count).map_err(io::Error::other)
     }

@@ -25,7 +25,8 @@ pub struct Series {
     pub(crate) roles: Roles,
     /// In order.
     pub(crate) stretches: Vec<Stretch>,
-    pub(super) values: Values,
+    /// One for each variable.
+    pub(super) columns: Vec<Values>,
 }
 
 /// Rows with no gap, and no change of trial or condition.
@@ -65,7 +66,7 @@ impl Series {
                 return Err(Error::Input(format!("row {number}, {column} {fault}")));
             }
             hasher.update(bytemuck::cast_slice(&row));
-            row.into_iter().for_each(|value| series.values.push(value));
+            series.columns.iter_mut().zip(row).for_each(|(column, value)| column.push(value));
         }
         series.stretches.push(Stretch { rows: 0..series.rows(), condition: 0 });
         Ok(Self { hash: hex::encode(hasher.finalize()), ..series })
@@ -74,13 +75,14 @@ impl Series {
     /// With no rows yet.
     pub(super) fn new(roles: Roles) -> Self {
         let names = roles.variables.iter().map(|&column| roles.names[column].clone()).collect();
-        let (conditions, step, notes, hash, stretches, values) = Default::default();
-        Self { names, conditions, step, notes, hash, roles, stretches, values }
+        let columns = vec![Values::default(); roles.variables.len()];
+        let (conditions, step, notes, hash, stretches) = Default::default();
+        Self { names, conditions, step, notes, hash, roles, stretches, columns }
     }
 
     /// How many moments it has.
     pub fn rows(&self) -> usize {
-        self.values.len() / self.roles.variables.len()
+        self.columns[0].len()
     }
 
     /// The runs of rows that no gap, and no change of trial or condition, breaks. They are in order.
@@ -90,13 +92,18 @@ impl Series {
 
     /// A row for each moment, and a column for each variable.
     pub fn to_array(&self) -> Array2<f64> {
-        let mut array = Array2::zeros((self.rows(), self.roles.variables.len()));
-        self.row(0, array.as_slice_mut().expect("a new array is stored row by row"));
-        array
+        Array2::from_shape_fn((self.rows(), self.columns.len()), |(row, variable)| {
+            self.value(row, variable)
+        })
     }
 
-    /// Fills `values` from the start of a row on, running into the next rows if there is room.
-    pub(crate) fn row(&self, row: usize, values: &mut [f64]) {
-        self.values.copy(row * self.roles.variables.len(), values);
+    #[inline]
+    pub(crate) fn value(&self, row: usize, variable: usize) -> f64 {
+        self.columns[variable].get(row)
+    }
+
+    /// Fills `values` with a variable's first.
+    pub(crate) fn column(&self, variable: usize, values: &mut [f64]) {
+        self.columns[variable].copy(0, values);
     }
 }

@@ -1,5 +1,9 @@
 //! A long list of numbers that takes no more room than its text did.
 
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+
 pub(super) const CHUNK: usize = 1 << 11;
 
 /// In chunks, so that growing copies nothing.
@@ -37,15 +41,33 @@ impl Values {
     #[inline]
     pub(super) fn push(&mut self, value: f64) {
         self.last.push(value);
+        self.pack_if_full();
+    }
+
+    pub(super) fn extend_from_slice(&mut self, mut values: &[f64]) {
+        while !values.is_empty() {
+            let (head, tail) = values.split_at(values.len().min(CHUNK - self.last.len()));
+            self.last.extend_from_slice(head);
+            self.pack_if_full();
+            values = tail;
+        }
+    }
+
+    #[inline]
+    fn pack_if_full(&mut self) {
         if self.last.len() == CHUNK {
             self.full.push(Chunk::of(&self.last));
             self.last.clear();
         }
     }
 
+    #[inline]
     pub(super) fn get(&self, place: usize) -> f64 {
         let mut value = [0.0];
-        self.copy(place, &mut value);
+        match self.full.get(place / CHUNK) {
+            Some(chunk) => chunk.unpack(place % CHUNK, &mut value),
+            None => return self.last[place % CHUNK],
+        }
         value[0]
     }
 
@@ -63,29 +85,32 @@ impl Values {
             let start = first % CHUNK;
             let (head, tail) = values.split_at_mut(values.len().min(CHUNK - start));
             match self.full.get(first / CHUNK) {
-                Some(&Chunk::Same(value)) => head.fill(value),
-                Some(Chunk::Narrow(chunk)) => fill(head, &chunk[start..], f64::from),
-                Some(Chunk::Decimal { base, scale, offsets }) => {
-                    fill(head, &offsets[start..], |offset| (base + f64::from(offset)) / scale);
-                }
-                Some(Chunk::Even { base, scale, step }) => {
-                    (start..)
-                        .zip(&mut *head)
-                        .for_each(|(place, value)| *value = (base + place as f64 * step) / scale);
-                }
-                Some(Chunk::Wide(chunk)) => fill(head, &chunk[start..], f64::from),
+                Some(chunk) => dispatch!(Level::new(), _ => chunk.unpack(start, head)),
                 None => fill(head, &self.last[start..], f64::from),
             }
             (first, values) = (first + head.len(), tail);
         }
     }
 
-    /// Moves a chunk out and frees its memory, so that a copy of the whole needs no more.
-    pub(super) fn take_chunk(&mut self, chunk: usize, values: &mut [f64; CHUNK]) {
-        self.copy(chunk * CHUNK, values);
-        if let Some(stored) = self.full.get_mut(chunk) {
-            *stored = Chunk::Same(f64::NAN);
+    /// The values in these ranges, each range perhaps backwards. The ranges are in order, and this
+    /// list gives back its memory as they are copied.
+    pub(super) fn into_pieces(mut self, pieces: &[Range<usize>], is_reversed: bool) -> Self {
+        if !is_reversed && pieces.iter().map(Range::len).sum::<usize>() == self.len() {
+            return self;
         }
+        let (mut values, mut chunk, mut taken) = (Self::default(), [0.0; CHUNK], None);
+        for mut piece in pieces.iter().cloned() {
+            while let Some(place) = if is_reversed { piece.next_back() } else { piece.next() } {
+                if taken.replace(place / CHUNK) != Some(place / CHUNK) {
+                    self.copy(place / CHUNK * CHUNK, &mut chunk);
+                    if let Some(stored) = self.full.get_mut(place / CHUNK) {
+                        *stored = Chunk::Same(f64::NAN);
+                    }
+                }
+                values.push(chunk[place % CHUNK]);
+            }
+        }
+        values
     }
 }
 
@@ -113,15 +138,11 @@ impl Chunk {
 
     fn decimal(values: &[f64], scale: f64) -> Option<Self> {
         let base = (values[0] * scale).round();
-        let mut offsets = Vec::with_capacity(values.len());
-        for &value in values {
-            let offset = value * scale - base;
-            let offset = (offset + 0.5_f64.copysign(offset)) as i32;
-            if (base + f64::from(offset)) / scale != value {
-                return None;
-            }
-            offsets.push(offset);
-        }
+        // A wrong scale nearly always shows at once.
+        write_offsets(&values[..16], base, scale, &mut [0; 16]).then_some(())?;
+        let mut offsets = vec![0; values.len()];
+        dispatch!(Level::new(), _ => write_offsets(values, base, scale, &mut offsets))
+            .then_some(())?;
         let step = f64::from(offsets[1]);
         let is_even = (0..)
             .zip(&offsets)
@@ -132,8 +153,40 @@ impl Chunk {
             Self::Decimal { base, scale, offsets }
         })
     }
+
+    /// Fills `values` from the place `start` on.
+    #[inline(always)]
+    fn unpack(&self, start: usize, values: &mut [f64]) {
+        match *self {
+            Self::Same(value) => values.fill(value),
+            Self::Narrow(ref stored) => fill(values, &stored[start..], f64::from),
+            Self::Decimal { base, scale, ref offsets } => {
+                fill(values, &offsets[start..], |offset| (base + f64::from(offset)) / scale);
+            }
+            Self::Even { base, scale, step } => {
+                for (place, value) in (start..).zip(values) {
+                    *value = (base + place as f64 * step) / scale;
+                }
+            }
+            Self::Wide(ref stored) => fill(values, &stored[start..], f64::from),
+        }
+    }
 }
 
+/// Tells whether the offsets give the values back exactly.
+#[inline(always)]
+fn write_offsets(values: &[f64], base: f64, scale: f64, offsets: &mut [i32]) -> bool {
+    // Beside this, an f64 has no bits left for a fraction.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    let mut misses = 0;
+    for (offset, &value) in offsets.iter_mut().zip(values) {
+        *offset = (value * scale - base + ROUNDER).to_bits() as i32;
+        misses |= u64::from((base + f64::from(*offset)) / scale != value);
+    }
+    misses == 0
+}
+
+#[inline(always)]
 fn fill<T: Copy>(values: &mut [f64], stored: &[T], widen: impl Fn(T) -> f64) {
     values.iter_mut().zip(stored).for_each(|(value, &stored)| *value = widen(stored));
 }

@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     Control, Measured, Result, Undefined,
-    math::{parallel::in_stage, random::Stream},
+    math::{
+        parallel::{in_parallel, in_stage},
+        random::Stream,
+    },
     phi::Partition,
     settings::PhiMeasure,
 };
@@ -43,15 +46,37 @@ pub(crate) struct Errors {
 }
 
 impl Blocks {
-    /// There are about as many blocks as each has transitions.
     pub(crate) async fn new(sample: &Sample<'_>, control: &dyn Control) -> Result<Self> {
+        let blocks = sample.split(Self::count_for(sample));
+        let sums = in_stage(control, "summing the transitions", &blocks, Sample::sums).await?;
+        Ok(Self::of_sums(sums, sample.count()))
+    }
+
+    /// Those of some of the variables, whose own transitions are `sample`.
+    pub(crate) async fn into_part(
+        self,
+        part: &[usize],
+        sample: &Sample<'_>,
+        control: &dyn Control,
+    ) -> Result<Self> {
+        if Self::count_for(sample) != self.sums.len() {
+            drop(self);
+            return Self::new(sample, control).await;
+        }
+        Ok(Self::of_sums(in_parallel(self.sums, |sums| sums.of_part(part)), self.transitions))
+    }
+
+    /// There are about as many blocks as each has transitions.
+    fn count_for(sample: &Sample) -> usize {
         let (transitions, size) = (sample.count(), (sample.order + 1) * sample.variables());
         let count = transitions.isqrt().min(transitions / sample.lag / LAGS_IN_A_BLOCK);
-        let blocks = sample.split(count.min(MAX_BYTES / (4 * size * size)).clamp(1, MAX_BLOCKS));
-        let sums = in_stage(control, "summing the transitions", &blocks, Sample::sums).await?;
+        count.min(MAX_BYTES / (4 * size * size)).clamp(1, MAX_BLOCKS)
+    }
+
+    fn of_sums(sums: Vec<TransitionSums>, transitions: usize) -> Self {
         let total = TransitionSums::total(&sums);
-        let means = (0..size).map(|a| total.get(a, size) / total.count()).collect();
-        Ok(Self { sums, lagged: total.lagged(), means, transitions })
+        let means = (0..total.one()).map(|a| total.get(a, total.one()) / total.count()).collect();
+        Self { sums, lagged: total.lagged(), means, transitions }
     }
 
     /// Whether there are blocks enough to resample.
@@ -96,9 +121,12 @@ impl Blocks {
         // The fit has taken up a part of each block's error, which this scale gives back.
         let kept = (1.0 - 1.0 / self.sums.len() as f64) * (1.0 - past as f64 / transitions as f64);
         let share = |sums: &TransitionSums| {
-            let products = sums.to_matrix() * &residual;
+            // The products with x, and in the last column those with the 1.
+            let with = |column: usize| if column < past { column } else { past + n };
+            let own = Mat::from_fn(past + n + 1, past + 1, |a, b| sums.get(a, with(b)));
+            let products = own.transpose() * &residual;
             let centred =
-                products.get(..past, ..) - means.get(..past, ..) * products.get(past + n.., ..);
+                products.get(..past, ..) - means.get(..past, ..) * products.get(past.., ..);
             fit.past.whiten(centred.as_ref()) / (transitions as f64 * kept.sqrt())
         };
         let shares = in_stage(control, "weighing the blocks", &self.sums, share).await?;
@@ -117,10 +145,14 @@ impl Blocks {
         control: &dyn Control,
     ) -> Result<Vec<Vec<f64>>> {
         let blocks = self.sums.len();
-        let mut picks = || Vec::from_iter((0..blocks).map(|_| stream.below(blocks as u32)));
+        let mut picks = || {
+            let mut counts = vec![0.0; blocks];
+            (0..blocks).for_each(|_| counts[stream.below(blocks as u32) as usize] += 1.0);
+            counts
+        };
         let picks = Vec::from_iter((0..draws(&self.lagged, 0.0)).map(|_| picks()));
-        let resample = |picks: Vec<u32>| {
-            let sums = TransitionSums::total(picks.iter().map(|&block| &self.sums[block as usize]));
+        let resample = |counts: Vec<f64>| {
+            let sums = TransitionSums::weighted_total(&self.sums, &counts);
             let dynamics = Dynamics::rough(&sums.lagged())?;
             cuts.iter().map(|cut| dynamics.phi(measure, cut)).collect()
         };

@@ -6,12 +6,10 @@ use super::{
     fit::{Fit, factor},
     lagged::{Lagged, pick, select},
     sample::Sample,
-    transitions::TransitionSums,
 };
 use crate::{
     Control, Measured, Result,
     math::{
-        parallel::in_stage,
         statistics::argsort,
         tails::{chi_square_score, normal_tail},
     },
@@ -39,9 +37,7 @@ pub(crate) async fn choose(sample: &Sample<'_>, control: &dyn Control) -> Result
         return Ok(1);
     };
     let deepest = sample.at(1, max);
-    let pieces = deepest.split((deepest.count() / 5000).clamp(1, 12));
-    let sums = in_stage(control, "choosing the order", &pieces, Sample::sums).await?;
-    let lagged = TransitionSums::total(&sums).lagged().standardized();
+    let lagged = deepest.lagged_in_stage("choosing the order", control).await?.standardized();
     // A covariance that is singular is refused, by its cause, when it is measured.
     Ok(least_criterion(&lagged, deepest.count() as f64).unwrap_or(1))
 }

@@ -4,10 +4,16 @@ use std::ops::Range;
 
 use faer::{Accum, Mat, MatRef, Par, linalg::matmul::matmul};
 
-use super::{lagged::Lagged, transitions::TransitionSums};
+use super::{
+    lagged::Lagged,
+    transitions::{TransitionSums, add_lower_products},
+};
+use crate::{Control, Result, math::parallel::in_stage};
 
 /// So many rows stay in the cache while they are multiplied at every distance.
 const CHUNK: usize = 2048;
+/// From this many variables, half of a symmetric product takes less time than all of it.
+const WORTH_A_TRIANGLE: usize = 64;
 
 /// Transitions from `order` consecutive rows to the row `lag` after the latest of them.
 #[derive(Debug, Clone)]
@@ -74,6 +80,16 @@ impl<'a> Sample<'a> {
         self.sums().lagged()
     }
 
+    /// The same in a few pieces side by side, as a stage of a run.
+    pub(crate) async fn lagged_in_stage(
+        &self,
+        stage: &str,
+        control: &dyn Control,
+    ) -> Result<Lagged> {
+        let pieces = self.split((self.count() / 5000).clamp(1, 12));
+        Ok(TransitionSums::total(&in_stage(control, stage, &pieces, Self::sums).await?).lagged())
+    }
+
     /// Sums from which its covariance at every lag up to `last` can be had without reading it again.
     pub(crate) fn up_to_lag(&self, last: usize) -> Deep {
         Deep { sums: self.at(1, last + self.order - 1).sums(), last }
@@ -110,7 +126,11 @@ impl<'a> Sample<'a> {
             for b in (0..=order).filter(|&b| !follows(b)) {
                 for a in b..=order {
                     let block = sums.submatrix_mut(a * n, b * n, n, n);
-                    matmul(block, Accum::Add, at(a).transpose(), at(b), 1.0, Par::Seq);
+                    if a == b && n >= WORTH_A_TRIANGLE {
+                        add_lower_products(block, at(a));
+                    } else {
+                        matmul(block, Accum::Add, at(a).transpose(), at(b), 1.0, Par::Seq);
+                    }
                 }
                 (0..n).for_each(|v| totals[b * n + v] += at(b).col(v).sum());
             }

@@ -1,12 +1,12 @@
 //! The summed products of a system's transitions, from which its covariance is estimated.
 
 use faer::{
-    Accum, Mat, MatMut, Par,
+    Accum, Mat, MatMut, MatRef, Par,
     linalg::matmul::triangular::{BlockStructure, matmul},
 };
 use serde::{Deserialize, Serialize};
 
-use super::lagged::Lagged;
+use super::lagged::{Lagged, over_moments};
 
 /// Σ v·vᵀ, where v is [x; y; 1] for each transition from x to y.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -39,10 +39,27 @@ impl TransitionSums {
         total
     }
 
+    /// Of some parts, each taken so many times.
+    pub(super) fn weighted_total(parts: &[Self], counts: &[f64]) -> Self {
+        let mut sums = vec![0.0; parts[0].sums.len()];
+        for (part, count) in parts.iter().zip(counts).filter(|(_, count)| **count > 0.0) {
+            sums.iter_mut().zip(&part.sums).for_each(|(sum, own)| *sum += count * own);
+        }
+        Self { sums, ..parts[0] }
+    }
+
     pub(crate) fn merge(&mut self, other: &Self) {
         self.sums.iter_mut().zip(&other.sums).for_each(|(sum, other)| *sum += other);
     }
 
+    /// The same for some of the variables.
+    pub(super) fn of_part(&self, part: &[usize]) -> Self {
+        let mut places = over_moments(part, self.variables, self.order + 1);
+        places.push(self.one());
+        Self::from_fn(part.len(), self.order, |a, b| self.get(places[a], places[b]))
+    }
+
+    #[inline]
     pub(crate) fn get(&self, a: usize, b: usize) -> f64 {
         let (row, column) = (a.max(b), a.min(b));
         self.sums[row * (row + 1) / 2 + column]
@@ -54,10 +71,6 @@ impl TransitionSums {
 
     pub(crate) fn lagged(&self) -> Lagged {
         Lagged::of_sums(self.variables, self.order, |a, b| self.get(a, b))
-    }
-
-    pub(crate) fn to_matrix(&self) -> Mat<f64> {
-        Mat::from_fn(self.one() + 1, self.one() + 1, |a, b| self.get(a, b))
     }
 
     /// The place of the 1 in v.
@@ -100,17 +113,12 @@ impl Transitions {
 
     fn fold(&mut self) {
         let rows = self.batch.subrows(0, std::mem::take(&mut self.filled));
-        let (lower, whole) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
-        matmul(
-            &mut self.sums,
-            lower,
-            Accum::Add,
-            rows.transpose(),
-            whole,
-            rows,
-            whole,
-            1.0,
-            Par::Seq,
-        );
+        add_lower_products(self.sums.as_mut(), rows);
     }
+}
+
+/// Adds the lower triangle of `rowsᵀ · rows`.
+pub(super) fn add_lower_products(sums: MatMut<f64>, rows: MatRef<f64>) {
+    let (lower, whole) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
+    matmul(sums, lower, Accum::Add, rows.transpose(), whole, rows, whole, 1.0, Par::Seq);
 }

@@ -5,8 +5,17 @@ use std::sync::{
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use super::kernels::Kernel;
-use crate::{Error, Result};
+use futures::{FutureExt, future::LocalBoxFuture};
+
+use super::{kernels::Kernel, pass::Pass};
+use crate::{Control, Error, Result, reservoir::Weights};
+
+type RollOut = for<'a> fn(
+    &'a Gpu,
+    &'a Weights,
+    &'a mut [Pass],
+    &'a dyn Control,
+) -> LocalBoxFuture<'a, Result<()>>;
 
 /// An open device. Clones share it.
 #[derive(Debug, Clone)]
@@ -20,6 +29,8 @@ pub struct Gpu {
     fault: Arc<OnceLock<String>>,
     lost: Arc<AtomicBool>,
     info: wgpu::AdapterInfo,
+    /// Called through a pointer, so that a program which never opens a device holds no kernels.
+    pub(super) roll_out: RollOut,
     #[cfg(test)]
     pub(super) meter: super::Meter,
 }
@@ -56,6 +67,9 @@ impl Gpu {
         device.set_device_lost_callback(move |_, _| on_loss.store(true, Relaxed));
         Ok(Self {
             pipelines: Arc::default(),
+            roll_out: |gpu, weights, passes, control| {
+                gpu.run_passes(weights, passes, control).boxed_local()
+            },
             buffer_limit: device.limits().max_storage_buffer_binding_size as usize,
             info: adapter.get_info(),
             device,

@@ -30,7 +30,7 @@ impl Gpu {
     }
 
     /// Runs the passes, which have one warm-up, and sends each its results.
-    pub(super) async fn roll_out(
+    pub(super) async fn run_passes(
         &self,
         weights: &Weights,
         passes: &mut [Pass],

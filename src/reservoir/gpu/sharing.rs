@@ -84,7 +84,7 @@ impl SharedGpu {
                 groups <= capacity
             });
             let later = passes.split_off(fit.count().max(1));
-            let result = self.gpu.roll_out(weights, &mut passes, control).await;
+            let result = (self.gpu.roll_out)(&self.gpu, weights, &mut passes, control).await;
             for pass in &mut passes {
                 pass.outbox.send(Message::End(result.clone())).await;
             }

@@ -105,9 +105,12 @@ fn far_values(column: &[f64], runs: &[Range<usize>]) -> Faults {
     for sign in [-1.0, 1.0] {
         let signed = || rows().map(|row| sign * column[row]);
         let end = signed().fold(f64::MIN, f64::max);
-        let gap = (end - signed().filter(|&x| x < end).fold(f64::MIN, f64::max)) / spread.scale;
-        let is_nines =
-            end.abs() >= 99.0 && end.abs().to_string().bytes().all(|digit| digit == b'9');
+        let step = end - signed().filter(|&x| x < end).fold(f64::MIN, f64::max);
+        let gap = step / spread.scale;
+        // A 99 beside a 98 is a reading, as of oxygen in the blood.
+        let is_nines = step > 1.0
+            && end.abs() >= 99.0
+            && end.abs().to_string().bytes().all(|digit| digit == b'9');
         let own = Vec::from_iter(rows().filter(|&row| column[row] == sign * end));
         if own.len() > 1 && gap > if is_nines { 0.5 } else { GROSS } {
             flags.push((sign * end, own));

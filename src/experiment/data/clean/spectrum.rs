@@ -48,11 +48,7 @@ impl Spectrum {
         let freedom = 2.0 * (1.0 + news.map(|share| share.min(1.0)).sum::<f64>());
 
         let periodogram = Periodogram::new(length);
-        let of_column = |column: &[f64]| {
-            let mut power = vec![0.0; length / 2 + 1];
-            starts.iter().for_each(|&at| periodogram.add(&column[at..at + length], &mut power));
-            power
-        };
+        let of_column = |column: &[f64]| periodogram.total(column, &starts);
         let powers =
             in_stage(control, "taking the spectrum", recording.columns(), of_column).await?;
         Ok(Some(Self { length, powers, freedom }))

@@ -5,7 +5,7 @@ use crate::{
     Measured, Undefined,
     experiment::{
         Sheet,
-        data::{Verdict, verdict::SIGNIFICANT},
+        data::{Verdict, findings::p_value, verdict::SIGNIFICANT},
     },
     figure::{Figure, Note, Unit},
     math::{random::Stream, signs::SignFlips, statistics::mean},
@@ -62,7 +62,7 @@ impl Comparison {
         let direction = bits.as_ref().map_or(1.0, |bits| bits.signum());
         let mut own = Self {
             subjects: pairs.len(),
-            difference: Figure::new(format!("Φ in {second} less Φ in {first}"), Unit::Bits, bits)
+            difference: Figure::new(format!("Φ in {second} minus Φ in {first}"), Unit::Bits, bits)
                 .with_interval(interval(&of_phi))
                 .headline(),
             p_value: of_phi.map(|flips| flips.p_value()),
@@ -119,9 +119,8 @@ impl Comparison {
         let [low, high] = self.difference.ends(self.p_value.as_ref().err());
         sheet.record("difference_low_bits", &low);
         sheet.record("difference_high_bits", &high);
-        let chance = |label, own: &Measured<f64>| Figure::new(label, Unit::None, own.clone());
-        sheet.record("difference_p_value", &chance("The difference, p-value", &self.p_value));
-        sheet.record("mixing_p_value", &chance("Mixing, p-value", &self.mixing_p_value));
+        sheet.record("difference_p_value", &p_value("The difference", self.p_value.clone()));
+        sheet.record("mixing_p_value", &p_value("Mixing", self.mixing_p_value.clone()));
         sheet.record("power_ratio", &self.power_ratio);
         sheet.line("Power ratio", self.power_ratio.to_string());
 
@@ -133,7 +132,7 @@ impl Comparison {
         if let (Ok(difference), Ok(mixing)) = (&self.p_value, &self.mixing_p_value) {
             sheet.line(
                 "  p-values",
-                format!("{difference:.5} for no difference, {mixing:.5} for mixing"),
+                format!("{difference:.5} if there is no difference, {mixing:.5} if sensors only mix sources"),
             );
         }
     }

@@ -3,26 +3,20 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value as Json, json};
 
-use super::{Cohort, Comparison, Figures, Member, Row, comparison::both};
+use super::{Comparison, Figures, Member, Row, comparison::both};
 use crate::{
-    Error, Result,
     experiment::{
-        Context, Experiment, Outcome, Sheet,
-        data::{atoms, procedure::counts_noise},
+        Outcome, Sheet,
+        data::decomposition::{CAVEAT, SUMMARIES},
     },
     figure::{Figure, Note, Unit},
     math::statistics::{mean, mean_interval},
-    settings::GroupSettings,
-    wording::{listed, quoted},
+    wording::{self, listed, quoted},
 };
 
 /// A note names so many files, and there are so many notes of what the files' rows say.
 const NAMED_FILES: usize = 3;
 const MAX_NOTES: usize = 8;
-
-/// Measures the Φ of each of several recordings, and compares two conditions across them.
-#[derive(Debug)]
-pub struct Group;
 
 /// What was measured of a group.
 #[derive(Debug, Clone)]
@@ -31,47 +25,7 @@ pub struct Findings {
     pub members: Vec<Member>,
     /// There is none unless two conditions were named, or the files have just two.
     pub comparison: Option<Comparison>,
-    caveats: Vec<Note>,
-}
-
-impl Experiment for Group {
-    type Settings = GroupSettings;
-    type Input = Cohort;
-    type Outcome = Findings;
-    const ABOUT: &'static str =
-        "Measure the Φ of several recordings, and compare two conditions across them";
-    const ARGUMENT: Option<&'static str> = Some("data");
-    const FOR_SEVERAL: Option<&'static str> = Some("group");
-    const TABULATES: Option<&'static str> = Some("file and condition");
-
-    fn check(_: &GroupSettings, cohort: &Cohort, _: Context) -> Result<()> {
-        let mut rows = cohort.members.iter().flat_map(|member| &member.rows);
-        match rows.clone().next() {
-            Some(Row { file, figures: Err(why), .. }) if rows.all(|row| row.figures.is_err()) => {
-                Err(Error::Input(format!("no file could be measured. In {}: {why}", quoted(file))))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn is_redrawn(_: &GroupSettings) -> bool {
-        false
-    }
-
-    async fn run(settings: &GroupSettings, cohort: &Cohort, _: Context<'_>) -> Result<Findings> {
-        let members = cohort.members.clone();
-        let mut findings = Findings {
-            members,
-            comparison: None,
-            caveats: Vec::from_iter(counts_noise(&settings.phi)),
-        };
-        let found =
-            Vec::from_iter(findings.conditions().into_iter().filter(|name| !name.is_empty()));
-        let pair = settings.pair().or(found.try_into().ok()).map(|pair| pair.map(String::from));
-        findings.comparison =
-            pair.map(|pair| Comparison::new(&findings.members, pair, settings.phi.table.seed));
-        Ok(findings)
-    }
+    pub(super) caveats: Vec<Note>,
 }
 
 impl Outcome for Findings {
@@ -95,6 +49,9 @@ impl Outcome for Findings {
         self.comparison.iter().for_each(|own| own.describe(sheet));
         self.describe_failures(sheet);
         self.describe_likeness(sheet);
+        if self.has_atoms() {
+            sheet.note(Note::new("atoms", CAVEAT));
+        }
         self.caveats.iter().for_each(|note| sheet.note(note.clone()));
         self.describe_notes(sheet);
     }
@@ -122,7 +79,7 @@ impl Findings {
     }
 
     /// Those that were measured, as they first appear and are first spelt.
-    fn conditions(&self) -> Vec<&str> {
+    pub(super) fn conditions(&self) -> Vec<&str> {
         let mut names = IndexMap::new();
         for row in self.rows().filter(|row| row.figures.is_ok()) {
             names.entry(row.condition.to_ascii_lowercase()).or_insert(&*row.condition);
@@ -157,7 +114,7 @@ impl Findings {
             ("transitions", of(&|own| json!(own.transitions))),
             ("order", of(&|own| json!(own.order))),
         ];
-        let summaries = atoms::SUMMARIES.into_iter().enumerate().filter(|_| self.has_atoms());
+        let summaries = SUMMARIES.into_iter().enumerate().filter(|_| self.has_atoms());
         let atoms = summaries.map(|(at, (name, ..))| {
             (format!("{name}_bits"), of(&|own| json!(own.atoms.map(|all| all[at]))))
         });
@@ -230,7 +187,7 @@ impl Findings {
             let found = if found.is_empty() { "none".into() } else { found };
             let text = format!(
                 "Left out of the comparison: {}. A subject needs both {first} and {second}, in one file \
-                 or in two whose names differ by just those words. The conditions that were found are {found}.",
+                 or in two whose names differ by just those words and match no third. The conditions that were found are {found}.",
                 some_of(&lacking)
             );
             sheet.note(Note::new("group", text));
@@ -247,9 +204,6 @@ impl Findings {
             let text = "The files differ in their number of variables or in their sampling rate, and Φ \
                         depends on both. Compare conditions within a subject, and not one subject with another.";
             sheet.note(Note::new("group", text));
-        }
-        if self.has_atoms() {
-            sheet.note(Note::new("atoms", atoms::CAVEAT));
         }
     }
 
@@ -278,7 +232,5 @@ impl Findings {
 
 /// The first few files by name, and how many more there are.
 fn some_of(files: &[&str]) -> String {
-    let named = files.iter().take(NAMED_FILES).map(|file| format!("{file:?}"));
-    let more = files.len().checked_sub(NAMED_FILES).filter(|&more| more > 0);
-    listed(&Vec::from_iter(named.chain(more.map(|more| format!("{more} more")))))
+    wording::some_of(files.iter().map(|file| format!("{file:?}")), NAMED_FILES)
 }

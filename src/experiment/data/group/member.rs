@@ -7,7 +7,7 @@ use crate::{
     Control, Error, Measured, Result,
     experiment::data::{
         Decomposition, Estimate, Verdict, adequacy,
-        atoms::SUMMARIES,
+        decomposition::SUMMARIES,
         estimate::search_caveat,
         prepare::Prepared,
         procedure::check_width,
@@ -136,8 +136,8 @@ async fn measure(
 ) -> Result<Vec<Row>> {
     let settings = &group.phi;
     check_width(settings, series)?;
+    let lag = lag_in_rows(settings, series)?;
     let prepared = Prepared::as_a_whole(settings, series, control).await?;
-    let lag = lag_in_rows(settings, prepared.time_step())?;
     let request = Request::new(settings, &prepared.recording, lag, control).await?;
     let of_cleaning = prepared.caveats.iter().cloned().chain(prepared.removed.note(prepared.step));
     let of_file =
@@ -157,12 +157,11 @@ async fn measure(
             )
         }));
         let figures = match request.of_condition(place, &own, control).await? {
-            Ok(estimate) => {
+            Ok((estimate, blocks)) => {
                 let (_, of_model) = adequacy::check(&own, request.recording, &estimate);
                 // Whether it is more than noise, the row's verdict says.
                 let of_search = search_caveat(estimate.search.as_ref());
                 notes.extend(of_search.into_iter().chain(of_model).map(|note| note.text));
-                let blocks = Blocks::new(&own, control).await?;
                 figures(&request, &own, &estimate, &blocks, prepared.time_step())
             }
             Err(why) => Err(why),

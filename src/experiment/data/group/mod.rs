@@ -7,10 +7,12 @@ mod cohort;
 mod comparison;
 mod findings;
 mod member;
+mod procedure;
 mod subjects;
 
 pub use cohort::Cohort;
 pub use comparison::Comparison;
-pub use findings::{Findings, Group};
+pub use findings::Findings;
 pub use member::{Figures, Member, Row};
+pub use procedure::Group;
 pub use subjects::{Contents, Subject};

@@ -1,5 +1,7 @@
 //! Which files belong together, and how they are read.
 
+use std::collections::BTreeSet;
+
 use crate::{
     Control, Error, Result, Unattended,
     control::at_once,
@@ -33,11 +35,16 @@ impl Subject {
         let names = Vec::from_iter(settings.files().into_iter().map(|(name, _)| name));
         let mut subjects = Vec::from_iter((0..names.len()).map(|file| Self { files: vec![file] }));
         let Some(pair) = settings.pair() else { return subjects };
-        for (file, name) in names.iter().enumerate() {
-            let is_alone = |other: usize| subjects[other].files.len() == 1;
-            let place = |other: String| names.iter().position(|name| *name == other);
-            let partner = renamings(name, pair).filter_map(place).find(|&other| is_alone(other));
-            if let Some(partner) = partner.filter(|_| is_alone(file)) {
+        let place = |other: String| names.iter().position(|name| *name == other);
+        let partners_of =
+            |name: &&str| BTreeSet::from_iter(renamings(name, pair).filter_map(place));
+        let partners = Vec::from_iter(names.iter().map(partners_of));
+        for (file, own) in partners.iter().enumerate() {
+            // With 01,02, three names lead to `sub-02_ses-02`. A guess could pair two people.
+            let Some(&partner) = own.first().filter(|_| own.len() == 1) else { continue };
+            let mut others = names.iter().zip(&partners).filter(|(name, _)| **name != names[file]);
+            let has_rival = others.any(|(_, theirs)| theirs.contains(&partner));
+            if !has_rival && [file, partner].iter().all(|&own| subjects[own].files.len() == 1) {
                 subjects[file].files.push(partner);
                 subjects[partner].files.clear();
             }
@@ -66,8 +73,9 @@ impl Subject {
             } else if !table.is_simulated() {
                 return sources.open(&table.data)?.read_all().map(Contents::Bytes);
             }
-            // Each simulated subject is another draw.
-            let table = TableSettings { seed: table.seed.wrapping_add(file as u32), ..table };
+            // Each simulated subject is another draw, and those of neighbouring seeds lie far apart.
+            let seed = table.seed.wrapping_mul(0x9E37_79B1).wrapping_add(file as u32);
+            let table = TableSettings { seed, ..table };
             Ok(Contents::Series(simulated(&table)?.into()))
         };
         self.files.iter().map(fetch).collect()
@@ -120,4 +128,18 @@ fn renamings(name: &str, [first, second]: [&str; 2]) -> impl Iterator<Item = Str
     let at = move |(place, _)| [&name[..place], second, &name[place + first.len()..]].concat();
     let everywhere = name.contains(first).then(|| name.replace(first, second));
     everywhere.into_iter().chain(name.match_indices(first).map(at))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::settings;
+
+    #[test]
+    fn a_name_that_could_belong_to_two_people_is_paired_with_neither() {
+        let names = ["01", "02", "03"].map(|own| format!("sub-{own}_ses-01%0Asub-{own}_ses-02"));
+        let all = Subject::all(&settings(&format!("paired=01,02&data={}", names.join("%0A"))));
+        let files = Vec::from_iter(all.iter().map(|subject| &subject.files[..]));
+        assert_eq!(files, [&[0][..], &[1], &[2], &[3], &[4, 5]]);
+    }
 }

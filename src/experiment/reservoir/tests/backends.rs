@@ -72,7 +72,6 @@ macro_rules! on_each_backend {
 }
 on_each_backend!(
     every_variant_matches_the_plain_version,
-    integration_and_the_exponent_match_the_plain_version,
     degenerate_reservoirs_give_a_right_figure_or_a_reason
 );
 
@@ -97,14 +96,16 @@ fn every_variant_matches_the_plain_version(backend: &str) {
 }
 
 /// The plain version takes other moments, so they agree only within their sampling errors.
-fn integration_and_the_exponent_match_the_plain_version(backend: &str) {
-    for changes in [
-        "",
-        "rho=2.5",
-        "leak=0.3&topology=ring",
-        "blocks=2&quadratic-gain=1",
-        "blocks=2&attention-gain=1",
-        "blocks=2&variant=mean-field",
+#[test]
+fn integration_and_the_exponent_match_the_plain_version() {
+    // They are measured on the CPU even beside a fit on the GPU, so one such run will do.
+    for (backend, changes) in [
+        ("gpu", ""),
+        ("cpu", "rho=2.5"),
+        ("cpu", "leak=0.3&topology=ring"),
+        ("cpu", "blocks=2&quadratic-gain=1"),
+        ("cpu", "blocks=2&attention-gain=1"),
+        ("cpu", "blocks=2&variant=mean-field"),
     ] {
         let settings = small(&format!("backend={backend}&measure=ridge,causal,lyapunov&{changes}"));
         let (report, weights) =

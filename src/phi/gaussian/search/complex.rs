@@ -3,11 +3,15 @@
 
 use super::{
     influence::Influence,
+    queyranne::Sides,
     weakest::{Search, Tried, least},
 };
 use crate::{
     Control, Measured, Result,
-    math::{parallel::in_stage, statistics::argsort},
+    math::{
+        parallel::{in_parallel, in_stage, side_by_side},
+        statistics::argsort,
+    },
     phi::Dynamics,
     settings::PhiMeasure,
 };
@@ -19,6 +23,8 @@ const MAX_EXHAUSTIVE: usize = 12;
 const MAX_EXHAUSTIVE_WORK: f64 = 1e9;
 /// So many of the most promising subsets may be searched in full.
 const MAX_CHECKED: usize = 4;
+/// On the way down, so many variables of a subset are each tried as one side of its cut.
+const MAX_ALONE: usize = 32;
 const STAGE: &str = "searching for the main complex";
 
 /// The most integrated subset that a search found.
@@ -96,14 +102,26 @@ async fn most_integrated(
     unreachable!("the strongest pair is always checked")
 }
 
-/// Of each variable alone, and of one wider cut if the graph of influence shows a weaker one.
+/// Of the most loosely tied variables, each alone, and of one wider cut if the graph of influence
+/// shows a weaker one.
 fn likely_weakest(dynamics: &Dynamics) -> Measured<Tried> {
     let (search, influence) = (search(dynamics), Influence::new(dynamics)?);
+    let across = |cuts: &[Sides]| Vec::from_iter(cuts.iter().map(|sides| influence.across(sides)));
     let singles = search.neighbours(&vec![false; dynamics.variables()]);
-    let mut cuts = [singles.clone(), influence.balanced_cuts()?].concat();
-    let likeliest = argsort(&Vec::from_iter(cuts.iter().map(|sides| influence.across(sides))))[0];
-    let wider = (likeliest >= singles.len()).then(|| cuts.swap_remove(likeliest));
-    let tried = singles.iter().chain(&wider).map(|sides| search.try_cut(sides));
+    let ties = across(&singles);
+    let mut loosest = argsort(&ties);
+    let least_tie = ties[loosest[0]];
+    loosest.truncate(MAX_ALONE);
+    loosest.sort_unstable();
+    let wider = || {
+        let balanced = influence.balanced_cuts()?;
+        let ties = across(&balanced);
+        let likeliest = argsort(&ties)[0];
+        (ties[likeliest] < least_tie).then(|| search.try_cut(&balanced[likeliest])).transpose()
+    };
+    let alone = || in_parallel(loosest, |variable| search.try_cut(&singles[variable]));
+    let (wider, alone) = side_by_side(wider, alone);
+    let tried = alone.into_iter().chain(wider.transpose());
     Ok(least(&tried.collect::<Measured<Vec<_>>>()?).clone())
 }
 

@@ -3,12 +3,12 @@
 
 use std::f64::consts::LN_2;
 
-use faer::{Mat, Side};
+use faer::{Mat, Row, Side};
 
 use super::queyranne::{Growing, SetFunction, Sides};
 use crate::{
     Measured,
-    math::statistics::argsort,
+    math::{parallel::in_parallel, statistics::argsort},
     phi::{
         Dynamics,
         gaussian::{
@@ -24,17 +24,19 @@ pub(crate) fn directed_influence(dynamics: &Dynamics) -> Measured<Mat<f64>> {
     let (fit, all) = (&dynamics.whole, Vec::from_iter(0..dynamics.variables()));
     let noise = Vec::from_iter(fit.noise.lower().row_iter().map(|row| row.squared_norm_l2()));
     let bias = dynamics.chance() * dynamics.lagged.order() as f64;
-    let mut influence = Mat::zeros(all.len(), all.len());
-    for &from in &all {
+    let inverses = dynamics.inverses();
+    let of_one = |&from: &usize| {
         let past = dynamics.lagged.past_of(&[from]);
-        let precision = factor(dynamics.inverses().precision(&past).as_ref())?;
+        let precision = factor(inverses.precision(&past).as_ref())?;
         let added = precision.whiten(pick(fit.weights.as_ref(), &all, &past).transpose());
-        for to in (0..all.len()).filter(|&to| to != from) {
-            let gain = libm::log1p(added.col(to).squared_norm_l2() / noise[to]);
-            influence[(to, from)] = gain / (2.0 * LN_2) - bias;
-        }
-    }
-    Ok(influence)
+        let on = |to: usize| {
+            let explained: f64 = added.col_as_slice(to).iter().map(|value| value * value).sum();
+            if to == from { 0.0 } else { libm::log1p(explained / noise[to]) / (2.0 * LN_2) - bias }
+        };
+        Ok(Vec::from_iter((0..all.len()).map(on)))
+    };
+    let columns = Measured::<Vec<_>>::from_iter(in_parallel(&all, of_one))?;
+    Ok(Mat::from_fn(all.len(), all.len(), |to, from| columns[from][to]))
 }
 
 /// For each pair of variables, their influence in both directions.
@@ -54,8 +56,10 @@ impl Influence {
     }
 
     pub(super) fn across(&self, sides: &Sides) -> f64 {
-        let on = |side: bool| (0..sides.len()).filter(move |&variable| sides[variable] == side);
-        on(true).flat_map(|a| on(false).map(move |b| self.0[(a, b)])).sum()
+        let smaller = 2 * sides.iter().filter(|&&side| side).count() <= sides.len();
+        let larger = Row::from_fn(sides.len(), |variable| f64::from(sides[variable] != smaller));
+        let own = (0..sides.len()).filter(|&variable| sides[variable] == smaller);
+        own.map(|variable| &larger * self.0.col(variable)).sum()
     }
 
     /// A cut of each size, by the order of the Fiedler vector. Queyranne's are mostly lopsided.

@@ -175,8 +175,9 @@ impl Search<'_> {
     /// The cuts with one variable moved. Normalizing punishes such a move for the balance that it
     /// upsets, so then two variables may also change places.
     pub(super) fn neighbours(&self, sides: &Sides) -> Vec<Sides> {
-        let pairs = (0..sides.len()).flat_map(|a| (0..=a).map(move |b| (a, b)));
-        let moves = pairs.filter(|&(a, b)| a == b || self.normalized && sides[a] != sides[b]);
+        let pairs = (0..sides.len())
+            .flat_map(|a| (if self.normalized { 0 } else { a }..=a).map(move |b| (a, b)));
+        let moves = pairs.filter(|&(a, b)| a == b || sides[a] != sides[b]);
         let moved =
             |(a, b)| Vec::from_iter((0..sides.len()).map(|v| sides[v] ^ (v == a || v == b)));
         moves.map(moved).filter(|sides| sides.contains(&!sides[0])).collect()

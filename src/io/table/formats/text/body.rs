@@ -1,8 +1,13 @@
 //! Reads the rows of a text table into a frame, once its layout is known.
 
-use std::io::Read;
+use std::io::{self, Read};
 
-use super::{layout::Turned, lines::Lines, numbers::Numbers};
+use super::{
+    layout::Turned,
+    lines::{Dialect, Lines},
+    numbers::Numbers,
+    plain::{Format, PlainRows},
+};
 use crate::{
     Error, Result,
     io::table::{
@@ -10,15 +15,18 @@ use crate::{
         column::Column,
         dates::Moment,
         frame::Frame,
-        loading::{Loading, MAX_COLUMNS, check_size, check_width},
+        loading::{Loading, MAX_COLUMNS, check_size, check_width, unreadable},
         selection::{choose, may_hold_labels},
     },
+    math::parallel::side_by_side,
     settings::{Gaps, Layout, Switch},
     wording::{grouped, quoted},
 };
 
-pub(super) struct Body<'a, R> {
-    lines: Lines<R>,
+/// Plain rows are read in batches of this much text, which is half of what one row may have.
+const BATCH_BYTES: u64 = 2_000_000;
+
+pub(super) struct Body<'a> {
     fields: Fields,
     loading: &'a Loading<'a>,
     frame: Frame,
@@ -38,35 +46,36 @@ struct Tally {
     first: String,
 }
 
-impl<'a, R: Read> Body<'a, R> {
-    pub(super) fn new(
-        lines: Lines<R>,
-        numbers: Numbers,
-        frame: Frame,
-        loading: &'a Loading<'a>,
-    ) -> Self {
+impl<'a> Body<'a> {
+    pub(super) fn new(numbers: Numbers, frame: Frame, loading: &'a Loading<'a>) -> Self {
         let as_date =
             if loading.settings.detect == Switch::On { Moment::parse } else { Moment::standard };
-        Self {
-            lines,
-            fields: Fields { numbers, as_date, ambiguous: Tally::default() },
-            loading,
-            frame,
-        }
+        Self { fields: Fields { numbers, as_date, ambiguous: Tally::default() }, loading, frame }
     }
 
-    /// With a row for each moment. Rows usually have `padded` fields, if some of them are empty.
-    pub(super) async fn by_rows(mut self, first_line: usize, padded: usize) -> Result<Frame> {
+    /// With a row for each moment. `text` is the rows, which follow `skipped` lines of the file. They
+    /// usually have `padded` fields, if some of them are empty.
+    pub(super) async fn by_rows(
+        mut self,
+        text: &mut dyn Read,
+        dialect: Dialect,
+        skipped: usize,
+        padded: usize,
+    ) -> Result<Frame> {
         let (settings, width) = (self.loading.settings, self.frame.names.len());
         for (place, column) in self.frame.columns.iter_mut().enumerate() {
             column.verbatim =
                 may_hold_labels(settings, place, &self.frame.names[place]).then(Vec::new);
         }
         let [mut empty, mut comments, mut remarks, mut surplus]: [Tally; 4] = Default::default();
-        let mut row = 0;
-        while self.advance(first_line) {
-            let Self { lines, fields, frame, .. } = &mut self;
-            if lines.empty_before > 0 && lines.line > first_line {
+        self.frame.set_line(0, skipped + 1);
+        let (mut row, unread) = self.read_plain_rows(text, dialect).await?;
+        let more = if self.frame.damage.is_some() { &mut io::empty() } else { text };
+        let rest = &mut unread.chain(more);
+        let mut lines = Lines::new(rest as &mut dyn Read, dialect, skipped + row);
+        while self.advance(&mut lines) {
+            let Self { fields, frame, .. } = &mut self;
+            if lines.empty_before > 0 {
                 empty
                     .add(lines.empty_before, || format!("row {}", lines.line - lines.empty_before));
                 frame.breaks.extend((settings.gaps == Gaps::Break).then_some(row));
@@ -110,14 +119,54 @@ impl<'a, R: Read> Body<'a, R> {
         Ok(self.finish())
     }
 
+    /// Reads for as long as the rows are plain. It gives their number, and the text that it read
+    /// beyond them.
+    async fn read_plain_rows(
+        &mut self,
+        text: &mut dyn Read,
+        dialect: Dialect,
+    ) -> Result<(usize, Vec<u8>)> {
+        let Self {
+            fields: Fields { numbers, as_date, .. },
+            frame: Frame { columns, damage, .. },
+            loading,
+        } = self;
+        let mut plain = PlainRows::new(Format { dialect, numbers: *numbers, as_date: *as_date });
+        let whole_lines =
+            |text: &[u8]| memchr::memrchr(dialect.line_end, text).map_or(0, |end| end + 1);
+        let mut fill = |batch: &mut Vec<u8>| {
+            if damage.is_none()
+                && let Err(error) = text.take(BATCH_BYTES).read_to_end(batch)
+            {
+                *damage = Some(unreadable(error));
+                batch.truncate(whole_lines(batch));
+            }
+        };
+        let (mut rows, mut batch, mut next) = (0, Vec::new(), Vec::new());
+        fill(&mut batch);
+        while let end @ 1.. = whole_lines(&batch) {
+            next.splice(.., batch.drain(end..));
+            let ((), taken) = side_by_side(|| fill(&mut next), || plain.read(&batch, columns));
+            rows += taken.rows;
+            check_cells(rows, columns.len())?;
+            loading.after(taken.rows * columns.len()).await?;
+            if taken.bytes < end {
+                return Ok((rows, [&batch[taken.bytes..], &next].concat()));
+            }
+            std::mem::swap(&mut batch, &mut next);
+        }
+        Ok((rows, batch))
+    }
+
     /// With a row for each channel.
     pub(super) async fn by_channels(
         mut self,
+        mut lines: Lines<&mut dyn Read>,
         Turned { first_line, leading }: Turned,
     ) -> Result<Frame> {
-        while self.advance(first_line) {
-            let Self { lines, fields, frame, loading } = &mut self;
-            if lines.is_comment() {
+        while self.advance(&mut lines) {
+            let Self { fields, frame, loading } = &mut self;
+            if lines.line < first_line || lines.is_comment() {
                 continue;
             }
             // Of a very wide table, the sample held too few rows to show that it is longer still.
@@ -154,17 +203,11 @@ impl<'a, R: Read> Body<'a, R> {
     }
 
     /// Whether there is another row. If the text breaks off, the rows so far are kept.
-    fn advance(&mut self, first_line: usize) -> bool {
-        loop {
-            match self.lines.advance() {
-                Ok(true) if self.lines.line < first_line => {}
-                Ok(has_row) => return has_row,
-                Err(error) => {
-                    self.frame.damage = Some(error);
-                    return false;
-                }
-            }
-        }
+    fn advance(&mut self, lines: &mut Lines<&mut dyn Read>) -> bool {
+        lines.advance().unwrap_or_else(|error| {
+            self.frame.damage.get_or_insert(error);
+            false
+        })
     }
 
     fn finish(mut self) -> Frame {

@@ -2,7 +2,7 @@
 
 use std::io::{Chain, Cursor, Read, Take};
 
-use csv::{ByteRecord, ReaderBuilder, Terminator};
+use csv::{ByteRecord, Position, ReaderBuilder, Terminator};
 
 use crate::{
     Error, Result,
@@ -18,10 +18,19 @@ pub(super) struct Dialect {
     pub max_row_megabytes: u64,
 }
 
+impl Dialect {
+    #[inline]
+    pub(super) fn ends_field(self, byte: u8) -> bool {
+        byte == self.delimiter || byte == self.line_end || byte == b'\r'
+    }
+}
+
 pub(super) struct Lines<R> {
     reader: csv::Reader<Take<Chain<R, Cursor<[u8; 1]>>>>,
     record: ByteRecord,
     dialect: Dialect,
+    /// How many lines of the file come before this text.
+    skipped: usize,
     /// As a text editor counts, from 1.
     pub line: usize,
     /// How many empty rows stand just before it.
@@ -29,7 +38,8 @@ pub(super) struct Lines<R> {
 }
 
 impl<R: Read> Lines<R> {
-    pub(super) fn new(text: R, dialect: Dialect) -> Self {
+    /// For a text that follows `skipped` lines.
+    pub(super) fn new(text: R, dialect: Dialect, skipped: usize) -> Self {
         // With every row ended, and CRLF read as LF, the reader's count of lines is right.
         let reader = ReaderBuilder::new()
             .delimiter(dialect.delimiter)
@@ -37,7 +47,7 @@ impl<R: Read> Lines<R> {
             .has_headers(false)
             .flexible(true)
             .from_reader(text.chain(Cursor::new([dialect.line_end])).take(0));
-        Self { reader, record: ByteRecord::new(), dialect, line: 0, empty_before: 0 }
+        Self { reader, record: ByteRecord::new(), dialect, skipped, line: skipped, empty_before: 0 }
     }
 
     /// Goes to the next row, or returns false at the end.
@@ -59,7 +69,7 @@ impl<R: Read> Lines<R> {
                 let after = format!("a quotation mark after row {previous} is never closed");
                 return Err(Error::Input(after));
             }
-            self.line = if line_end == b'\n' { place.line() - 1 } else { place.record() } as usize;
+            self.line = self.skipped + self.lines_before(place);
             if !text.trim_ascii_start().is_empty() {
                 self.empty_before = self.line.saturating_sub(previous + 1);
                 if self.empty_before > 0 {
@@ -69,6 +79,16 @@ impl<R: Read> Lines<R> {
                 return Ok(true);
             }
         }
+    }
+
+    /// The bytes and the lines of the text that come before the row, and before any empty lines above it.
+    pub(super) fn start(&self) -> (usize, usize) {
+        let place = self.record.position().expect("a row has been read");
+        (place.byte() as usize, self.lines_before(place))
+    }
+
+    fn lines_before(&self, place: &Position) -> usize {
+        (if self.dialect.line_end == b'\n' { place.line() - 1 } else { place.record() }) as usize
     }
 
     pub(super) fn fields(&self) -> impl Iterator<Item = &[u8]> {

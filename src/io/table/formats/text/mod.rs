@@ -5,9 +5,10 @@ mod layout;
 mod lines;
 mod names;
 mod numbers;
+mod plain;
 mod sample;
 
-use std::io::{Cursor, Read};
+use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -88,26 +89,25 @@ async fn read(text: &mut dyn Read, sheet: Option<Decimal>, loading: &Loading<'_>
         delimiter,
         if is_turned { &records } else { rows },
     );
-    let lines =
-        |megabytes| Lines::new(Cursor::new(start).chain(text), dialect(delimiter, megabytes));
-
     if is_turned {
         let mut frame = Frame::default();
         let note = "The table is wider than it is long, so each row was taken as a channel. The setting layout overrules that.";
         frame.notes.extend((settings.layout == settings::Layout::Auto).then(|| note.into()));
-        let turned = Turned::find(&records, settings.header);
-        return Body::new(lines(MAX_CHANNEL_MEGABYTES), numbers, frame, loading)
-            .by_channels(turned)
-            .await;
+        let (turned, text) = (Turned::find(&records, settings.header), &mut start.chain(text));
+        let lines = Lines::new(text as &mut dyn Read, dialect(delimiter, MAX_CHANNEL_MEGABYTES), 0);
+        return Body::new(numbers, frame, loading).by_channels(lines, turned).await;
     }
-    let first_line = rows.first().map(|first| first.line);
-    let first_line = first_line
-        .ok_or_else(|| Error::Input("no row of numbers was found near its top".into()))?;
+    let none = || Error::Input("no row of numbers was found near its top".into());
+    let (bytes, lines) = rows.first().ok_or_else(none)?.start;
+    let empty = start[bytes..].iter().take_while(|byte| matches!(byte, b'\n' | b'\r'));
+    let (bytes, lines) =
+        (bytes + empty.clone().count(), lines + empty.filter(|&&byte| byte == b'\n').count());
     let padded = if sheet.is_some() { usize::MAX } else { usual(rows, |row| row.fields.len()) };
     let mut frame = loading.frame(&layout.names)?;
     frame.notes.extend(layout.notes.into_iter().chain(doubt));
     drop(records);
-    Body::new(lines(MAX_ROW_MEGABYTES), numbers, frame, loading).by_rows(first_line, padded).await
+    let (text, dialect) = (&mut start[bytes..].chain(text), dialect(delimiter, MAX_ROW_MEGABYTES));
+    Body::new(numbers, frame, loading).by_rows(text, dialect, lines, padded).await
 }
 
 fn start(text: &mut dyn Read) -> Result<Vec<u8>> {

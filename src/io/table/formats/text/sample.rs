@@ -13,6 +13,8 @@ const DELIMITERS: [u8; 5] = *b"\t;|, ";
 /// A row that is not empty, as text.
 pub(super) struct Record {
     pub line: usize,
+    /// See [`Lines::start`].
+    pub start: (usize, usize),
     pub fields: Vec<String>,
     /// What each field holds, by either decimal mark.
     pub cells: Vec<Cell>,
@@ -22,7 +24,7 @@ pub(super) struct Record {
 
 /// The first rows after `skipped` lines that are not comments.
 pub(super) fn records(start: &[u8], dialect: Dialect, skipped: usize) -> Vec<Record> {
-    let (mut lines, mut records) = (Lines::new(start, dialect), Vec::new());
+    let (mut lines, mut records) = (Lines::new(start, dialect, 0), Vec::new());
     let (mut comment, mut cells) = (None, 0);
     // Any fault comes up again when the rows are read.
     while records.len() < SAMPLE_ROWS && cells < 20 * MAX_COLUMNS && lines.advance() == Ok(true) {
@@ -40,19 +42,20 @@ pub(super) fn records(start: &[u8], dialect: Dialect, skipped: usize) -> Vec<Rec
             } else if dialect.delimiter == b' ' && is_apart(&(&fields[0], "")) {
                 fields.remove(0);
             }
-            comment = Some(Box::new(Record::new(lines.line, fields, None)));
+            comment = Some(Box::new(Record::new(&lines, fields, None)));
         } else {
             cells += fields.len();
-            records.push(Record::new(lines.line, fields, comment.take()));
+            records.push(Record::new(&lines, fields, comment.take()));
         }
     }
     records
 }
 
 impl Record {
-    fn new(line: usize, fields: Vec<String>, comment: Option<Box<Self>>) -> Self {
+    fn new(lines: &Lines<&[u8]>, fields: Vec<String>, comment: Option<Box<Self>>) -> Self {
         Self {
-            line,
+            line: lines.line,
+            start: lines.start(),
             cells: fields.iter().map(|field| Cell::parse_either(field)).collect(),
             fields,
             comment,
