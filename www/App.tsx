@@ -110,9 +110,9 @@ export function App(): JSX.Element {
       </main>
       <footer>
         The Network view computes the exact Φ of integrated information theory. Every other Φ here
-        is a proxy, which is a statistical stand-in, and <a href="#papers?study=calibration">a study</a> says how well
-        each tracks it. None of them shows that anything is conscious. All computing happens in your
-        browser.
+        is a proxy, which is a statistical stand-in, and{" "}
+        <a href="#papers?study=calibration">a study</a> says how well each tracks it. None of them
+        shows that anything is conscious. All computing happens in your browser.
       </footer>
     </>
   );

@@ -2,8 +2,11 @@ import { render } from "preact";
 import init from "../pkg/phiscope";
 import { App } from "./App";
 import { DownloadError, messageOf } from "./compute/errors";
-import { coreWasm } from "./compute/workers";
+import { coreWasm, textLab } from "./compute/workers";
+import { command } from "./settings/address";
 import { Breakdown } from "./ui/Messages";
+
+if (command.peek() === "reservoir") textLab.prepare();
 
 const root = document.getElementById("app") as HTMLElement;
 const page = await coreWasm()

@@ -75,6 +75,25 @@ for (const [how, die] of Object.entries({
   });
 }
 
+test("a helper that throws gets a message, and helpers end with their worker", async ({ page }) => {
+  await page.goto(SMALL);
+  await result(page);
+  await expect(button(page, "Stop")).toBeDisabled();
+  const lab = await labWorker(page);
+  const helpers = page.workers().filter((worker) => worker !== lab);
+  expect(helpers.length).toBeGreaterThan(0);
+  for (const helper of helpers) {
+    await helper.evaluate(() => {
+      MessagePort.prototype.postMessage = () => reportError(new Error("on purpose"));
+    });
+  }
+  await slider(page, "rho").press("ArrowLeft");
+  await expect(page.getByRole("alert")).toContainText("A worker stopped");
+  await expect.poll(() => page.workers().length).toBe(0);
+  await page.getByRole("button", { name: "Try again" }).click();
+  expect((await result(page)).settings.rho).toBeLessThan(0.95);
+});
+
 async function open(page, name, buffer) {
   await page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer });
 }

@@ -16,13 +16,25 @@ async function inFirefox(use) {
   const executablePath = process.env.FIREFOX;
   const browser = await puppeteer.launch({ browser: "firefox", executablePath, extraPrefsFirefox });
   try {
-    const page = await browser.newPage();
-    page.setDefaultTimeout(120_000);
-    await use(page);
+    await use(await browser.newPage());
   } finally {
     await browser.close();
     proxy.close();
   }
+}
+
+const DOWNLOAD = "[aria-label='Download JSON']:enabled";
+
+async function open(page, address, selector) {
+  await page.goto("about:blank");
+  await page.goto(address);
+  await shows(page, selector);
+}
+
+/** Waits for an element. A failure shows what the page was saying. */
+function shows(page, selector) {
+  const look = (selector) => Boolean(document.querySelector(selector)) || document.body.textContent;
+  return expect.poll(() => page.evaluate(look, selector).catch(String), page.url()).toBe(true);
 }
 
 test("every view works in Firefox, and asks nothing of another site", ({ baseURL }) =>
@@ -31,16 +43,13 @@ test("every view works in Firefox, and asks nothing of another site", ({ baseURL
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("request", (request) => requests.push(request.url()));
     for (const link of SMALL_VIEWS) {
-      await page.goto("about:blank");
-      await page.goto(baseURL + link);
-      await page.waitForSelector("[aria-label='Download JSON']:enabled");
+      await open(page, baseURL + link, DOWNLOAD);
       expect(await page.$("[role=alert]")).toBeNull();
       if (/^#(agent|adapt)/.test(link)) continue;
       const { metric, value } = await page.$eval("[data-value]", ({ dataset }) => ({ ...dataset }));
       expect(Math.abs(value - phiscope("run", link).metrics[metric])).toBeLessThan(0.05);
     }
-    await page.goto(`${baseURL}#papers`);
-    await page.waitForSelector(".claim");
+    await open(page, `${baseURL}#papers`, ".claim");
 
     expect(faults).toEqual([]);
     expect(requests.some((url) => url.endsWith(".wasm"))).toBe(true);
@@ -57,11 +66,12 @@ test("an agent's link replays in Firefox exactly as in Chromium", async ({ page,
   expect(Math.max(...inChromium.series.riiu_return)).toBeGreaterThan(0.5);
 
   await inFirefox(async (page) => {
-    await page.goto(baseURL + link);
-    await page.locator("[aria-label=Speed]").click();
+    await open(page, baseURL + link, "[aria-label=Speed]");
+    await page.focus("[aria-label=Speed]");
     await page.keyboard.press("End");
-    const download = await page.waitForSelector("[aria-label='Download JSON']:enabled");
-    const json = await download.evaluate(
+    await shows(page, DOWNLOAD);
+    const json = await page.$eval(
+      DOWNLOAD,
       (button) =>
         new Promise((resolve) => {
           HTMLAnchorElement.prototype.click = async function () {

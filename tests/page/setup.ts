@@ -7,6 +7,7 @@ import { calls, fakeWorker } from "./workers";
 
 vi.mock("../../www/compute/workers", () => ({
   coreWorker: fakeWorker,
+  textLab: fakeWorker(),
   laterWorker: fakeWorker,
   signalWorker: fakeWorker,
   trainerWorker: fakeWorker,

@@ -56,7 +56,8 @@ export function AdaptView(): JSX.Element {
       lead={
         <>
           Two agents chase a star in a world that wraps round. They have practised on faults, and
-          now their weights are <b>frozen</b>. An actuator makes each move. When one fails, nothing tells them: they must notice it. <b>Kill one yourself.</b>
+          now their weights are <b>frozen</b>. An actuator makes each move. When one fails, nothing
+          tells them: they must notice it. <b>Kill one yourself.</b>
         </>
       }
       guide={GUIDE}

@@ -19,7 +19,8 @@ const HEADLINES: Headline[] = [
     title: "Useful moves at the end",
     unit: "of all moves",
     digits: 3,
-    meaning: "A move is useful if it nears the goal. This counts the last ten of 64 steps, and the fault came after 16.",
+    meaning:
+      "A move is useful if it nears the goal. This counts the last ten of 64 steps, and the fault came after 16.",
   },
   {
     metric: "self_model_faulty_accuracy",

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import practisedUrl from "../../src/experiment/adapt/practised.safetensors?url&no-inline";
-import { download, fetchOk, shared } from "../compute/downloads";
+import { download, fetchOk } from "../compute/downloads";
+import { shared } from "../compute/shared";
 import { laterWorker } from "../compute/workers";
 import type { InputKind } from "../session/input";
 

@@ -23,8 +23,8 @@ const COMMANDS = {
 
 const GUIDE = [
   <>
-    Let it run. At episode 50 its “right” stops working: its reward, or return, falls, and climbs again once it
-    finds the passage.
+    Let it run. At episode 50 its “right” stops working: its reward, or return, falls, and climbs
+    again once it finds the passage.
   </>,
   <>
     <a href="#agent?cell=all">Race all four agents</a>, and ask whether the RIIU recovers sooner
@@ -49,8 +49,8 @@ export function AgentView(): JSX.Element {
       lead={
         <>
           The RIIU is a network that measures its own integration, and an MLP is a plain one. Each
-          learns to cross a grid, in eight worlds at once. Then one of its moves <b>breaks</b>, and it
-          must learn again.
+          learns to cross a grid, in eight worlds at once. Then one of its moves <b>breaks</b>, and
+          it must learn again.
           {settings.link.value === settings.homeLink &&
             " This demo's seed was chosen as typical: the RIIU's time to recover is near the median of seeds 0 to 19."}
         </>

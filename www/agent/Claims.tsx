@@ -41,8 +41,11 @@ export function Claims({ settings, summary }: Props): JSX.Element {
         ])}
       />
       <p class="help">
-        {WORLDS[world]} The paper does not say over how many episodes it averages a recovery. Here it is five, so even an unharmed agent would take 30 steps. If the paper's “steps” mean weight updates, compare them with our episodes. The starting weights, and a bonus for exploring, are our own choice, and every agent gets the same. They share one learning rate too: try a larger one
-        before you judge the GRU.
+        {WORLDS[world]} The paper does not say over how many episodes it averages a recovery. Here
+        it is five, so even an unharmed agent would take 30 steps. If the paper's “steps” mean
+        weight updates, compare them with our episodes. The starting weights, and a bonus for
+        exploring, are our own choice, and every agent gets the same. They share one learning rate
+        too: try a larger one before you judge the GRU.
       </p>
     </section>
   );

@@ -20,7 +20,8 @@ const LATENCY: Headline = {
   title: "Repair latency",
   unit: "episodes",
   digits: 0,
-  meaning: "The time from the damage until five episodes in a row average 90 % of the return before it.",
+  meaning:
+    "The time from the damage until five episodes in a row average 90 % of the return before it.",
 };
 const PHI: Headline = {
   metric: "auto_phi_percent",

@@ -41,7 +41,9 @@ export function Spectrum({ player }: { player: Player }): JSX.Element | null {
         </select>
       </h2>
       <p class="help">
-        Each dot is a pattern in the last {window} states, and its height is how much it varies, beside the strongest. A pattern that does not vary has no dot. Auto-Φ sets the strongest aside, and is the size of the rest as a share of the whole. It is now{" "}
+        Each dot is a pattern in the last {window} states, and its height is how much it varies,
+        beside the strongest. A pattern that does not vary has no dot. Auto-Φ sets the strongest
+        aside, and is the size of the rest as a share of the whole. It is now{" "}
         <b>{showPhi(layer?.phi ?? null)}</b>.
       </p>
       <Chart

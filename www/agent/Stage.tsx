@@ -143,7 +143,8 @@ function Actuators({
       </div>
       {events && (
         <p class="help events">
-          The link replays <code>{events.replaceAll(",", ", ")}</code> (each time is written as episode.step).{" "}
+          The link replays <code>{events.replaceAll(",", ", ")}</code> (each time is written as
+          episode.step).{" "}
           <button type="button" onClick={() => player.settings.change({ events: "" })}>
             Forget these
           </button>

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { DownloadError } from "./errors";
+import { shared } from "./shared";
 
 /** A download that is quicker than this is not worth a word. */
 const SLOW_MS = 400;
@@ -29,18 +30,6 @@ export async function fetchOk(url: string): Promise<Response> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} has status ${response.status}.`);
   return response;
-}
-
-/** Shares one call of `get` among all who ask. After a failure, the next to ask tries again. */
-export function shared<T>(get: () => Promise<T>): () => Promise<T> {
-  let promise: Promise<T> | undefined;
-  return () => {
-    promise ??= get().catch((error: unknown) => {
-      promise = undefined;
-      throw error;
-    });
-    return promise;
-  };
 }
 
 /** A wasm that is downloaded and compiled once, when it is first asked for. */

@@ -1,24 +1,24 @@
 import * as Comlink from "comlink";
 import type { Host } from "../../pkg/phiscope";
+import { askForHelper } from "./helpers";
 import { RemoteWorker, workerCount } from "./remote";
 import { servedWasm } from "./serve";
 import type { TaskRole } from "./task.worker";
 
 type TaskWorker = RemoteWorker<TaskRole>;
 
-/** A pool lives in a worker, whose own script serves tasks too. */
-function taskWorker(): TaskWorker {
-  return new RemoteWorker(
-    () => new Worker(location.href, { type: "module", name: "task" }),
-    servedWasm,
-  );
-}
-
-/** One worker a core, each running one task at a time. */
+/** One worker a core, each running one task at a time. It lives in a worker whose script serves tasks too. */
 export class Pool {
   private readonly size = workerCount();
-  private readonly idle = Array.from({ length: this.size }, taskWorker);
+  private readonly idle = Array.from(
+    { length: this.size },
+    (): TaskWorker => new RemoteWorker(askForHelper, servedWasm),
+  );
   private readonly queue: ((worker: TaskWorker) => void)[] = [];
+
+  constructor() {
+    for (const worker of this.idle) worker.prepare();
+  }
 
   /** The pool as the core uses it for one experiment, until `signal` cancels that. */
   until(signal: AbortSignal): Host["pool"] {

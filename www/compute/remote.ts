@@ -10,6 +10,12 @@ export function workerCount(): number {
   return Math.min(navigator.hardwareConcurrency, MAX_WORKERS);
 }
 
+/** A worker, or what stands for one. */
+export interface Launched extends Comlink.Endpoint {
+  onerror: ((event: ErrorEvent) => void) | null;
+  terminate(): void;
+}
+
 type Use<Api, T> = (api: Comlink.Remote<Api>) => Promise<T>;
 
 interface Running<Api> {
@@ -26,14 +32,19 @@ export class RemoteWorker<Api> {
   private isReleased = false;
 
   constructor(
-    private readonly launch: () => Worker,
+    private readonly launch: () => Launched,
     private readonly wasm: () => Promise<WebAssembly.Module>,
   ) {}
 
+  /** Starts it ahead of its first call. */
+  prepare(): Running<Api> {
+    this.running ??= this.start();
+    return this.running;
+  }
+
   call<T>(use: Use<Api, T>): Promise<T> {
     this.isReleased = false;
-    this.running ??= this.start();
-    const { api, ready, waiting, end } = this.running;
+    const { api, ready, waiting, end } = this.prepare();
     return new Promise((resolve, reject) => {
       waiting.add(reject);
       ready

@@ -18,11 +18,11 @@ export function beginWork(port?: MessagePort): Control & { signal: AbortSignal }
   return { signal, pause: () => pause(signal), progress: (_, share) => port?.postMessage(share) };
 }
 
-let served: WebAssembly.Module;
+const served = Promise.withResolvers<WebAssembly.Module>();
 
-/** The wasm that this worker was sent, for workers of its own. */
-export async function servedWasm(): Promise<WebAssembly.Module> {
-  return served;
+/** The wasm that this worker was sent, for its helpers. */
+export function servedWasm(): Promise<WebAssembly.Module> {
+  return served.promise;
 }
 
 /** Answers for the role that this worker is named after. `init` starts the wasm that it is sent. */
@@ -32,12 +32,15 @@ export function serve(
 ): void {
   const common: Served = {
     async start(wasm, life) {
-      served = wasm;
+      served.resolve(wasm);
       await init({ module_or_path: wasm });
       if (!navigator.locks) return;
       await new Promise((held) => navigator.locks.request(life, () => new Promise(() => held(0))));
     },
     cancel: async () => work.cancel(),
   };
-  Comlink.expose({ ...roles[self.name], ...common });
+  const api = { ...roles[self.name], ...common };
+  if (self.name !== "task") Comlink.expose(api);
+  // A helper is first sent the port of the worker that it works for.
+  else self.onmessage = ({ data }) => Comlink.expose(api, data.calls);
 }

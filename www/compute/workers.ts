@@ -7,6 +7,7 @@ import signalUrl from "../../pkg/signal_bg.wasm?url";
 import type { trainer } from "../scoreboard/trainer.worker";
 import type { CoreRoles } from "./core.worker";
 import { wasmAt } from "./downloads";
+import { withHelpers } from "./helpers";
 import type { LaterRoles } from "./later.worker";
 import { RemoteWorker } from "./remote";
 import type { reports } from "./reports.worker";
@@ -22,11 +23,13 @@ const reportsWasm = wasmAt(reportsUrl, "the program that writes reports");
 export function coreWorker<Role extends keyof CoreRoles>(
   name: Role,
 ): RemoteWorker<CoreRoles[Role]> {
-  return new RemoteWorker(
-    () => new Worker(new URL("./core.worker.ts", import.meta.url), { type: "module", name }),
-    coreWasm,
-  );
+  const launch = (name: string): Worker =>
+    new Worker(new URL("./core.worker.ts", import.meta.url), { type: "module", name });
+  return new RemoteWorker(() => withHelpers(launch, name), coreWasm);
 }
+
+/** The first view's, which the page starts while it is still loading. */
+export const textLab = coreWorker("lab");
 
 export function laterWorker<Role extends keyof LaterRoles>(
   name: Role,
@@ -40,10 +43,9 @@ export function laterWorker<Role extends keyof LaterRoles>(
 export function signalWorker<Role extends keyof SignalRoles>(
   name: Role,
 ): RemoteWorker<SignalRoles[Role]> {
-  return new RemoteWorker(
-    () => new Worker(new URL("./signal.worker.ts", import.meta.url), { type: "module", name }),
-    signalWasm,
-  );
+  const launch = (name: string): Worker =>
+    new Worker(new URL("./signal.worker.ts", import.meta.url), { type: "module", name });
+  return new RemoteWorker(() => withHelpers(launch, name), signalWasm);
 }
 
 export function trainerWorker(): RemoteWorker<typeof trainer> {

@@ -58,7 +58,9 @@ export function Atoms({ report }: { report: Report }): JSX.Element | null {
       <section class="card wide">
         <h2>The 16 information atoms, as a mean over the pairs</h2>
         <p class="help">
-          A pair of variables, x and y, can hold information in four ways. Each atom is the information that was held in one of those ways in the past, and is held in one of them now. Some are negative, and they add up to all that the pair's past tells of its present.
+          A pair of variables, x and y, can hold information in four ways. Each atom is the
+          information that was held in one of those ways in the past, and is held in one of them
+          now. Some are negative, and they add up to all that the pair's past tells of its present.
         </p>
         <Table
           headings={["Held in the past", ...ways.map(([, words]) => `now ${words}`)]}

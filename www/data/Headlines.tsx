@@ -66,9 +66,11 @@ function Cut({ report }: { report: Report }): JSX.Element {
       <p class="help">
         {isExact === null && "This is the cut that you gave."}
         {isExact === true && "No other cut in two loses less."}
-        {isExact === false && "This is the weakest cut that a search found, without trying them all."}{" "}
-        It is measured on {count("transitions")} transitions, or steps from past to present, of {count("variables")} variables. The past holds{" "}
-        {count("order")} {report.metrics.order === 1 ? "row" : "rows"}.
+        {isExact === false &&
+          "This is the weakest cut that a search found, without trying them all."}{" "}
+        It is measured on {count("transitions")} transitions, or steps from past to present, of{" "}
+        {count("variables")} variables. The past holds {count("order")}{" "}
+        {report.metrics.order === 1 ? "row" : "rows"}.
       </p>
     </section>
   );

@@ -72,7 +72,8 @@ export function Influence({ picture }: { picture: Picture }): JSX.Element {
     <section class="card influence">
       <h2>Directed influence</h2>
       <p class="help">
-        How much each variable's past helps to predict each other variable, once the past of all the rest is known. The lines mark the cut.
+        How much each variable's past helps to predict each other variable, once the past of all the
+        rest is known. The lines mark the cut.
       </p>
       <Matrix
         description="Directed influence, ordered by the partition"

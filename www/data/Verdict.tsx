@@ -67,7 +67,8 @@ export function Complex({ report }: Props): JSX.Element {
     <section class="card complex">
       <h2>The main complex</h2>
       <p class="help">
-        This is the most integrated set of variables, {isExact ? "of all sets" : "of those tried"}: it loses most at its weakest cut.
+        This is the most integrated set of variables, {isExact ? "of all sets" : "of those tried"}:
+        it loses most at its weakest cut.
       </p>
       <p class="members">{members.join(", ")}</p>
       {others.length > 0 && <p class="help outside">Outside it: {others.join(", ")}.</p>}

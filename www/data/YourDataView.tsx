@@ -35,15 +35,16 @@ const GUIDE = [
   </>,
   <>
     Try <a href="#phi?data=simulated-eeg">a simulated EEG</a>, and then{" "}
-    <a href="#phi?data=simulated-eeg&order=1&clean=off">the same with its mains hum left in</a> and a past
-    of one row.
+    <a href="#phi?data=simulated-eeg&order=1&clean=off">the same with its mains hum left in</a> and
+    a past of one row.
   </>,
   <>
     Try <a href="#phi?coupling=0&shared-noise=0&samples=200">a few samples of pure noise</a>. The
     estimate is still above 0, but that is only its bias, which is what chance adds.
   </>,
   <>
-    Drop your own table here, with a column for each variable and a row for each moment. The page searches for its weakest cut into two parts.
+    Drop your own table here, with a column for each variable and a row for each moment. The page
+    searches for its weakest cut into two parts.
   </>,
   <>Drop several tables at once to compare two conditions across them.</>,
 ];

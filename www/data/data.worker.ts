@@ -8,10 +8,17 @@ async function bytesOf(file: Blob): Promise<Uint8Array<ArrayBuffer>> {
   return new Uint8Array(await file.arrayBuffer());
 }
 
+/** The browser's own is several times faster, but a page served over plain HTTP has none. */
+async function hashOf(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
+  if (!crypto.subtle) return DataLab.hash(bytes);
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 export const data = {
   async inspect(file: Blob): Promise<{ hash: string; copy: Blob }> {
     const bytes = await bytesOf(file);
-    return { hash: DataLab.hash(bytes), copy: new Blob([bytes]) };
+    return { hash: await hashOf(bytes), copy: new Blob([bytes]) };
   },
 
   columns: async (link: string, file: Blob): Promise<string[]> =>
@@ -21,7 +28,10 @@ export const data = {
   async measure(link: string, file: Blob | undefined, port: MessagePort): Promise<Measurement> {
     const control = beginWork(port);
     lab ??= new DataLab();
-    if (!lab.holds(link)) await lab.read(link, file && (await bytesOf(file)), control);
+    if (!lab.holds(link)) {
+      const bytes = file && (await bytesOf(file));
+      await lab.read(link, bytes, bytes && (await hashOf(bytes)), control);
+    }
     return lab.measure(link, control);
   },
 };

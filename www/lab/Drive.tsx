@@ -16,7 +16,8 @@ export function Drive({ report }: { report: Report | undefined }): JSX.Element {
     <section class="card">
       <h2>What drives a unit</h2>
       <p class="help">
-        At each step, a unit adds up three inputs, and squashes the sum to between −1 and 1. The bars show how much each input varies, as a standard deviation.
+        At each step, a unit adds up three inputs, and squashes the sum to between −1 and 1. The
+        bars show how much each input varies, as a standard deviation.
       </p>
       {TERMS.map(([metric, label]) => (
         <div key={metric} class="bar">

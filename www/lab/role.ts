@@ -19,7 +19,7 @@ export interface LabRole<Driver> {
   map(link: string, changes: string[], feed: Feed<Driver>): Promise<Figures[]>;
 }
 
-type Run = (link: string, purpose: Purpose) => Promise<Report>;
+export type Run = (link: string, purpose: Purpose) => Promise<Report>;
 
 /** `prepare` reads what drives the reservoir, and gives the way to run on that. */
 export function labRole<Driver>(
@@ -30,11 +30,11 @@ export function labRole<Driver>(
     host: Host,
   ) => Promise<Run>,
 ): LabRole<Driver> {
-  let pool: Pool | undefined;
+  // Other roles share this script. A lab's helpers start while it waits for its wasm.
+  const pool = self.name === "lab" ? new Pool() : undefined;
   const begin = async (link: string, feed: Feed<Driver>, port?: MessagePort): Promise<Run> => {
     const control = beginWork(port);
-    pool ??= new Pool();
-    const host = { ...control, pool: pool.until(control.signal), validated: () => {} };
+    const host = { ...control, pool: pool?.until(control.signal), validated: () => {} };
     const matrix = feed.matrix && new Uint8Array(await feed.matrix.arrayBuffer());
     return prepare(link, feed.driver, matrix, host);
   };

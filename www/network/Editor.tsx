@@ -51,7 +51,8 @@ export function Editor({ session, diagram }: Props): JSX.Element {
       {canEdit && <WireEditor session={session} diagram={diagram} chosen={chosen} />}
       <p class="help">
         A filled unit is on, and a dashed wire inhibits. <b class="cut">Crossed wires</b> are those
-        that the weakest partition cuts. Each shaded region is a complex: a set of units that forms one whole.
+        that the weakest partition cuts. Each shaded region is a complex: a set of units that forms
+        one whole.
       </p>
     </section>
   );

@@ -54,7 +54,8 @@ export function NetworkView(): JSX.Element {
     </>,
     <>
       {preset("modules", "Weakly joined modules")} split into three complexes. The whole loses
-      little when its weak wires are cut, so each pair has a greater φ than the whole, and counts as a complex in its place.
+      little when its weak wires are cut, so each pair has a greater φ than the whole, and counts as
+      a complex in its place.
     </>,
     <>
       {preset("figure-6c", "A ring of six")} has a high φ and a Φ under 10, with one distinction for
@@ -70,8 +71,8 @@ export function NetworkView(): JSX.Element {
       title="What is a network's exact Φ?"
       lead={
         <>
-          This is the Φ of integrated information theory 4.0 itself, and not a stand-in. <b>Click</b> a
-          unit to flip it, or <b>drag</b> from one unit to another to wire them.
+          This is the Φ of integrated information theory 4.0 itself, and not a stand-in.{" "}
+          <b>Click</b> a unit to flip it, or <b>drag</b> from one unit to another to wire them.
         </>
       }
       guide={guide}

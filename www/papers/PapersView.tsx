@@ -30,9 +30,10 @@ export function PapersView(): JSX.Element {
       <div class="intro">
         <h1>Which of the papers' claims hold?</h1>
         <p>
-          We reran the papers' experiments at full size, with our own random draws, or seeds. A claim is judged
-          twice: by the <b>rule</b> that it states, and by whether a 95 % confidence <b>interval</b>{" "}
-          over seeds settles it. Many constants were chosen to match the papers' tables, so part of the agreement is by construction.
+          We reran the papers' experiments at full size, with our own random draws, or seeds. A
+          claim is judged twice: by the <b>rule</b> that it states, and by whether a 95 % confidence{" "}
+          <b>interval</b> over seeds settles it. Many constants were chosen to match the papers'
+          tables, so part of the agreement is by construction.
         </p>
         <Guide steps={GUIDE} />
       </div>

@@ -19,8 +19,8 @@ export function LagAccuracy({
     <section class="card double">
       <h2>How memory fades</h2>
       <p class="help">
-        How often each past letter can be read back from the state. Lag 1 is the letter just read, and the
-        memory figure is where this falls through one half.
+        How often each past letter can be read back from the state. Lag 1 is the letter just read,
+        and the memory figure is where this falls through one half.
       </p>
       <Chart
         description="Decoding accuracy against lag"

@@ -36,7 +36,9 @@ const GLANCED: Glanced[] = [
 
 const guideFor = (session: ReservoirSession): JSX.Element[] => [
   <>
-    Raise the <a href={session.linkTo({ "quadratic-gain": 1.5 })}>quadratic gain</a>, which is how strongly products of pairs of units act. The halves bind more tightly, while the paper's Φ falls.
+    Raise the <a href={session.linkTo({ "quadratic-gain": 1.5 })}>quadratic gain</a>, which is how
+    strongly products of pairs of units act. The halves bind more tightly, while the paper's Φ
+    falls.
   </>,
   <>
     Cut it into <a href={session.linkTo({ blocks: 2 })}>two blocks</a>. Integration drops to exactly
@@ -47,8 +49,10 @@ const guideFor = (session: ReservoirSession): JSX.Element[] => [
     .
   </>,
   <>
-    Raise <a href={session.linkTo({ rho: 2.5 })}>ρ</a>, the strength of the wires, until the Lyapunov exponent passes 0 and the network turns chaotic. Or take the <a href={session.linkTo({ rho: 0.2 })}>recurrence away</a>: integration
-    vanishes, and the paper's Φ goes up.
+    Raise <a href={session.linkTo({ rho: 2.5 })}>ρ</a>, the strength of the wires, until the
+    Lyapunov exponent passes 0 and the network turns chaotic. Or take the{" "}
+    <a href={session.linkTo({ rho: 0.2 })}>recurrence away</a>: integration vanishes, and the
+    paper's Φ goes up.
   </>,
 ];
 

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Reading, ReservoirSettings, Trace, Wiring } from "../../pkg/phiscope";
-import { coreWorker } from "../compute/workers";
+import { textLab } from "../compute/workers";
 import { LabSession } from "../lab/session";
 import { Input } from "../session/input";
 import { SettingsState } from "../settings/state";
@@ -15,7 +15,7 @@ export class ReservoirSession extends LabSession<ReservoirSettings, TextSource> 
   readonly typed = signal("once upon a time there wa");
   readonly reading = signal<Reading | null>(null);
 
-  protected readonly worker = coreWorker("lab");
+  protected readonly worker = textLab;
 
   constructor() {
     super(new SettingsState("reservoir"), HEADLINES);

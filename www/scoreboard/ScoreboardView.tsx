@@ -24,7 +24,8 @@ const AT_PAPERS_BUDGET = {
 const guideFor = (session: ScoreboardSession): JSX.Element[] => [
   <>Watch the curves fall. Lower is better, and each grey line is a simpler model to beat.</>,
   <>
-    Give the transformers <a href={session.linkTo({ steps: 6000 })}>four times the steps</a>. They improve with more training. A ridge readout cannot, since it is fitted in one go.
+    Give the transformers <a href={session.linkTo({ steps: 6000 })}>four times the steps</a>. They
+    improve with more training. A ridge readout cannot, since it is fitted in one go.
   </>,
   <>
     Type a prompt. The ridge readout babbles, while retrieval, which looks up the same reservoir's

@@ -45,7 +45,9 @@ export function SizeChart({ standings, pinned }: Props): JSX.Element {
     <section class="card wide sizes">
       <h2>Prediction against size</h2>
       <p class="help">
-        Surprise at the next letter of the validation text: lower is better. Each grey line is a model that has no trained weights. An n-gram counts runs of n letters, and retrieval, our own design, looks up stored reservoir states. A model that is under a line has beaten it.
+        Surprise at the next letter of the validation text: lower is better. Each grey line is a
+        model that has no trained weights. An n-gram counts runs of n letters, and retrieval, our
+        own design, looks up stored reservoir states. A model that is under a line has beaten it.
       </p>
       <Chart
         description={`Bits per character against trainable parameters, with ${fences.length} lines for models that have none. The table below has the figures.`}

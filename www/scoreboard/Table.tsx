@@ -37,8 +37,10 @@ export function Table({ standings }: { standings: Standing[] }): JSX.Element {
         <tbody>{[...standings].sort((a, b) => rank(a) - rank(b)).map(row)}</tbody>
       </table>
       <p class="help">
-        This is one run, at a size that suits a browser. Scores are in bits per character (bpc). A transformer this small gains much from more
-        steps and more text, so the order here need not be the papers'. The validation text is also used to tune each model, while the test text only scores it.
+        This is one run, at a size that suits a browser. Scores are in bits per character (bpc). A
+        transformer this small gains much from more steps and more text, so the order here need not
+        be the papers'. The validation text is also used to tune each model, while the test text
+        only scores it.
       </p>
     </section>
   );

@@ -27,8 +27,8 @@ export function MemoryCurve({
     <section class="card">
       <h2>How memory fades</h2>
       <p class="help">
-        The reservoir is fed random numbers, and this is how well each past one can be read back from its state. The memory
-        capacity is the area under this curve.
+        The reservoir is fed random numbers, and this is how well each past one can be read back
+        from its state. The memory capacity is the area under this curve.
       </p>
       <Chart
         description="Recall against lag"

@@ -31,7 +31,8 @@ const GLANCED: Glanced[] = [
 
 const guideFor = (session: SignalSession): JSX.Element[] => [
   <>
-    Raise <a href={session.linkTo({ rho: 1.5 })}>ρ</a>. As the reservoir itself nears chaos, it stops following the signal, and its drawing falls apart.
+    Raise <a href={session.linkTo({ rho: 1.5 })}>ρ</a>. As the reservoir itself nears chaos, it
+    stops following the signal, and its drawing falls apart.
   </>,
   <>
     Raise the <a href={session.linkTo({ "quadratic-gain": 2 })}>quadratic gain</a>, or cut it into{" "}

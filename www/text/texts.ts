@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
-import { download, fetchOk, shared } from "../compute/downloads";
+import { download, fetchOk } from "../compute/downloads";
+import { shared } from "../compute/shared";
 import { coreWorker } from "../compute/workers";
 import type { BuiltIn, Input, InputKind } from "../session/input";
 import type { TextSource } from "./source";

@@ -59,9 +59,20 @@ export function Chart(props: Props): JSX.Element {
       made.destroy();
     };
   }, [shape]);
-  useEffect(() => plot.current?.setData([x, ...lines.map(({ values }) => values)]));
+  const data: [number[], ...Line["values"][]] = [x, ...lines.map(({ values }) => values)];
+  useEffect(() => {
+    // Drawing is slow, and a slider's move changes few charts. A decoration may draw on anything.
+    if (props.decorate || !isSame(data, plot.current?.data)) plot.current?.setData(data);
+  });
 
   return <div ref={frame} class="chart" role="img" aria-label={description} />;
+}
+
+function isSame(data: Line["values"][], drawn: uPlot.AlignedData | undefined): boolean {
+  return data.every((values, line) => {
+    const before = drawn?.[line];
+    return values.length === before?.length && values.every((value, at) => value === before[at]);
+  });
 }
 
 function options(latest: { current: Props }, width: number): uPlot.Options {
@@ -129,7 +140,9 @@ function options(latest: { current: Props }, width: number): uPlot.Options {
   };
 }
 
+const FIVE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 5 });
+
 export function compact(value: number): string {
   if (value !== 0 && Math.abs(value) < 0.001) return value.toExponential(0);
-  return value.toLocaleString("en", { maximumSignificantDigits: 5 });
+  return FIVE_DIGITS.format(value);
 }

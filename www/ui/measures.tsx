@@ -32,14 +32,16 @@ export const MEASURES: Measure[] = [
     name: "whole-minus-sum",
     title: "Whole minus sum",
     short: "whole − sum",
-    meaning: "How much more the whole remembers than its parts do separately. It can be negative if the parts hold the same information.",
+    meaning:
+      "How much more the whole remembers than its parts do separately. It can be negative if the parts hold the same information.",
     colour: "purple",
   },
   {
     name: "stochastic-interaction",
     title: "Stochastic interaction",
     short: "interaction",
-    meaning: "How much worse the parts predict their own next step when they are kept apart. It also counts noise that they share.",
+    meaning:
+      "How much worse the parts predict their own next step when they are kept apart. It also counts noise that they share.",
     colour: "orange",
   },
   {

@@ -32,6 +32,7 @@ export interface Control {
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(typescript_type = "Control")]
+    #[derive(Clone)]
     pub type JsControl;
     #[wasm_bindgen(method)]
     fn pause(this: &JsControl) -> Promise;

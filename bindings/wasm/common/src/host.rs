@@ -27,6 +27,7 @@ export interface Host extends Control {
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(typescript_type = "Host", extends = JsControl)]
+    #[derive(Clone)]
     pub type JsHost;
     #[wasm_bindgen(method, getter)]
     fn pool(this: &JsHost) -> Option<Pool>;

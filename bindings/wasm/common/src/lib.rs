@@ -18,7 +18,7 @@ mod values;
 pub use control::{JsControl, Paced};
 pub use host::{JsHost, NoHost};
 pub use lab::{Purpose, run_task, wired};
-pub use values::{Result, Thrown, from_bytes, from_js, from_link, to_bytes, to_js};
+pub use values::{Result, Thrown, caught, from_bytes, from_js, from_link, to_bytes, to_js};
 
 /// Makes a panic say why in the console.
 #[wasm_bindgen::prelude::wasm_bindgen(start)]

@@ -58,19 +58,20 @@ impl DataLab {
         Ok(self.kept.borrow().as_ref().is_some_and(|(read_by, _)| *read_by == wanted))
     }
 
-    /// Simulated data need no file.
+    /// Simulated data need no file, and no hash of one.
     pub async fn read(
         &self,
         link: String,
         file: Option<Vec<u8>>,
+        hash: Option<String>,
         control: JsControl,
     ) -> Result<()> {
         let settings: PhiSettings = from_link(&link)?;
         self.kept.take();
-        let series = match file {
-            Some(file) => {
-                Series::read_under(file[..].into(), &settings.table.reading, &Paced::new(&control))
-                    .await
+        let series = match file.zip(hash) {
+            Some((file, hash)) => {
+                let (reading, control) = (&settings.table.reading, Paced::new(&control));
+                Series::read_hashed(file[..].into(), hash, reading, &control).await
             }
             None => data::simulated(&settings.table),
         }?;

@@ -1,5 +1,6 @@
 //! The Reservoir view's wasm for a signal. It also holds what a text's view needs only on request, to
-//! keep that out of the first wasm: the reader of the user's weights, and the speed test.
+//! keep that out of the first wasm: the GPU's code, the slow readouts, the reader of the user's weights,
+//! and the speed test.
 
 use std::{cell::RefCell, rc::Rc};
 
@@ -17,6 +18,7 @@ use phiscope::{
 use phiscope_wasm_common::{
     JsControl, JsHost, Paced, Purpose, Result, from_link, to_bytes, to_js, wired,
 };
+use phiscope_wasm_reservoir::ReservoirLab;
 use wasm_bindgen::prelude::*;
 
 /// Keeps the last series, and the run that is on show.
@@ -124,6 +126,12 @@ impl SignalLab {
     pub fn predictions(&self) -> Option<String> {
         self.shown.borrow().as_ref()?.predictions()
     }
+}
+
+/// A text's lab that has the GPU and the slow readouts too.
+#[wasm_bindgen(js_name = reservoirLab)]
+pub fn reservoir_lab() -> ReservoirLab {
+    ReservoirLab::whole()
 }
 
 /// Refuses a file past the limit. Call it before reading one.
