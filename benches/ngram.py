@@ -82,4 +82,4 @@ def rows() -> Iterator[Row]:
         remark = (
             f"bpc {run.report['metrics']['valid_bpc']:.4f} and {theirs:.4f}, {run.peak_mb:.0f} MB"
         )
-        yield Row(work, "ms", run.report["seconds"] * 1e3, seconds * 1e3, "NumPy", remark=remark)
+        yield Row(work, "ms", run.report["seconds"] * 1e3, seconds * 1e3, "NumPy", "2×", remark)

@@ -1,4 +1,4 @@
-"""Φ of a table, beside pandas, NumPy and SciPy. PhiToolbox needs MATLAB, and was not timed.
+"""Φ of a table, beside Polars, pandas, NumPy and SciPy. PhiToolbox needs MATLAB, and was not timed.
 
 The peer shares no formula with phiscope's fast paths, so each row also checks the figure.
 """
@@ -6,6 +6,7 @@ The peer shares no formula with phiscope's fast paths, so each row also checks t
 import itertools
 import tempfile
 import time
+import timeit
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,6 +24,9 @@ RUNS = [
     (20, 20_000, "stochastic-interaction", "searched", "5 s"),
     (16, 655_000, "geometric", "halves", "5 s, 300 MB"),
 ]
+# With the model that the peers fit and no cleaning, beside Polars's reading alone: variables, rows,
+# cut, and the goals of the command line and of the page.
+PLAIN = [(16, 655_000, "halves", "0.8×", "1.5 s"), (256, 40_700, "searched", "4 s", "")]
 # With the defaults and no peer: variables, rows.
 ALONE = [
     (2, 5_300_000),
@@ -103,6 +107,12 @@ def numpy_run(path: Path, measure: str, cut: str) -> tuple[float, float]:
     return time.perf_counter() - start, nats / np.log(2)
 
 
+def polars_seconds(path: Path) -> float:
+    import polars
+
+    return min(timeit.repeat(lambda: polars.read_csv(path), number=1, repeat=5))
+
+
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
@@ -125,6 +135,15 @@ def rows() -> Iterator[Row]:
                 seconds,
                 "NumPy",
             )
+        for variables, length, cut, goal, page_goal in PLAIN:
+            name = f"{work(variables, length)}, {cut}, order 1, not cleaned"
+            settings = [f"cut={cut}", "order=1", "clean=off", "lags=0"]
+            runs = [phiscope("phi", path, *(f"--{own}" for own in settings)) for _ in range(5)]
+            run = min(runs, key=lambda own: own.seconds)
+            theirs = peer(polars_seconds, path), "Polars, reading alone"
+            yield Row(name, "s", run.seconds, *theirs, goal, f"best of 5, {run.peak_mb:.0f} MB")
+            seconds = page("data", path, "&".join(settings))
+            yield Row(f"page: {name}", "s", seconds, *theirs, page_goal)
         for channels, duration, goal in EEGS:
             save(
                 path,

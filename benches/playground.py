@@ -9,9 +9,9 @@ from reservoir import faster_peer
 
 def rows() -> Iterator[Row]:
     feel = page("playground")
-    yield Row("page: first figures after opening", "ms", feel["opened"], target="1,000 ms")
+    yield Row("page: first figures after opening", "ms", feel["opened"], target="700 ms")
     yield Row("page: all that it loads, gzipped", "KB", feel["gzipped"] / 1e3, target="600 KB")
-    for name, goal in [("estimate", "100 ms"), ("settled", "1,500 ms")]:
+    for name, goal in [("estimate", "50 ms, slowest 100"), ("settled", "500 ms")]:
         times = [move[name] for move in feel["moves"]]
         remark = f"median of {len(times)} moves; the slowest {max(times):.0f} ms"
         yield Row(

@@ -15,7 +15,7 @@ RIDGE_RUNS = [
     (64, 2_000_000, "2×"),
     (256, 2_000_000, "12×"),
     (1000, 2_000_000, "12×"),
-    (1024, 2_000_000, "16×, 300 MB"),
+    (1024, 2_000_000, "18×, 300 MB"),
     (4096, 500_000, "6×"),
 ]
 
@@ -78,6 +78,7 @@ def rows() -> Iterator[Row]:
         if units == 1024:
             gram = peer(gram_seconds, units, characters)
             yield Row("the same run", "s", run.seconds, gram, "OpenBLAS, Gram matrix alone", "1×")
+            plain_seconds = run.seconds
 
     # A copy of text8 may hold only the papers' budget, so ten times that is made by repeating it.
     with tempfile.NamedTemporaryFile() as file:
@@ -115,6 +116,7 @@ def rows() -> Iterator[Row]:
     )
     work = "ridge, depth and Φ with both channels, 1024 units"
     yield Row(work, "s", run.seconds, seconds, "batched NumPy", "3×", f"bpc, depth, Φ: {pairs}")
+    yield Row("the same, in plain ridge runs", "times", run.seconds / plain_seconds, target="2.4")
 
     for units, goal in [(1024, ""), (16_384, "10 s")]:
         run = phiscope("reservoir", f"--units={units}", "--measure=phi", "--valid-chars=100")

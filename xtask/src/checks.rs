@@ -63,12 +63,10 @@ fn rust(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo clippy --release {FOR_TESTS} {native...} --all-targets -- -D warnings")
         .run()?;
     cmd!(shell, "cargo clippy {wasm...} -- -D warnings").run()?;
-    // The wasm has the feature `gpu` and no other.
-    cmd!(
-        shell,
-        "cargo clippy --release {FOR_TESTS} --no-default-features --features=cli -- -D warnings"
-    )
-    .run()?;
+    // The wasm has the feature `gpu` and no other, and this has all but that. Naming wgpu and the
+    // examples leaves the dependencies with the features that they have just been checked with.
+    let without_gpu = ["--no-default-features", "--features=cli,wgpu/std", "--bins", "--examples"];
+    cmd!(shell, "cargo clippy --release {FOR_TESTS} {without_gpu...} -- -D warnings").run()?;
     // With the tests' features, it finds the dependencies already checked.
     let features = "--features=phiscope-python/as-tested";
     cmd!(shell, "cargo doc --release {FOR_TESTS} {native...} {features} --lib --no-deps")
