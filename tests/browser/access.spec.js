@@ -19,7 +19,8 @@ for (const link of [...SMALL_VIEWS, "#papers?study=phi-anatomy", "#nowhere"]) {
     ]) {
       await page.emulateMedia({ colorScheme });
       await page.setViewportSize({ width, height: 800 });
-      const { violations } = await new AxeBuilder({ page }).analyze();
+      // The page has no frames, so axe need not open a second page to join their results.
+      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
       expect(
         violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
       ).toEqual([]);

@@ -151,7 +151,9 @@ test("Moby-Dick is at hand", async ({ page }) => {
   expect((await result(page)).corpus).toMatchObject({ name: "moby-dick", train_chars: 300_000 });
 });
 
-test("a view that is visited again and again keeps one worker", async ({ page }) => {
+test("a view that is visited again and again keeps one worker, and its helpers", async ({
+  page,
+}) => {
   const browser = await page.context().newCDPSession(page);
   const workersInMemory = async () => {
     const { result } = await browser.send("Runtime.evaluate", { expression: "Worker.prototype" });
@@ -167,5 +169,6 @@ test("a view that is visited again and again keeps one worker", async ({ page })
     await page.goto("#reservoir?units=32");
     await page.locator("[data-value]").first().waitFor();
   }
-  await expect.poll(workersInMemory, { timeout: 20_000 }).toBe("Array(1)");
+  const helpers = await page.evaluate("Math.min(navigator.hardwareConcurrency, 8)");
+  await expect.poll(workersInMemory, { timeout: 20_000 }).toBe(`Array(${1 + helpers})`);
 });

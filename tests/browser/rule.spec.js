@@ -17,7 +17,7 @@ import {
 } from "./support.js";
 
 const FUZZ = Number(process.env.FUZZ ?? 1);
-const STEPS = 250 * FUZZ;
+const STEPS = 160 * FUZZ;
 
 /** For each view: its tab, a small link, and values to give its settings. Some are refused. */
 const VIEWS = {

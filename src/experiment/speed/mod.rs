@@ -159,10 +159,10 @@ mod tests {
     use futures::executor::block_on;
 
     use super::*;
-    use crate::figure::Note;
     use crate::{
         Unattended,
         experiment::{Completed, Threads, complete, reservoir::tests::backends::GPU},
+        figure::Note,
         testing::settings,
     };
 
