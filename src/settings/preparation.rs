@@ -38,6 +38,11 @@ impl PreparationSettings {
         self.band.match_indices(['-', '–', ',', ':']).find_map(edges).filter(is_band)
     }
 
+    /// The time between the rows that are measured, if the data's own are `step` apart.
+    pub(crate) fn measured_step(&self, step: f64) -> f64 {
+        step * f64::from(self.downsample)
+    }
+
     /// Whether the values that are measured are another signal than the data's.
     pub(crate) fn filters(&self) -> bool {
         self.band_edges().is_some() || self.downsample > 1 || self.difference == Switch::On

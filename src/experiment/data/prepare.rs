@@ -76,7 +76,7 @@ impl<'a> Prepared<'a> {
 
     /// The time between the rows that are measured, if it is known.
     pub(super) fn time_step(&self) -> Option<f64> {
-        self.step.map(|step| step * f64::from(self.settings.downsample))
+        self.step.map(|step| self.settings.measured_step(step))
     }
 
     async fn centred(

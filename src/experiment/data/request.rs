@@ -59,8 +59,8 @@ pub(super) fn lag_in_rows(settings: &PhiSettings, series: &Series) -> Result<usi
         return Ok(settings.lag as usize);
     }
     let unknown = Error::Input("lag-time needs a time column, or time-step".into());
-    let step = step_of(series, settings.time_step).ok_or(unknown)?
-        * f64::from(settings.preparation.downsample);
+    let step =
+        settings.preparation.measured_step(step_of(series, settings.time_step).ok_or(unknown)?);
     let rows = (time / step).round().clamp(1.0, 1e9);
     if (time / step - rows).abs() > 0.05 {
         let [step, nearest] = [step, rows * step].map(|time| time as f32);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     Error, Result,
-    table::{Series, choose},
+    table::{Series, choose, place_of},
     wording::{listed, quoted},
 };
 
@@ -73,11 +73,7 @@ impl Columns {
     /// Each column's place in another series. It may lack the targets that are not inputs, and then
     /// only the inputs' places are given.
     pub(super) fn places_in(&self, series: &Series) -> Result<Vec<usize>> {
-        let place = |name: &String| {
-            let is_alike = |own: &String| own.to_lowercase() == name.to_lowercase();
-            let exact = series.names.iter().position(|own| own == name);
-            exact.or_else(|| series.names.iter().position(is_alike))
-        };
+        let place = |name: &String| place_of(series.names.iter(), name);
         let by_name =
             |count: usize| self.names[..count].iter().map(place).collect::<Option<Vec<_>>>();
         let has_no_names =

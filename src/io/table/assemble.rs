@@ -8,15 +8,20 @@ use super::{
     labels::Labels,
     roles::Casting,
     series::{Series, Stretch},
+    values::Values,
 };
 use crate::{
-    Error, Result,
-    math::parallel::in_parallel,
+    Control, Error, Result,
+    math::parallel::in_stage,
     settings::{Gaps, ReadingSettings, Switch},
     wording::grouped,
 };
 
-pub(super) fn series(mut frame: Frame, settings: &ReadingSettings) -> Result<Series> {
+pub(super) async fn series(
+    mut frame: Frame,
+    settings: &ReadingSettings,
+    control: &dyn Control,
+) -> Result<Series> {
     frame.damage.take().map_or(Ok(()), Err)?;
     let casting = Casting::new(&frame, settings)?;
     let roles = &casting.roles;
@@ -78,7 +83,8 @@ pub(super) fn series(mut frame: Frame, settings: &ReadingSettings) -> Result<Ser
     let take = |&place: &usize| std::mem::take(&mut frame.columns[place].values);
     let columns = Vec::from_iter(series.roles.variables.iter().map(take));
     drop(frame);
-    series.columns = in_parallel(columns, |own| own.into_pieces(&pieces, timeline.is_newest_first));
+    let in_order = |own: Values| own.into_pieces(&pieces, timeline.is_newest_first);
+    series.columns = in_stage(control, "putting the rows in order", columns, in_order).await?;
     Ok(series)
 }
 

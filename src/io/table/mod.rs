@@ -40,7 +40,7 @@ pub(crate) use formats::array_of_npy;
 pub use held::{Cells, Held, Npy};
 pub(crate) use read::check_hash;
 pub use read::{column_names, hash};
-pub(crate) use selection::choose;
+pub(crate) use selection::{choose, place_of};
 pub use series::Series;
 pub(crate) use series::Stretch;
 pub use survey::{ColumnRole, ColumnSurvey, Survey};

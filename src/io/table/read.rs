@@ -60,7 +60,7 @@ impl Series {
         loading.size = size;
         let mut file = Hashing { reader, hash, bytes: &loading.bytes_read };
         let frame = formats::load(&mut file, &loading).await?;
-        let series = assemble::series(frame, settings)?;
+        let series = assemble::series(frame, settings, control).await?;
         Ok(Self { hash: file.finish()?, ..series })
     }
 
@@ -76,7 +76,7 @@ impl Series {
         };
         let loading = Loading::new(settings, control);
         let frame = formats::in_memory::load(&held, &loading).await?;
-        let series = assemble::series(frame, settings)?;
+        let series = assemble::series(frame, settings, control).await?;
         Ok(Self { hash: held.hash(), ..series })
     }
 

@@ -55,6 +55,15 @@ pub(super) fn may_hold_labels(settings: &ReadingSettings, place: usize, name: &s
         || is_called(name, &CONDITION_NAMES)
 }
 
+/// Where a name stands among some: as it is written if it can, and otherwise in any case.
+pub(crate) fn place_of<'a>(
+    mut names: impl Iterator<Item = &'a String> + Clone,
+    name: &str,
+) -> Option<usize> {
+    let exact = names.clone().position(|own| own == name);
+    exact.or_else(|| names.position(|own| own.to_lowercase() == name.to_lowercase()))
+}
+
 /// But for case, spaces and punctuation.
 pub(super) fn is_called(name: &str, usual: &[&str]) -> bool {
     usual.contains(&&*name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase())

@@ -19,7 +19,7 @@ use crate::{
         gaussian::{blocks::Blocks, mixing, sample::Sample},
     },
     settings::{GroupSettings, Switch},
-    table::Series,
+    table::{Series, place_of},
     wording::grouped,
 };
 
@@ -120,11 +120,6 @@ impl Figures {
     pub fn variables(&self) -> usize {
         self.partition.iter().map(Vec::len).sum()
     }
-}
-
-fn place_of<'a>(conditions: impl Iterator<Item = &'a String> + Clone, name: &str) -> Option<usize> {
-    let exact = conditions.clone().position(|own| own == name);
-    exact.or_else(|| conditions.into_iter().position(|own| own.eq_ignore_ascii_case(name)))
 }
 
 /// `files` has one name, or one for each condition.

@@ -25,6 +25,26 @@ impl Dialect {
     }
 }
 
+/// A place in a text, as the bytes and the lines that come before it.
+#[derive(Clone, Copy)]
+pub(super) struct Offset {
+    pub bytes: usize,
+    pub lines: usize,
+}
+
+impl Offset {
+    pub(super) fn past_empty_lines(self, text: &[u8]) -> Self {
+        let empty = text[self.bytes..].iter().take_while(|byte| matches!(byte, b'\n' | b'\r'));
+        let lines = self.lines + empty.clone().filter(|&&byte| byte == b'\n').count();
+        Self { bytes: self.bytes + empty.count(), lines }
+    }
+}
+
+/// Whether a row's first field begins as a comment does.
+pub(super) fn has_comment_mark(field: &[u8]) -> bool {
+    matches!(field, [b'#' | b'%', ..] | [b'/', b'/', ..])
+}
+
 pub(super) struct Lines<R> {
     reader: csv::Reader<Take<Chain<R, Cursor<[u8; 1]>>>>,
     record: ByteRecord,
@@ -81,10 +101,10 @@ impl<R: Read> Lines<R> {
         }
     }
 
-    /// The bytes and the lines of the text that come before the row, and before any empty lines above it.
-    pub(super) fn start(&self) -> (usize, usize) {
+    /// Where the row begins, or the empty lines just above it do.
+    pub(super) fn start(&self) -> Offset {
         let place = self.record.position().expect("a row has been read");
-        (place.byte() as usize, self.lines_before(place))
+        Offset { bytes: place.byte() as usize, lines: self.lines_before(place) }
     }
 
     fn lines_before(&self, place: &Position) -> usize {
@@ -102,12 +122,9 @@ impl<R: Read> Lines<R> {
 
     /// Whether the row begins with `#`, `%` or `//`, though not as `#12` and `#N/A` do.
     pub(super) fn is_comment(&self) -> bool {
-        match self.fields().next().unwrap_or_default() {
-            [b'#', b'0'..=b'9', ..] => false,
-            first @ ([b'#' | b'%', ..] | [b'/', b'/', ..]) => {
-                Cell::parse(&String::from_utf8_lossy(first), '.') != Cell::Gap
-            }
-            _ => false,
-        }
+        let first = self.fields().next().unwrap_or_default();
+        has_comment_mark(first)
+            && !matches!(first, [b'#', b'0'..=b'9', ..])
+            && Cell::parse(&String::from_utf8_lossy(first), '.') != Cell::Gap
     }
 }

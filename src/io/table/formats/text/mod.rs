@@ -15,7 +15,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use self::{
     body::Body,
     layout::{Layout, Turned},
-    lines::{Dialect, Lines},
+    lines::{Dialect, Lines, Offset},
     numbers::Numbers,
     sample::{SAMPLE_ROWS, usual},
 };
@@ -98,10 +98,7 @@ async fn read(text: &mut dyn Read, sheet: Option<Decimal>, loading: &Loading<'_>
         return Body::new(numbers, frame, loading).by_channels(lines, turned).await;
     }
     let none = || Error::Input("no row of numbers was found near its top".into());
-    let (bytes, lines) = rows.first().ok_or_else(none)?.start;
-    let empty = start[bytes..].iter().take_while(|byte| matches!(byte, b'\n' | b'\r'));
-    let (bytes, lines) =
-        (bytes + empty.clone().count(), lines + empty.filter(|&&byte| byte == b'\n').count());
+    let Offset { bytes, lines } = rows.first().ok_or_else(none)?.start.past_empty_lines(&start);
     let padded = if sheet.is_some() { usize::MAX } else { usual(rows, |row| row.fields.len()) };
     let mut frame = loading.frame(&layout.names)?;
     frame.notes.extend(layout.notes.into_iter().chain(doubt));

@@ -3,7 +3,10 @@
 
 use std::ops::Range;
 
-use super::{lines::Dialect, numbers::Numbers};
+use super::{
+    lines::{Dialect, has_comment_mark},
+    numbers::Numbers,
+};
 use crate::{
     io::table::{cell::Cell, column::Column, dates::Moment},
     math::parallel::in_parallel,
@@ -118,7 +121,7 @@ impl Piece {
                 _ => {
                     let (place, after) = field(text, at, dialect)?;
                     let field = &text[place.clone()];
-                    let may_be_comment = column == 0 && matches!(field, [b'#' | b'%' | b'/', ..]);
+                    let may_be_comment = column == 0 && has_comment_mark(field);
                     (!may_be_comment && numbers.is_settled_for(field)).then_some(())?;
                     (at, is_empty) = (after, is_empty && field.is_empty());
                     self.others[column].push(place);

@@ -1,6 +1,6 @@
 //! The first rows of a text, from which its delimiter and its layout are found.
 
-use super::lines::{Dialect, Lines};
+use super::lines::{Dialect, Lines, Offset};
 use crate::{
     io::table::{cell::Cell, loading::MAX_COLUMNS},
     settings::Decimal,
@@ -14,7 +14,7 @@ const DELIMITERS: [u8; 5] = *b"\t;|, ";
 pub(super) struct Record {
     pub line: usize,
     /// See [`Lines::start`].
-    pub start: (usize, usize),
+    pub start: Offset,
     pub fields: Vec<String>,
     /// What each field holds, by either decimal mark.
     pub cells: Vec<Cell>,
