@@ -12,7 +12,11 @@ use super::{
     lagged::{Lagged, pick, select},
     transitions::TransitionSums,
 };
-use crate::{Measured, math::random::Stream, phi::Partition};
+use crate::{
+    Measured,
+    math::{parallel::in_parallel, random::Stream},
+    phi::Partition,
+};
 
 /// Few enough to be long, and so nearly independent.
 const MAX_BLOCKS: usize = 30;
@@ -84,7 +88,7 @@ impl<'a> Asymmetry<'a> {
     /// A row of entries for each of some long stretches of time.
     fn in_groups(&self, blocks: &Blocks) -> Mat<f64> {
         let groups = blocks.sums.chunks(blocks.sums.len().div_ceil(MAX_BLOCKS));
-        let groups = Vec::from_iter(groups.map(|group| self.of(&TransitionSums::total(group))));
+        let groups = in_parallel(groups, |group| self.of(&TransitionSums::total(group)));
         Mat::from_fn(groups.len(), groups[0].len(), |group, at| groups[group][at])
     }
 

@@ -1,19 +1,11 @@
 //! The main complex: the subset of the variables whose weakest cut loses most. Subsets are compared
 //! by geometric Φ less its bias.
 
-use super::{
-    influence::Influence,
-    queyranne::Sides,
-    weakest::{Search, Tried, least},
-};
+use super::nested::{Candidate, STAGE, nested, search};
 use crate::{
     Control, Measured, Result,
-    math::{
-        parallel::{in_parallel, in_stage, side_by_side},
-        statistics::argsort,
-    },
+    math::{parallel::in_stage, statistics::argsort},
     phi::Dynamics,
-    settings::PhiMeasure,
 };
 
 /// Every subset is tried up to the first number of variables, and up to the second at a low order.
@@ -23,9 +15,6 @@ const MAX_EXHAUSTIVE: usize = 12;
 const MAX_EXHAUSTIVE_WORK: f64 = 1e9;
 /// So many of the most promising subsets may be searched in full.
 const MAX_CHECKED: usize = 4;
-/// On the way down, so many variables of a subset are each tried as one side of its cut.
-const MAX_ALONE: usize = 32;
-const STAGE: &str = "searching for the main complex";
 
 /// The most integrated subset that a search found.
 #[derive(Debug, Clone)]
@@ -34,13 +23,6 @@ pub(crate) struct Subset {
     pub variables: Vec<usize>,
     /// Whether no other subset can be more integrated.
     pub is_exact: bool,
-}
-
-/// Some variables, with the Φ less its bias of the weakest cut that is known of them.
-struct Candidate {
-    variables: Vec<usize>,
-    bits: f64,
-    is_checked: bool,
 }
 
 pub(crate) async fn main_complex(dynamics: &Dynamics, control: &dyn Control) -> Result<Subset> {
@@ -59,23 +41,6 @@ pub(crate) async fn main_complex(dynamics: &Dynamics, control: &dyn Control) -> 
     let better = argsort(&keys).first().copied().filter(|&place| -keys[place] > best.bits);
     let variables = better.map_or(best.variables, |place| subsets[place].clone());
     Ok(Subset { variables, is_exact: true })
-}
-
-/// The whole, the two sides of its weakest cut, their sides, and so on down. A subset that straddles
-/// a cut seldom loses more than that cut does.
-async fn nested(dynamics: &Dynamics, control: &dyn Control) -> Result<Vec<Candidate>> {
-    let n = dynamics.variables();
-    let mut waiting = vec![Influence::new(dynamics)?.strongest_pair(), Vec::from_iter(0..n)];
-    let mut candidates = Vec::new();
-    while let Some(variables) = waiting.pop() {
-        control.progress(STAGE, candidates.len() as f64 / n as f64);
-        control.pause().await?;
-        let cut = likely_weakest(&dynamics.of_part(&variables)?)?;
-        let sides = cut.partition.parts().iter().filter(|side| side.len() > 1);
-        waiting.extend(sides.map(|side| side.iter().map(|&v| variables[v]).collect()));
-        candidates.push(Candidate { is_checked: variables.len() <= 3, variables, bits: cut.cost });
-    }
-    Ok(candidates)
 }
 
 /// A full search can only lower a candidate, so the highest is searched until it stays the highest.
@@ -102,29 +67,6 @@ async fn most_integrated(
     unreachable!("the strongest pair is always checked")
 }
 
-/// Of the most loosely tied variables, each alone, and of one wider cut if the graph of influence
-/// shows a weaker one.
-fn likely_weakest(dynamics: &Dynamics) -> Measured<Tried> {
-    let (search, influence) = (search(dynamics), Influence::new(dynamics)?);
-    let across = |cuts: &[Sides]| Vec::from_iter(cuts.iter().map(|sides| influence.across(sides)));
-    let singles = search.neighbours(&vec![false; dynamics.variables()]);
-    let ties = across(&singles);
-    let mut loosest = argsort(&ties);
-    let least_tie = ties[loosest[0]];
-    loosest.truncate(MAX_ALONE);
-    loosest.sort_unstable();
-    let wider = || {
-        let balanced = influence.balanced_cuts()?;
-        let ties = across(&balanced);
-        let likeliest = argsort(&ties)[0];
-        (ties[likeliest] < least_tie).then(|| search.try_cut(&balanced[likeliest])).transpose()
-    };
-    let alone = || in_parallel(loosest, |variable| search.try_cut(&singles[variable]));
-    let (wider, alone) = side_by_side(wider, alone);
-    let tried = alone.into_iter().chain(wider.transpose());
-    Ok(least(&tried.collect::<Measured<Vec<_>>>()?).clone())
-}
-
 /// The least Φ of all cuts, less its bias. It gives up at the first cut that is under `floor`.
 fn weakest_above(dynamics: &Dynamics, floor: f64) -> Measured<f64> {
     let (search, n) = (search(dynamics), dynamics.variables());
@@ -140,10 +82,6 @@ fn weakest_above(dynamics: &Dynamics, floor: f64) -> Measured<f64> {
     Ok(weakest)
 }
 
-fn search(dynamics: &Dynamics) -> Search<'_> {
-    Search { dynamics, measure: PhiMeasure::Geometric, normalized: false }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -152,6 +90,7 @@ mod tests {
     use crate::{
         Unattended,
         control::at_once,
+        settings::PhiMeasure,
         testing::{dynamics, labels, planted, seeded},
     };
 

@@ -3,6 +3,7 @@
 pub(crate) mod complex;
 mod determinants;
 mod influence;
+mod nested;
 mod queyranne;
 #[cfg(test)]
 mod tests;
