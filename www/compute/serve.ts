@@ -10,12 +10,21 @@ export interface Served {
   cancel(): Promise<void>;
 }
 
+/** The page draws itself again for each word of progress, on a core that the work could use. */
+const PROGRESS_MS = 100;
+
 const work = new Newest();
 
 /** Begins this worker's one long piece of work, in place of any earlier. Progress goes to `port`. */
 export function beginWork(port?: MessagePort): Control & { signal: AbortSignal } {
   const signal = work.begin();
-  return { signal, pause: () => pause(signal), progress: (_, share) => port?.postMessage(share) };
+  let told = performance.now();
+  const progress = (_: string, share: number): void => {
+    if (performance.now() - told < PROGRESS_MS) return;
+    told = performance.now();
+    port?.postMessage(share);
+  };
+  return { signal, pause: () => pause(signal), progress };
 }
 
 const served = Promise.withResolvers<WebAssembly.Module>();

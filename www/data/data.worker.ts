@@ -1,5 +1,6 @@
 import { DataLab, type Measurement } from "../../pkg/later";
 import { beginWork } from "../compute/serve";
+import type { OwnFile } from "../session/input";
 
 let lab: DataLab | undefined;
 
@@ -25,12 +26,11 @@ export const data = {
     DataLab.columns(link, await bytesOf(file.slice(0, 4e6))),
 
   /** With no file, it measures the simulated data that the link names. Progress goes to the port. */
-  async measure(link: string, file: Blob | undefined, port: MessagePort): Promise<Measurement> {
+  async measure(link: string, file: OwnFile | undefined, port: MessagePort): Promise<Measurement> {
     const control = beginWork(port);
     lab ??= new DataLab();
     if (!lab.holds(link)) {
-      const bytes = file && (await bytesOf(file));
-      await lab.read(link, bytes, bytes && (await hashOf(bytes)), control);
+      await lab.read(link, file && (await bytesOf(file.blob)), file?.hash, control);
     }
     return lab.measure(link, control);
   },

@@ -51,7 +51,7 @@ export class DataSession extends Session<PhiSettings> {
         this.header.value = { key: file.key, names };
       }
       const measurement = await listening(hear, (port) =>
-        this.worker.run(lenient, (api) => api.measure(link, file?.blob, port)),
+        this.worker.run(lenient, (api) => api.measure(link, file, port)),
       );
       if (this.lacksFigures()) this.shown.value = { ...measurement, link };
     };

@@ -9,6 +9,8 @@ const KEY_DIGITS = 16;
 /** A file of the user's. It lives in this tab's memory only. */
 export interface OwnFile {
   name: string;
+  /** Its SHA-256, in hexadecimal. */
+  hash: string;
   /** The start of its hash. */
   key: string;
   blob: Blob;
@@ -42,7 +44,7 @@ export interface InputKind {
 /** Fails if the file cannot be used. */
 export async function ownFile(kind: InputKind, name: string, content: Blob): Promise<OwnFile> {
   const { hash, copy } = await kind.inspect(name, content);
-  return { name, key: hash.slice(0, KEY_DIGITS), blob: copy };
+  return { name, hash, key: hash.slice(0, KEY_DIGITS), blob: copy };
 }
 
 /** Adds a file to those of its kind, in place of any with the same contents. */
