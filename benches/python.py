@@ -1,12 +1,6 @@
-"""The Python package beside the command line: each experiment's time, and what a call adds.
+"""The Python package beside the command line: each experiment's time, and what a call adds."""
 
-Both sides are timed from outside, so the command line's includes starting its process. It prints
-only its summary, and no JSON.
-"""
-
-import subprocess
 import tempfile
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -17,48 +11,23 @@ from typing import Any
 import numpy as np
 
 import phiscope as package
-from harness import PHISCOPE, Row, phiscope
+from experiments import SETTINGS, command_line_seconds, timed, words, write_tables
+from harness import Row, phiscope
 
 REPEATS = 3
 CALLS = 300
-# Each takes about a second. An array is saved as .npy for the command line.
-SETTINGS: dict[str, dict[str, Any]] = {
-    "reservoir": {"units": 512},
-    "forecast": {"units": 512, "steps": 50_000},
-    "phi": {},
-    "group": {"preset": "simulated"},
-    "atoms": {},
-    "agent": {"episodes": 60},
-    "adapt": {"updates": 30},
-    "iit": {"preset": "figure-6d", "state": "all", "measure": "structure"},
-    "ngram": {"order": 12, "smoothing": "kneser-ney"},
-    "transformer": {"steps": 100},
-    "scoreboard": {"preset": "small", "steps": 100},
-    "proxies": {},
-    "calibrate": {"networks": 20},
-}
-SHAPES = {"phi": (50_000, 12), "atoms": (20_000, 200)}
-
-
-def timed(call: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = call()
-    return time.perf_counter() - start, result
 
 
 def beside_the_command_line(name: str, folder: Path) -> Row:
-    arrays, words = [], [f"--{key}={value}" for key, value in SETTINGS[name].items()]
-    if name in SHAPES:
-        arrays.append(np.random.default_rng(0).standard_normal(SHAPES[name]))
-        np.save(file := folder / "data.npy", arrays[0])
-        words.append(str(file))
-    command = partial(subprocess.run, [PHISCOPE, name, *words], capture_output=True, check=True)
+    files = write_tables(name, folder)
+    arrays = {file.name: np.load(file) for file in files}
+    tables = [arrays] if name == "group" else list(arrays.values())
     ours, theirs = [], []
     for _ in range(REPEATS):
-        seconds, result = timed(partial(getattr(package, name), *arrays, **SETTINGS[name]))
+        seconds, result = timed(partial(getattr(package, name), *tables, **SETTINGS[name]))
         ours.append(seconds)
-        theirs.append(timed(command)[0])
-    assert result.metrics == phiscope(name, *words).report["metrics"]
+        theirs.append(command_line_seconds(*words(name, files)))
+    assert result.metrics == phiscope(*words(name, files)).report["metrics"]
     remark = f"{min(ours) / min(theirs) - 1:+.1%}, the best of {REPEATS}"
     return Row(f"Python: {name}", "s", min(ours), min(theirs), "command line", "+5 %", remark)
 

@@ -24,6 +24,7 @@ BENCHMARKS = [
     "atoms",
     "transformer",
     "python",
+    "npm",
     "soak",
 ]
 

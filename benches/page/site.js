@@ -3,6 +3,8 @@ import { chromium } from "@playwright/test";
 import { preview } from "vite";
 import { launchOptions } from "../../tests/browser/chromium.js";
 
+const STARTING_MS = 2000;
+
 /** Serves dist/, calls `measure(page, address)` in a fresh browser, and prints what it returns. */
 export async function onSite(measure) {
   const server = await preview({ logLevel: "silent" });
@@ -10,6 +12,8 @@ export async function onSite(measure) {
   try {
     const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
     page.setDefaultTimeout(600_000);
+    // A browser keeps the cores busy for a while after it starts, and a user's is already running.
+    await page.waitForTimeout(STARTING_MS);
     console.log(JSON.stringify(await measure(page, server.resolvedUrls.local[0])));
   } finally {
     await browser.close();
