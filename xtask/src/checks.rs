@@ -29,7 +29,9 @@ pub fn all(shell: &Shell) -> Result<()> {
         })
     };
     side_by_side(shell, build, prepare)?;
-    side_by_side(shell, rust, |shell| Ok(npx(shell, "playwright test")?.run()?))
+    side_by_side(shell, rust_and_python, lints)?;
+    // An open page goes on drawing and filling in its curves, so whatever slows these adds to them.
+    Ok(npx(shell, "playwright test")?.run()?)
 }
 
 /// No one check uses every core throughout. Only the second's changes to the environment are kept.
@@ -56,9 +58,13 @@ fn page(shell: &Shell) -> Result<()> {
     Ok(npx(shell, "vitest run")?.run()?)
 }
 
-fn rust(shell: &Shell) -> Result<()> {
+fn rust_and_python(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo test --release {FOR_TESTS}").run()?;
-    python::test(shell)?;
+    python::test(shell)
+}
+
+/// Clippy's, for each target and set of features, and rustdoc's.
+fn lints(shell: &Shell) -> Result<()> {
     let (wasm, native) = (site::wasm_flags()?, ["--package=phiscope", "--package=phiscope-python"]);
     cmd!(shell, "cargo clippy --release {FOR_TESTS} {native...} --all-targets -- -D warnings")
         .run()?;

@@ -59,14 +59,16 @@ pub fn browsers_and_gpu_driver(shell: &Shell) -> Result<()> {
     let find = |variable: &str, names: &[&str]| {
         env::var_os(variable).map(PathBuf::from).or(names.iter().find_map(|name| which(name).ok()))
     };
-    let chromium = || find("CHROMIUM", &["chromium", "chromium-browser", "google-chrome"]);
+    // The first has no windows to set up, so it opens a page sooner.
+    let names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+    let chromium = || find("CHROMIUM", &names);
     let firefox = || find("FIREFOX", &["firefox-esr", "firefox"]);
     let drivers = shell.read_dir("/usr/share/vulkan/icd.d").unwrap_or_default();
     let has_driver = drivers.iter().any(|driver| driver.to_string_lossy().contains("lvp_icd"));
     // Ubuntu has the browsers only as snaps.
     let is_debian = shell.read_file("/etc/os-release").is_ok_and(|os| os.contains("ID=debian"));
     let packages = [
-        (is_debian && chromium().is_none(), "chromium"),
+        (is_debian && chromium().is_none(), "chromium-headless-shell"),
         (is_debian && firefox().is_none(), "firefox-esr"),
         (!has_driver && which("apt-get").is_ok(), "mesa-vulkan-drivers libvulkan1"),
     ];
