@@ -31,7 +31,6 @@ const ScoreboardView = later(
 const YourDataView = later(async () => (await import("./data/YourDataView")).YourDataView);
 const GroupView = later(async () => (await import("./group/GroupView")).GroupView);
 const PapersView = later(async () => (await import("./papers/PapersView")).PapersView);
-
 const SignalView = later(async () => (await import("./signal/SignalView")).SignalView);
 
 /** Each view is named by its experiment, as links are. Views of one label share a tab. */

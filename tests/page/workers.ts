@@ -37,6 +37,7 @@ export function fakeWorker() {
     );
   return {
     call: (use: Use) => use(apiUnder()),
+    callOnce: (use: Use) => use(apiUnder()),
     async run(signal: AbortSignal, use: Use) {
       signal.throwIfAborted();
       const result = await use(apiUnder(signal));

@@ -1,4 +1,5 @@
 import { AdaptLab, type Report, type Scene } from "../../pkg/later";
+import { bytesOf, type Inspected } from "../compute/files";
 import { beginWork } from "../compute/serve";
 
 /** No file of agents comes near this. */
@@ -11,21 +12,20 @@ function lab(): AdaptLab {
   return made;
 }
 
-async function bytesOf(file: Blob): Promise<Uint8Array<ArrayBuffer>> {
-  if (file.size > MAX_BYTES) throw new Error("it is over 100 MB, which no saved agent is");
-  return new Uint8Array(await file.arrayBuffer());
+function checkSize(bytes: number): void {
+  if (bytes > MAX_BYTES) throw new Error("it is over 100 MB, which no saved agent is");
 }
 
 export const adapt = {
-  async inspect(file: Blob): Promise<{ hash: string; copy: Blob }> {
-    const bytes = await bytesOf(file);
+  async inspect(file: Blob): Promise<Inspected> {
+    const bytes = await bytesOf(file, checkSize);
     return { hash: AdaptLab.hash(bytes), copy: new Blob([bytes]) };
   },
 
   /** With no file, the agents practise first. Progress goes to the port. */
   async open(link: string, file: Blob | undefined, port: MessagePort): Promise<void> {
     const control = beginWork(port);
-    const bytes = file && (await bytesOf(file));
+    const bytes = file && (await bytesOf(file, checkSize));
     control.signal.throwIfAborted();
     return lab().open(link, bytes, control);
   },

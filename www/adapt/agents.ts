@@ -34,7 +34,7 @@ export const AGENTS: InputKind = {
   hashesBuiltIns: true,
   perFile: [],
   files: signal([]),
-  inspect: (_, file) => reader.call((api) => api.inspect(file)).finally(() => reader.release()),
+  inspect: (_, file) => reader.callOnce((api) => api.inspect(file)),
   request: (name) =>
     `These settings are for the saved agents ${name}, which are not here, since a link never ` +
     "carries a file. Open that file, or choose others under Weights.",

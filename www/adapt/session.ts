@@ -1,7 +1,6 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { AdaptSettings, Scene } from "../../pkg/later";
 import { messageOf } from "../compute/errors";
-import { listening } from "../compute/remote";
 import { laterWorker } from "../compute/workers";
 import { Input } from "../session/input";
 import { Job } from "../session/job";
@@ -96,19 +95,18 @@ export class AdaptSession extends Session<AdaptSettings> {
   private async prepare(signal: AbortSignal): Promise<void> {
     if (this.input.isMissing.value) return this.discard();
     const link = this.settings.link.value;
-    const hear = (share: number): void => {
-      if (!signal.aborted) this.work.progress.value = share;
-    };
     if (!this.isReady.value) {
       this.closeShow();
       const isShipped = this.input.builtIn.value?.name === PRACTISED;
       const file = isShipped ? await practisedFile() : this.input.own.value?.blob;
-      await listening(hear, (port) => this.worker.run(signal, (api) => api.open(link, file, port)));
+      await this.work.showProgress(signal, (port) =>
+        this.worker.run(signal, (api) => api.open(link, file, port)),
+      );
       this.opened.value = link;
       await this.step();
     }
     if (this.result.value) return;
-    const report = await listening(hear, (port) =>
+    const report = await this.work.showProgress(signal, (port) =>
       this.worker.run(signal, (api) => api.examine(link, port)),
     );
     this.shown.value = { report, link };

@@ -61,6 +61,11 @@ export class RemoteWorker<Api> {
     });
   }
 
+  /** A call after which the worker is released. */
+  callOnce<T>(use: Use<Api, T>): Promise<T> {
+    return this.call(use).finally(() => this.release());
+  }
+
   /** A call that `signal` cancels: the worker gives it up at its next pause, and lives on. */
   async run<T>(signal: AbortSignal, use: Use<Api, T>): Promise<T> {
     signal.throwIfAborted();

@@ -2,16 +2,12 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { ColumnRole, ColumnSurvey, Survey } from "../../pkg/later";
 import { laterWorker } from "../compute/workers";
+import { READING } from "../settings/reading";
 import { changesForRole, ROLE_LABELS } from "./roles";
 import type { DataSession } from "./session";
 import "../styles/columns.css";
 
 const MAX_SHOWN = 300;
-/** The settings that a file's columns depend on. */
-const READING = [
-  ...["columns", "exclude", "time-column", "trial-column", "condition-column", "gaps"],
-  ...["header", "skip-rows", "decimal", "layout", "dataset", "detect"],
-];
 
 const worker = laterWorker("survey");
 

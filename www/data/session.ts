@@ -1,7 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { Measurement, PhiSettings } from "../../pkg/later";
 import { DownloadError, messageOf, quoted } from "../compute/errors";
-import { listening } from "../compute/remote";
 import { laterWorker } from "../compute/workers";
 import { Grace } from "../session/grace";
 import { Input } from "../session/input";
@@ -42,15 +41,12 @@ export class DataSession extends Session<PhiSettings> {
       this.input.own.value,
       this.input.name.value,
     ];
-    const hear = (share: number): void => {
-      if (!signal.aborted) this.work.progress.value = share;
-    };
     const run = async (lenient: AbortSignal): Promise<void> => {
       if (file) {
         const names = await this.worker.call((api) => api.columns(link, file.blob));
         this.header.value = { key: file.key, names };
       }
-      const measurement = await listening(hear, (port) =>
+      const measurement = await this.work.showProgress(signal, (port) =>
         this.worker.run(lenient, (api) => api.measure(link, file, port)),
       );
       if (this.lacksFigures()) this.shown.value = { ...measurement, link };

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { laterWorker } from "../compute/workers";
 import type { InputKind } from "../session/input";
+import { READING } from "../settings/reading";
 
 const hasher = laterWorker("data");
 
@@ -25,13 +26,12 @@ export const TABLES: InputKind = {
   ],
   hashesBuiltIns: false,
   perFile: [
-    ...["columns", "time-column", "trial-column", "condition-column", "partition", "header"],
-    ...["exclude", "layout", "dataset", "detect"],
-    ...["skip-rows", "decimal", "gaps", "lag-time", "time-step", "window", "window-step"],
+    ...READING,
+    ...["partition", "lag-time", "time-step", "window", "window-step"],
     ...["band", "downsample", "difference", "components"],
   ],
   files: signal([]),
-  inspect: (_, file) => hasher.call((api) => api.inspect(file)).finally(() => hasher.release()),
+  inspect: (_, file) => hasher.callOnce((api) => api.inspect(file)),
   request: (name) =>
     `${name} cannot be measured: it is not here, since a link never carries data. Open that file.`,
 };

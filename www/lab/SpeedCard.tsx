@@ -1,7 +1,6 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Report } from "../../pkg/phiscope";
-import { listening } from "../compute/remote";
 import { signalWorker } from "../compute/workers";
 import { Job, type Work } from "../session/job";
 import { lasting } from "../session/lasting";
@@ -24,14 +23,12 @@ class SpeedTest {
   }
 
   private async measure(signal: AbortSignal): Promise<void> {
-    const { progress } = this.work;
-    const hear = (share: number): void => {
-      if (!signal.aborted) progress.value = Math.max(share, progress.value ?? 0);
-    };
     this.report.value = undefined;
-    this.report.value = await listening(hear, (port) =>
-      this.worker.run(signal, (api) => api.run("#speed", port)),
-    ).finally(() => this.worker.release());
+    const time = (port: MessagePort): Promise<Report> =>
+      this.worker.run(signal, (api) => api.run("#speed", port));
+    this.report.value = await this.work
+      .showProgress(signal, time, { isSteady: true })
+      .finally(() => this.worker.release());
   }
 }
 

@@ -14,7 +14,7 @@ export type Figures = Report["figures"];
 /** Each call cancels any earlier one. */
 export interface LabRole<Driver> {
   /** Progress goes to the port, as a share. */
-  run(link: string, feed: Feed<Driver>, purpose: Purpose, port: MessagePort): Promise<Report>;
+  run(link: string, feed: Feed<Driver>, purpose: Purpose, port?: MessagePort): Promise<Report>;
   /** Estimates a link with each of some changes, side by side. One that is refused has no figures. */
   map(link: string, changes: string[], feed: Feed<Driver>): Promise<Figures[]>;
 }

@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Purpose, Report } from "../../pkg/phiscope";
-import { listening, type RemoteWorker, workerCount } from "../compute/remote";
+import { type RemoteWorker, workerCount } from "../compute/remote";
 import { Grace, sleep } from "../session/grace";
 import { Input } from "../session/input";
 import { Job } from "../session/job";
@@ -160,14 +160,11 @@ export abstract class LabSession<Values = unknown, Driver = unknown> extends Ses
     purpose: Purpose,
   ): Promise<void> {
     if (purpose !== "curve") this.held = undefined;
-    const { progress } = this.work;
-    const hear = (share: number): void => {
-      if (purpose !== "settled" || signal.aborted) return;
-      progress.value = Math.max(share, progress.value ?? 0);
-    };
-    const report = await listening(hear, (port) =>
-      this.worker.run(signal, (api) => api.run(link, feed, purpose, port)),
-    );
+    const run = (port?: MessagePort): Promise<Report> =>
+      this.worker.run(signal, (api) => api.run(link, feed, purpose, port));
+    const report = await (purpose === "settled"
+      ? this.work.showProgress(signal, run, { isSteady: true })
+      : run());
     if (purpose === "settled") this.held = link;
     batch(() => {
       const isEstimate = purpose === "estimate";

@@ -22,13 +22,11 @@ export const WIRINGS: InputKind = {
   perFile: ["scale-weights"],
   files: signal([]),
   inspect: (_, file) =>
-    reader
-      .call(async (api) => {
-        const inspected = await api.inspect(file);
-        matrices.set(inspected.copy, await api.matrix(inspected.copy));
-        return inspected;
-      })
-      .finally(() => reader.release()),
+    reader.callOnce(async (api) => {
+      const inspected = await api.inspect(file);
+      matrices.set(inspected.copy, await api.matrix(inspected.copy));
+      return inspected;
+    }),
   request: (name) =>
     `These settings are for the wiring ${name}, which is not here, since a link never carries a ` +
     "file. Open that file, or choose another under Wiring.",

@@ -15,11 +15,10 @@ function kind(setting: string, other: string, noun: string, about: string): Inpu
     files: signal([]),
     inspect: (name, file) =>
       reader
-        .call((api) => api.inspect(setting, name, file))
+        .callOnce((api) => api.inspect(setting, name, file))
         .catch((error: Error) =>
           Promise.reject(new Error(error.message.replace(/^.*? cannot be used: /, ""))),
-        )
-        .finally(() => reader.release()),
+        ),
     request: (name) =>
       `These settings are for the ${noun} ${name}, which is not here, since a link never carries a file. Open that file, or choose a preset.`,
   };

@@ -1,6 +1,5 @@
 import { computed, signal } from "@preact/signals";
 import type { Diagram, IitSettings, Unfolded } from "../../pkg/later";
-import { listening } from "../compute/remote";
 import { laterWorker } from "../compute/workers";
 import { Grace } from "../session/grace";
 import { Input } from "../session/input";
@@ -67,11 +66,8 @@ export class NetworkSession extends Session<IitSettings> {
     signal.throwIfAborted();
     this.diagram.value = diagram;
     if (this.result.value) return;
-    const hear = (share: number): void => {
-      if (!signal.aborted) this.work.progress.value = share;
-    };
     await this.runs.run(signal, async (lenient) => {
-      const unfolded = await listening(hear, (port) =>
+      const unfolded = await this.work.showProgress(signal, (port) =>
         this.worker.run(lenient, (api) => api.unfold(link, file, port)),
       );
       if (this.lacksFigures()) this.shown.value = { ...unfolded, link };

@@ -1,5 +1,6 @@
 import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import { messageOf, quoted } from "../compute/errors";
+import type { Inspected } from "../compute/files";
 import { Newest } from "../compute/newest";
 import type { Changes, SettingsState } from "../settings/state";
 
@@ -35,8 +36,8 @@ export interface InputKind {
   /** Settings that mean nothing for another file. */
   perFile: string[];
   files: Signal<OwnFile[]>;
-  /** Fails if the file cannot be used. The copy is kept, since the file itself may be edited. */
-  inspect(name: string, file: Blob): Promise<{ hash: string; copy: Blob }>;
+  /** Fails if the file cannot be used. */
+  inspect(name: string, file: Blob): Promise<Inspected>;
   /** Asks for an input that is not here. */
   request(quotedName: string): string;
 }

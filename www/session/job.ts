@@ -1,6 +1,7 @@
 import { batch, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import { messageOf } from "../compute/errors";
 import { Newest } from "../compute/newest";
+import { listening } from "../compute/remote";
 
 export type WorkState = "running" | "done" | "stopped" | "failed";
 
@@ -57,6 +58,21 @@ export class Job implements Work {
       this.discard();
       this.enter("failed", messageOf(error));
     });
+  }
+
+  /**
+   * Lends `use` a port, on which a worker tells how far it is until `signal` cancels it. With
+   * `isSteady`, the bar does not start again at each stage.
+   */
+  showProgress<T>(
+    signal: AbortSignal,
+    use: (port: MessagePort) => Promise<T>,
+    { isSteady = false } = {},
+  ): Promise<T> {
+    const { progress } = this;
+    return listening((share: number) => {
+      if (!signal.aborted) progress.value = Math.max(share, (isSteady && progress.peek()) || 0);
+    }, use);
   }
 
   private enter(state: WorkState, failure?: string): void {

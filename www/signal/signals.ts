@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { signalWorker } from "../compute/workers";
 import type { InputKind } from "../session/input";
+import { READING } from "../settings/reading";
 
 const hasher = signalWorker("files");
 
@@ -25,30 +26,9 @@ export const SIGNALS: InputKind = {
     },
   ].map((builtIn) => ({ ...builtIn, paths: [] })),
   hashesBuiltIns: false,
-  perFile: [
-    ...[
-      "target",
-      "inputs",
-      "horizon",
-      "beyond",
-      "columns",
-      "exclude",
-      "time-column",
-      "trial-column",
-    ],
-    ...[
-      "condition-column",
-      "header",
-      "skip-rows",
-      "decimal",
-      "gaps",
-      "layout",
-      "dataset",
-      "detect",
-    ],
-  ],
+  perFile: [...READING, "target", "inputs", "horizon", "beyond"],
   files: signal([]),
-  inspect: (_, file) => hasher.call((api) => api.inspect(file)).finally(() => hasher.release()),
+  inspect: (_, file) => hasher.callOnce((api) => api.inspect(file)),
   request: (name) =>
     `These settings are for the signal ${name}, which is not here, since a link never carries ` +
     "data. Open that file, or choose another under Signal.",

@@ -39,8 +39,7 @@ export const TEXTS: InputKind = {
   hashesBuiltIns: true,
   perFile: [],
   files: signal([]),
-  inspect: (name, file) =>
-    hasher.call((api) => api.inspect(name, file)).finally(() => hasher.release()),
+  inspect: (name, file) => hasher.callOnce((api) => api.inspect(name, file)),
   request: (name) =>
     `These settings are for the text ${name}, which is not here, since a link never carries a ` +
     "text. Open that file, or paste or choose a text under Text.",

@@ -45,9 +45,10 @@ export function Chart(props: Props): JSX.Element {
     isDark.value,
     lines.map((l) => [l.label, l.colour, l.style]),
   ]);
+  const data: [number[], ...Line["values"][]] = [x, ...lines.map(({ values }) => values)];
   useLayoutEffect(() => {
     const element = frame.current as HTMLDivElement;
-    const made = new uPlot(options(latest, element.clientWidth), undefined, element);
+    const made = new uPlot(options(latest, element.clientWidth), data, element);
     const resizer = new ResizeObserver(() => {
       const width = element.clientWidth;
       if (width !== made.width) made.setSize({ width, height: made.height });
@@ -59,7 +60,6 @@ export function Chart(props: Props): JSX.Element {
       made.destroy();
     };
   }, [shape]);
-  const data: [number[], ...Line["values"][]] = [x, ...lines.map(({ values }) => values)];
   useEffect(() => {
     // Drawing is slow, and a slider's move changes few charts. A decoration may draw on anything.
     if (props.decorate || !isSame(data, plot.current?.data)) plot.current?.setData(data);
