@@ -1,5 +1,5 @@
 /** The settings by which a table's file is read. Its columns and their roles depend on these. */
 export const READING = [
-  ...["columns", "exclude", "time-column", "trial-column", "condition-column", "gaps"],
-  ...["header", "skip-rows", "decimal", "layout", "dataset", "detect"],
+  ...["columns", "exclude", "time-column", "trial-column", "condition-column"],
+  ...["header", "skip-rows", "decimal", "gaps", "layout", "dataset", "detect"],
 ];
