@@ -23,6 +23,9 @@ import "../styles/signal.css";
 
 const theSession = lasting(() => new SignalSession());
 
+/** The settings of a table that stand beside its menu. The others are folded away. */
+const IN_SIGHT = ["target", "inputs"];
+
 const GLANCED: Glanced[] = [
   ["free run", "valid_steps", 0],
   ["integration", "causal_percent", 1],
@@ -50,6 +53,7 @@ export function SignalView(): JSX.Element {
   const controls = (names: string[]): JSX.Element[] =>
     names.map((name) => <Control key={name} settings={settings} row={settings.row(name)} />);
   const ofTable = SIGNALS.perFile.filter((name) => settings.row(name).placement === "custom");
+  const folded = ofTable.filter((name) => !IN_SIGHT.includes(name));
   const isTable = !input.builtIn.value;
   return (
     <Layout
@@ -68,9 +72,9 @@ export function SignalView(): JSX.Element {
           session={session}
           first={[
             <InputPicker key="signal" input={input} label="Signal" openLabel="Open a table…" />,
-            isTable && controls(ofTable.slice(0, 2)),
+            isTable && controls(IN_SIGHT),
           ]}
-          last={isTable && controls(ofTable.slice(2))}
+          last={isTable && controls(folded)}
         />
       }
       glanced={GLANCED}

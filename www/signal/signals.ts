@@ -26,7 +26,6 @@ export const SIGNALS: InputKind = {
     },
   ].map((builtIn) => ({ ...builtIn, paths: [] })),
   hashesBuiltIns: false,
-  // The view shows their controls in this order, and folds the later ones away.
   perFile: ["target", "inputs", "horizon", "beyond", ...READING],
   files: signal([]),
   inspect: (_, file) => hasher.callOnce((api) => api.inspect(file)),
